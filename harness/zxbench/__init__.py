@@ -1,0 +1,1 @@
+"""A cycle-exact test bench for ZX Spectrum programs."""

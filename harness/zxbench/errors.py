@@ -1,0 +1,21 @@
+"""The errors that a user can meet. Each message gives the place, the cause and what to do."""
+
+
+class BenchError(Exception):
+    """Base of every error that the command line shows without a traceback."""
+
+    exit_status = 2
+
+
+class InputError(BenchError):
+    """A file, argument or setting that cannot be used."""
+
+
+class MissingToolError(BenchError):
+    """A program or package that must be installed first."""
+
+
+class ProgramError(BenchError):
+    """The emulated program failed."""
+
+    exit_status = 1

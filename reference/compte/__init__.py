@@ -1,0 +1,1 @@
+"""The numbers game in Python: rules, referee and solvers. It knows no emulator."""

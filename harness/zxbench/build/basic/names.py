@@ -1,0 +1,51 @@
+"""Finds the variables that a program assigns, so that none is mistaken for a keyword."""
+
+import re
+from collections.abc import Iterable
+
+NAME = r"[A-Za-z][A-Za-z0-9]*+(?: +[A-Za-z0-9]++){0,7}"
+"""The ROM ignores spaces in a name."""
+
+_STRING = re.compile('"[^"]*"?')
+_STATEMENT_START = re.compile(r":|THEN(?= *(?:LET|READ|INPUT|REM|IF))", re.IGNORECASE)
+_LET = re.compile(rf"LET *({NAME}) *=", re.IGNORECASE | re.ASCII)
+_READ = re.compile("(?:READ|INPUT)(.*)", re.IGNORECASE)
+_NAME = re.compile(NAME)
+
+
+class Names:
+    def __init__(self, lines: Iterable[str] = ()) -> None:
+        # PI and RND in capitals stay functions: no context could tell them from a variable.
+        self._spellings = {name for line in lines for name in _assigned(line)} - {"PI", "RND"}
+        self._folded = {name.lower() for name in self._spellings}
+
+    def __contains__(self, name: str) -> bool:
+        """Whether it is assigned, in any case."""
+        return name.lower() in self._folded
+
+    def is_spelt(self, name: str) -> bool:
+        """Whether it is assigned in this very case."""
+        return name in self._spellings
+
+
+def has_remark(line: str) -> bool:
+    return any(map(_is_remark, _statements(line)))
+
+
+def _statements(line: str) -> list[str]:
+    return [part.strip() for part in _STATEMENT_START.split(_STRING.sub('""', line))]
+
+
+def _is_remark(statement: str) -> bool:
+    return statement[:3].upper() == "REM"
+
+
+def _assigned(line: str) -> Iterable[str]:
+    for statement in _statements(line):
+        if _is_remark(statement):
+            return
+        if match := _LET.match(statement):
+            yield match[1]
+        elif match := _READ.match(statement):
+            items = (item.strip() for item in re.split("[,;']", match[1]))
+            yield from (item for item in items if " " not in item and _NAME.fullmatch(item))

@@ -1,16 +1,16 @@
 """Assembles Z80 source with pasmo, and catches what pasmo lets through."""
 
-import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 
-from zxbench.build.assembler import pasmo
+from zxbench.build import cache
 from zxbench.build.assembler.options import Options
+from zxbench.build.assembler.outcome import FORMAT, Outcome, produce
 from zxbench.build.assembler.source import Listing, read_file, read_text
-from zxbench.build.image import Image, Label
-from zxbench.errors import InputError
+from zxbench.build.image import Image, Label, Span
 
 __all__ = ["assemble", "assemble_text"]
 
@@ -43,20 +43,26 @@ def assemble_text(
 
 
 def _build(listing: Listing, options: Options) -> Image:
-    run = pasmo.run(listing, options)
-    if run.status != 0:
-        found = re.search(r"ERROR on line (\d+).*\nERROR: (.*)", run.trace)
-        if found:
-            raise InputError(f"{listing.lines[pasmo.listing_index(int(found[1]))]}: {found[2]}")
-        raise InputError(f"{listing.name}: pasmo failed: {run.trace[-80:]}")
-    trace = run.trace.rpartition(pasmo.PASS_MARKER)[2]
-    labels = tuple(
-        Label(name, int(address, 16), bool(local))
-        for address, local, name in re.findall(r"^(\w{4}):\t\t(local )?label (\S+)", trace, re.M)
+    binaries = {name: content.hex() for name, content in listing.binaries.items()}
+    key = cache.key_of("assembly", FORMAT, listing.code, binaries, asdict(options))
+    outcome: Outcome | None = cache.load(key)
+    if outcome is None:
+        outcome = produce(listing, options)
+        cache.store(key, outcome)
+    return _image(outcome, listing)
+
+
+def _image(outcome: Outcome, listing: Listing) -> Image:
+    lines = listing.lines
+    return Image(
+        origin=outcome["origin"],
+        code=bytes.fromhex(outcome["code"]),
+        entry=outcome["entry"],
+        symbols=outcome["symbols"],
+        labels=tuple(Label(*label) for label in outcome["labels"]),
+        spans=tuple(
+            Span(address, size, is_code, lines[index], tuple(lines[call] for call in calls))
+            for address, size, is_code, index, calls in outcome["spans"]
+        ),
+        warnings=tuple(listing.message(*warning) for warning in outcome["warnings"]),
     )
-    equates = re.findall(r"^(\S+)\s+(?:EQU|DEFL) (\w{4})$", trace, re.M)
-    symbols = options.defines | {name: int(value, 16) for name, value in equates}
-    symbols |= {label.name: label.address for label in labels if not label.is_local}
-    entry = re.search(r"\tEND (\w{4})", trace)
-    origin = int(re.findall(r"binary from (\w{4})", trace)[-1], 16)
-    return Image(origin, run.code, int(entry[1], 16) if entry else None, symbols, labels)

@@ -12,7 +12,7 @@ from zxbench.build.assembler.options import Options
 from zxbench.build.assembler.source import Listing
 from zxbench.errors import InputError, MissingToolError
 
-TIME_LIMIT = 10
+TIME_LIMIT = 20
 MEMORY_LIMIT = 2**30
 TRACE_LIMIT = 2**26
 """Bytes of pasmo's own account of its work, which an endless expansion soon passes."""

@@ -43,6 +43,18 @@ class Listing:
     unreadable: dict[str, str] = field(default_factory=dict)
     """Why a binary is absent. That is an error only if its INCBIN is assembled."""
 
+    def message(self, index: int, calls: Sequence[int], text: str) -> str:
+        call = f" (in the macro called at {self.lines[calls[0]]})" if calls else ""
+        return f"{self.lines[index]}: {text}{call}"
+
+
+def readable(code: str) -> str:
+    """Part of a listing's code as its author saw it."""
+    try:
+        return code.encode("latin-1").decode()
+    except UnicodeDecodeError:
+        return code
+
 
 def read_file(path: Path, include_dirs: Sequence[Path]) -> Listing:
     reader = _Reader(str(path), [*include_dirs, path.parent])

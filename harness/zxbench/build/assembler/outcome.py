@@ -1,0 +1,112 @@
+"""Assembles a listing to a checked result that names no path, so that it can be cached."""
+
+from collections.abc import Set
+from difflib import get_close_matches
+from itertools import pairwise
+from typing import TypedDict
+
+from zxbench.build.assembler import failure, pasmo, traps
+from zxbench.build.assembler.options import Options
+from zxbench.build.assembler.replay import Replay, Step
+from zxbench.build.assembler.source import Listing
+from zxbench.build.assembler.tokens import RESERVED, is_name, parse, tokenise
+from zxbench.errors import InputError, MissingToolError
+
+FORMAT = 1
+"""Raise it when an outcome's shape, or what is checked, changes: old cache entries then lapse."""
+
+
+class Outcome(TypedDict):
+    """Lines and macro calls are given by their index in the listing."""
+
+    origin: int
+    code: str
+    entry: int | None
+    symbols: dict[str, int]
+    labels: list[tuple[str, int, bool]]
+    spans: list[tuple[int, int, bool, int, tuple[int, ...]]]
+    warnings: list[tuple[int, tuple[int, ...], str]]
+
+
+def produce(listing: Listing, options: Options) -> Outcome:
+    run = pasmo.run(listing, options)
+    if run.status != 0:
+        raise failure.explain(run, listing)
+    replay = Replay(run.trace, listing, options)
+    filled = [step for step in replay.steps if step.size]
+    names_read = _names_read(listing, replay.steps)
+    _check_defines(listing, options, names_read)
+    _check_layout(listing, filled)
+    origin = min((step.address for step in filled), default=0)
+    end = max((step.address + step.size for step in filled), default=0)
+    if end - origin != len(run.code) or pasmo.PASS_MARKER not in run.trace:
+        raise MissingToolError(
+            f"{listing.name}: cannot follow what {pasmo.find()} did; name pasmo 0.5.3 in $PASMO"
+        )
+    warnings = _warnings(listing, replay.steps, names_read)
+    if not filled:
+        cause = f"\n{listing.message(*warnings[0])}" if warnings else ""
+        raise InputError(
+            f"{listing.name}: the source makes no bytes; "
+            f"check that its code is not all under a false IF, in a macro or after END{cause}"
+        )
+    labels = [step.label for step in replay.steps if step.label]
+    return Outcome(
+        origin=origin,
+        code=run.code.hex(),
+        entry=replay.entry,
+        symbols=replay.global_values(),
+        labels=[(label.name, label.address, label.is_local) for label in labels],
+        spans=[
+            (step.address, step.size, bool(step.instruction), step.index, step.calls)
+            for step in filled
+        ],
+        warnings=warnings,
+    )
+
+
+def _names_read(listing: Listing, steps: list[Step]) -> set[str]:
+    """Lines under a false IF count too, since another variant assembles them."""
+    statements = {parse(tokenise(code)) for code in listing.code}
+    statements.update(step.statement for step in steps)
+    tokens = {token for _, keyword, rest in statements if keyword != "LOCAL" for token in rest}
+    return {token for token in tokens if is_name(token) and token.upper() not in RESERVED}
+
+
+def _check_defines(listing: Listing, options: Options, names_read: Set[str]) -> None:
+    for name in options.defines:
+        if name not in names_read:
+            near = [other for other in sorted(names_read) if other.lower() == name.lower()]
+            near += get_close_matches(name, names_read, n=1)
+            advice = f"did you mean {near[0]!r}?" if near else "check its spelling, or drop it"
+            raise InputError(f"{listing.name}: the source never reads the option {name}; {advice}")
+
+
+def _check_layout(listing: Listing, filled: list[Step]) -> None:
+    for step in filled:
+        if (excess := step.address + step.size - 0x10000) > 0:
+            cause = f"this runs {excess:,} past the last address, 0xFFFF"
+            advice = "lower the ORG or shorten the program"
+            if step.statement.keyword in ("DS", "DEFS") and step.size >= 0x8000:
+                advice = f"check the size, which may be {step.size - 0x10000}"
+            raise InputError(listing.message(step.index, step.calls, f"{cause}; {advice}"))
+    by_address = sorted(enumerate(filled), key=lambda numbered: numbered[1].address)
+    for lower, upper in pairwise(by_address):
+        if upper[1].address < lower[1].address + lower[1].size:
+            (_, first), (_, second) = sorted((lower, upper))
+            message = (
+                f"this overwrites 0x{upper[1].address:04X}, which {listing.lines[first.index]} "
+                "filled; move one of the ORGs"
+            )
+            raise InputError(listing.message(second.index, second.calls, message))
+
+
+def _warnings(
+    listing: Listing, steps: list[Step], names_read: Set[str]
+) -> list[tuple[int, tuple[int, ...], str]]:
+    # A line in a loop gets one warning of a kind, not one a round.
+    first: dict[tuple[int, tuple[int, ...], str], str] = {}
+    for step in steps:
+        for kind, message in traps.warnings(step, listing, names_read):
+            first.setdefault((step.index, step.calls[:1], kind), message)
+    return [(index, calls, message) for (index, calls, _), message in first.items()]

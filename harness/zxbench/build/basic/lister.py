@@ -2,66 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import Enum, auto
 
 from zxbench.build.basic.charset import (
-    ENTER,
     FIRST_BLOCK,
     FIRST_KEYWORD,
     FIRST_UDG,
     KEYWORDS,
-    NUMBER_MARK,
-    TOKENS,
     UDG_LETTERS,
     character,
     parameter_count,
 )
 from zxbench.build.basic.escapes import RAW_MARK
 from zxbench.build.basic.names import Names
-from zxbench.build.basic.numbers import NUMBER_BYTES
 from zxbench.build.basic.refusal import LineError
+from zxbench.build.basic.stored import Part, StoredLine, parts, stored_lines
 from zxbench.build.basic.tokeniser import tokenise_line
 
-_FIRST_VARIABLE_BYTE = 0x40  # No line number starts with this or more: the program ends there.
 _UNSPACED = frozenset({"RND", "INKEY$", "PI", "<=", ">=", "<>"})
 _OPERAND_END = re.compile(r'[\w$)":.}]')
-
-
-class _Part(Enum):
-    KEYWORD = auto()
-    CHARACTER = auto()
-    CONTROL = auto()
-    NUMBER = auto()
-    TEXT = auto()
-    """A string with its quotes, or what follows REM."""
-
-
-@dataclass(frozen=True)
-class StoredLine:
-    number: int
-    body: bytes
-    """Without the final ENTER."""
-
-    def keywords(self) -> list[str]:
-        """The keywords outside strings and remarks, with a colon between statements."""
-        return [
-            KEYWORDS.get(codes[0], ":")
-            for part, codes in _parts(self.body)
-            if part is _Part.KEYWORD or (part is _Part.CHARACTER and codes == b":")
-        ]
-
-
-def stored_lines(code: bytes) -> list[StoredLine]:
-    """The lines of a program. One whose length is false runs to the end of the bytes."""
-    lines = []
-    position = 0
-    while position + 4 <= len(code) and code[position] < _FIRST_VARIABLE_BYTE:
-        number = int.from_bytes(code[position : position + 2], "big")
-        end = position + 4 + int.from_bytes(code[position + 2 : position + 4], "little")
-        lines.append(StoredLine(number, code[position + 4 : end].removesuffix(bytes([ENTER]))))
-        position = end
-    return lines
 
 
 def list_program(code: bytes) -> str:
@@ -95,47 +53,23 @@ def _forms(body: bytes) -> Iterator[str]:
     yield RAW_MARK + _keep_last_space(_text(body))
 
 
-def _parts(body: bytes) -> Iterator[tuple[_Part, bytes]]:
-    position = 0
-    while position < len(body):
-        part, size = _part_at(body, position)
-        yield part, body[position : position + size]
-        position += size
-        if part is _Part.KEYWORD and body[position - 1] == TOKENS["REM"]:
-            yield _Part.TEXT, body[position:]
-            return
-
-
-def _part_at(body: bytes, position: int) -> tuple[_Part, int]:
-    code = body[position]
-    if code == ord('"'):
-        return _Part.TEXT, (body.find(b'"', position + 1) + 1 or len(body)) - position
-    if code == NUMBER_MARK:
-        return _Part.NUMBER, 1 + NUMBER_BYTES
-    if code < ord(" "):
-        return _Part.CONTROL, 1 + parameter_count(code)
-    return _Part.KEYWORD if code in KEYWORDS else _Part.CHARACTER, 1
-
-
 def _line(body: bytes, *, show_numbers: bool, spell_names: bool) -> str:
     pieces: list[str] = []
     after_keyword = True
-    for part, codes in _parts(body):
-        if part is _Part.KEYWORD:
+    for part, codes in parts(body):
+        if part is Part.KEYWORD:
             _append_keyword(pieces, KEYWORDS[codes[0]], after_keyword=after_keyword)
-        elif part is _Part.NUMBER:
+        elif part is Part.NUMBER:
             if not show_numbers:
                 continue
             pieces.append(f"\\{{={codes[1:].hex().upper()}}}")
-        elif part is _Part.CHARACTER and (
+        elif part is Part.CHARACTER and (
             (codes == b" " and after_keyword) or (spell_names and codes.isalpha())
         ):
             pieces.append(_escape(codes[0]))
-        elif codes:
-            pieces.append(_text(codes))
         else:
-            continue
-        after_keyword = part is _Part.KEYWORD
+            pieces.append(_text(codes))
+        after_keyword = part is Part.KEYWORD
     text = "".join(pieces)
     return text.rstrip() if after_keyword else _keep_last_space(text)
 

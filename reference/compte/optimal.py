@@ -54,7 +54,9 @@ def fewest_steps(tiles: Sequence[int], targets: Sequence[int] = DEALT_TARGETS) -
     """For each target, the number of steps in the shortest optimal answer."""
     wanted, gap = _checked_targets(targets), gaps(tiles, targets=targets)
     steps_to = _steps_to_each_value(tuple(sorted(checked_tiles(tiles))), None)
-    return np.minimum(steps_to.take(wanted - gap, mode="clip"), steps_to[wanted + gap])
+    below, above = steps_to.take(wanted - gap, mode="clip"), steps_to[wanted + gap]
+    fewest: NDArray[np.int64] = np.minimum(below, above)
+    return fewest
 
 
 def _checked_targets(targets: Sequence[int]) -> NDArray[np.int64]:

@@ -1,0 +1,149 @@
+; Play a value of the rest forward through every node, and keep it if it is the best.
+
+; In:       C:DE = the value
+; Destroys: every register
+found:  proc
+        local next_node, at_the_top, positive, copy
+        ld (found_value),de
+        ld a,c
+        ld (found_value + 2),a
+        ld ix,node
+        push ix
+next_node:
+        ld a,(ix + operation - node)
+        or a
+        jr z,at_the_top
+        pop hl
+        push ix                         ; the stack holds the last node that was played
+        ld l,(ix + operand - node)
+        ld h,(ix + operand + 1 - node)
+        ld b,(ix + operand_top - node)
+        call apply
+        ld l,(ix + parent - node)
+        ld h,(ix + parent + 1 - node)
+        push hl
+        pop ix
+        jr nc,next_node
+        pop hl
+        ret
+at_the_top:
+        pop ix
+        ld a,c
+        or a
+        ret nz
+        ld hl,(block_target)
+        sbc hl,de
+        jr nc,positive
+        ex de,hl
+        ld h,a
+        ld l,a
+        or a
+        sbc hl,de
+positive:
+        ex de,hl
+        ld hl,(gap)
+        scf
+        sbc hl,de
+        ret c
+        ld (gap),de
+        call keep_answer
+        ld hl,(gap)
+        ld a,h
+        or l
+        jp z,search_over
+        call game_window                ; the set that the game asked goes on with less slack
+        ld (ix + node_low - node),e
+        ld (ix + node_low + 1 - node),d
+        ld (ix + slack - node),l
+        ld (ix + slack + 1 - node),h
+        check_clock
+        ret
+        endp
+
+; Copy found_value and each node's link, from the innermost out.
+; Destroys: AF, BC, DE, HL
+keep_answer: proc
+        local next_node
+        ld hl,found_value
+        ld de,best_value
+        ld bc,3
+        ldir
+        ld hl,node
+next_node:
+        push hl
+        ld c,link - node
+        add hl,bc
+        ld c,operation - link
+        ldir
+        ld a,(hl)
+        ld c,node_end - operation
+        ldir
+        pop hl
+        or a
+        ret z
+        ld a,(hl)
+        inc hl
+        ld h,(hl)
+        ld l,a
+        jr next_node
+        endp
+
+; In:       C:DE and B:HL = two longs, A = an operation; the second factor is below 65536
+; Out:      C:DE = the result, or carry unless that is a positive whole long
+; Destroys: AF, B, HL
+apply:  proc
+        local ordered, not_add, not_subtract, not_multiply, result
+        cp REVERSED
+        jr c,ordered
+        sub REVERSED
+        call swap_longs
+ordered:
+        cp '+'
+        jr nz,not_add
+        add hl,de
+        ld a,b
+        adc a,c
+result: ex de,hl
+        ld c,a
+        ret
+not_add:
+        cp '-'
+        jr nz,not_subtract
+        ex de,hl
+        sbc hl,de
+        ld a,c
+        sbc a,b
+        ret c
+        ex de,hl
+        ld c,a
+        or d
+        or e
+        sub 1
+        ret
+not_subtract:
+        cp '*'
+        jr nz,not_multiply
+        call multiply_long
+        jr result
+not_multiply:
+        ld a,h
+        and 128
+        or b
+        add a,255
+        ret c                           ; only a product is so large, and it divides tile by tile
+        call divide_long
+        ld a,h
+        or l
+        add a,255
+        ret
+        endp
+
+; Exchange C:DE and B:HL.
+swap_longs:
+        ex de,hl
+        push af
+        ld a,b
+        ld b,c
+        ld c,a
+        pop af
+        ret

@@ -1,0 +1,142 @@
+; The top of the search: every set in turn, smallest first, is asked for a value
+; nearer than the best so far. So no answer is replaced by an equal, longer one.
+
+FIRST_GAP       equ 1024                ; more than any tile's gap
+
+search: proc
+        local next_size, next_set, skip
+        call sort_tiles
+        call clear_tables
+        ld hl,FIRST_GAP
+        ld (gap),hl
+        xor a
+        ld (operand_top),a
+        ld hl,sets_by_size
+next_size:
+        inc a
+        cp MAX_TILES + 1
+        ret z
+        ld (size),a
+next_set:
+        ld a,(hl)
+        inc hl
+        or a
+        ld c,a
+        ld a,(size)
+        jr z,next_size
+        ld a,(absent)
+        and c
+        jr nz,next_set
+        push hl
+        ld a,c
+        ld (rest),a
+        call prepare_set
+        if OPT_TWINS
+        ld a,(rest)
+        call find_stray_twins
+        jr nz,skip
+        endif
+        call game_window
+        ld b,NO_OPERATION
+        call ask_within_reach
+        check_clock
+skip:   pop hl
+        jr next_set
+        endp
+
+; Out:      C:DE = low and HL = slack, for the values nearer than gap
+; Destroys: AF, B
+game_window: proc
+        local positive
+        ld bc,(gap)
+        dec bc
+        ld hl,(block_target)
+        push hl
+        scf
+        sbc hl,bc
+        jr nc,positive
+        ld hl,0
+positive:
+        inc hl
+        ex de,hl
+        pop hl
+        add hl,bc
+        sbc hl,de
+        ld c,0
+        ret
+        endp
+
+; Put the tiles into their records, largest first, and note twins and absent.
+; Destroys: AF, BC, DE, HL
+sort_tiles: proc
+        local next_tile, next_rival, ahead, behind, no_twin
+        xor a
+        ld (twins),a
+        ld a,(block_count)
+        ld b,a
+        ld a,256 - FIRST_TILE
+        ld (absent),a
+        ld de,block_tiles
+next_tile:
+        push bc
+        ld bc,(block_count - 1)
+        ld c,FIRST_TILE                 ; moves up for each tile that goes before this one
+        ld hl,block_tiles
+next_rival:
+        ld a,(de)
+        cp (hl)
+        jr c,ahead
+        jr nz,behind
+        ld a,l
+        sub e
+        jp p,behind                     ; equal tiles keep their order
+ahead:  sla c
+behind: inc hl
+        djnz next_rival
+        ld h,BOUNDS
+        ld l,c
+        ld a,(de)
+        ld (hl),a
+        ld hl,absent
+        sla (hl)
+        inc de
+        pop bc
+        djnz next_tile
+        ret
+        endp
+
+        if OPT_TWINS
+; A set that stands for its equals holds the last of any equal tiles.
+; In:       A = a set
+; Out:      NZ if it holds a tile without the twin that follows
+; Destroys: A, BC
+find_stray_twins:
+        ld bc,(twins)
+        ld b,a
+        rlca
+        and c
+        or b
+        xor b
+        ret
+        endif
+
+; The sets of each size, then a zero.
+sets_of_size macro wanted_size
+bits    defl 1
+        rept 63
+        if (bits & 1) + (bits >> 1 & 1) + (bits >> 2 & 1) + (bits >> 3 & 1) + (bits >> 4 & 1) + (bits >> 5) = wanted_size
+        db bits * FIRST_TILE
+        endif
+bits    defl bits + 1
+        endm
+        db 0
+        endm
+
+sets_by_size:
+        sets_of_size 1
+        sets_of_size 2
+triple_sets:
+        sets_of_size 3
+        sets_of_size 4
+        sets_of_size 5
+        sets_of_size 6

@@ -1,0 +1,305 @@
+; List the values of three tiles. While that goes on, H' and C' are the triple's
+; page and bit, and list_start and list_end enclose its list of large values.
+
+; Destroys: AF, HL
+clear_tables:
+        ld hl,1
+        ld (BOUNDS * 256),hl            ; the empty set's most
+        dec l
+        ld (BOUNDS * 256 + 2),hl
+        ld hl,large_values
+        ld (list_end),hl
+        ld hl,SMALL_VALUES * 256 - 128    ; the last bit of the page before
+        ld (last_bit),hl
+        ret
+
+; In:       rest = the set, whose record has its most
+; Destroys: AF, BC, DE, HL, BC', HL'
+list_triple: proc
+        local next_tile, narrow
+        if OPT_TWINS
+        ld a,(rest)
+        call find_stray_twins
+        ret nz                          ; nothing will be asked of it
+        endif
+        call open_triple
+        ld a,(rest)
+next_tile:
+        take_first
+        push af
+        call join_tile
+        pop af
+        or a
+        jr nz,next_tile
+        ld a,(rest)                     ; what is left: all three added, and all multiplied
+        call take_last
+        ld l,b
+        ld h,BOUNDS
+        ld b,(hl)
+        ld l,a
+        inc l
+        inc h
+        ld a,(hl)
+        call store_sum
+        dec b
+        ret z
+        ld a,(rest)
+        call load_most
+        ex de,hl
+        ld a,c
+        or a
+        jr z,store_value
+        ld hl,(rest)
+        inc h
+        ld (hl),WIDE_TRIPLE
+        ret
+        endp
+
+; Give the triple a clear bit and an empty list.
+open_triple: proc
+        local clear, same_page
+        ld hl,(last_bit)
+        rlc l
+        ld c,l
+        jr nc,same_page
+        inc h
+        xor a
+        ld l,a
+clear:  rept 4
+        ld (hl),a
+        inc l
+        endm
+        jr nz,clear
+        inc l
+same_page:
+        ld (last_bit),hl
+        ld a,h
+        push hl
+        exx
+        pop hl
+        ld c,l
+        exx
+        ld hl,(list_end)
+        ld (list_start),hl
+        ld d,h
+        ld e,l
+        ld (hl),0
+        inc hl
+        ld (hl),0
+        inc hl
+        ld (list_end),hl
+        ld hl,(rest)
+        inc h
+        inc l
+        ld (hl),e
+        inc l
+        ld (hl),d
+        inc l
+        ld (hl),c
+        dec h
+        ld (hl),a
+        ret
+        endp
+
+; In:       A and B = two bytes
+; Destroys: AF, DE, HL
+store_sum:
+        add a,b
+        jr nc,store_small
+        ld l,a
+        ld h,1                          ; on into store_value
+
+; In:       HL = a value of the triple; a zero does no harm
+; Destroys: AF, DE, HL
+store_value:
+        ld a,h
+        or a
+        jr nz,store_large
+        ld a,l
+store_small:
+        exx
+        ld l,a
+        ld a,(hl)
+        or c
+        ld (hl),a
+        exx
+        ret
+
+; Insert HL into the list, which runs downward to a zero and holds no value twice.
+store_large: proc
+        local next, insert, carry_on
+        ex de,hl
+        ld hl,(list_start)
+        dec hl
+next:   inc hl
+        ld a,e
+        sub (hl)
+        inc hl
+        ld a,d
+        sbc a,(hl)
+        jr c,next
+        dec hl
+        jr nz,insert
+        ld a,e
+        cp (hl)
+        ret z
+insert: ld a,(hl)
+        ld (hl),e
+        ld e,a
+        inc hl
+        ld a,(hl)
+        ld (hl),d
+        ld d,a
+        inc hl
+        or a
+        jr nz,insert
+        ld (hl),a
+        inc hl
+        ld (hl),a
+        inc hl
+        ld (list_end),hl
+        ret
+        endp
+
+; In:       A and B = two bytes
+; Destroys: AF
+store_difference:
+        sub b
+        jr nc,store_small
+        neg
+        jr store_small
+
+; Store what one tile makes with the other two, a and b. The forms that are left
+; out here come up in another tile's turn.
+; In:       B = the tile's bit
+join_tile: proc
+        local small_product, no_quotient
+        ld a,(rest)
+        ld e,a
+        xor b
+        ld c,a
+        push bc
+        dec a
+        and c
+        ld c,a                          ; b's bit
+        or b
+        ld b,e
+        call load_product
+        push de
+        ld a,b
+        xor c
+        call load_product
+        ex de,hl
+        pop de
+        push hl
+        sbc hl,de
+        ex (sp),hl
+        add hl,de
+        call store_value                ; tile * (a + b)
+        pop hl
+        call store_value                ; tile * (a - b)
+
+        pop bc
+        ld h,BOUNDS
+        ld l,b
+        ld b,(hl)
+        ld l,c
+        ld e,(hl)
+        inc l
+        ld d,(hl)
+        push de
+        inc h
+        ld e,(hl)
+        inc l
+        ld d,(hl)
+        push de
+        inc l
+        ld c,(hl)
+        ld a,e
+        call store_difference           ; a + b - tile
+        ld a,c
+        or a
+        jr z,no_quotient
+        call store_sum                  ; a / b + tile
+        ld a,c
+        call store_difference
+no_quotient:
+        pop de
+        push de
+        call store_byte_ratio           ; (a + b) / tile
+        pop de
+        ld e,d
+        call store_byte_ratio           ; (a - b) / tile
+
+        pop de
+        push de
+        ld l,b
+        ld h,0
+        add hl,de
+        call store_value                ; a * b + tile
+        pop de
+        ld a,d
+        or a
+        jr z,small_product
+        push de
+        ld a,e
+        sub b
+        ld l,a
+        ld a,d
+        sbc a,0
+        ld h,a
+        call store_value                ; a * b - tile
+        pop de
+        ld l,b
+        ld c,0
+        call divide_long_byte           ; a * b / tile
+        or a
+        ret nz
+        ex de,hl
+        jp store_value
+small_product:
+        ld a,e
+        call store_difference
+        endp                            ; on into store_byte_ratio
+
+; Store the larger of two bytes divided by the smaller, if that is exact.
+; In:       E = a byte, B = a tile
+; Destroys: AF, DE, HL
+store_byte_ratio: proc
+        local ordered
+        ld l,b
+        ld a,e
+        cp l
+        jr nc,ordered
+        ld e,l
+        ld l,a
+ordered:
+        ld a,l
+        cp 2
+        ret c
+        dec a
+        and e
+        or l
+        xor l
+        ret nz                          ; the divisor ends in more zero bits
+        call divide_step
+        or a
+        ret nz
+        ld a,e
+        jp store_small
+        endp
+
+; In:       A = a pair
+; Out:      DE = its product; no carry
+; Destroys: AF, HL
+load_product:
+        ld l,a
+        ld h,BOUNDS
+        ld a,(hl)
+        inc l
+        ld d,(hl)
+        inc l
+        inc l
+        sub (hl)
+        ld e,a
+        ret

@@ -28,7 +28,7 @@ def key_of(*inputs: object) -> str:
 
 def load(key: str) -> Any:
     """What was stored, or None if the entry is absent or damaged."""
-    with suppress(InputError, ValueError, LookupError, TypeError, RecursionError):
+    with suppress(InputError, ValueError, LookupError, TypeError, RuntimeError):
         entry = json.loads(files.read_bytes(_path(key), _MAX_ENTRY))
         if entry["digest"] == key_of(key, entry["value"]):
             return entry["value"]
@@ -38,7 +38,7 @@ def load(key: str) -> Any:
 def store(key: str, value: object) -> None:
     """Keep a JSON-like value if the folder allows. No reader sees half an entry."""
     entry = {"format": _FORMAT, "digest": key_of(key, value), "value": value}
-    with suppress(InputError):
+    with suppress(InputError, RuntimeError):  # RuntimeError: the user has no home folder.
         files.write_whole(_path(key), json.dumps(entry, separators=(",", ":")))
 
 

@@ -25,7 +25,7 @@ def assemble(
 ) -> Image:
     """Assemble a file. The first three keywords are pasmo's `--equ`, `-I` and `--alocal`."""
     options = Options.checked(defines or {}, auto_local, default_origin)
-    return _build(read_file(Path(source), [Path(folder) for folder in include_dirs]), options)
+    return _build(read_file(Path(source), _folders(include_dirs)), options)
 
 
 def assemble_text(
@@ -38,8 +38,13 @@ def assemble_text(
 ) -> Image:
     """Assemble a snippet, which may be indented as a whole and needs no ORG."""
     options = Options.checked(defines or {}, auto_local, default_origin)
-    folders = [Path(folder) for folder in include_dirs]
-    return _build(read_text("<snippet>", textwrap.dedent(text), folders), options)
+    return _build(read_text("<snippet>", textwrap.dedent(text), _folders(include_dirs)), options)
+
+
+def _folders(include_dirs: Sequence[str | PathLike[str]]) -> list[Path]:
+    # One folder given alone is a sequence too, of letters.
+    named = [include_dirs] if isinstance(include_dirs, str | PathLike) else include_dirs
+    return [Path(folder) for folder in named]
 
 
 def _build(listing: Listing, options: Options) -> Image:

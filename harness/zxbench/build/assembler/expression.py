@@ -38,6 +38,7 @@ _PREFIX: dict[str, tuple[int, Callable[[int], int]]] = {
     "HIGH": (_BYTE, lambda a: a >> 8),
     "LOW": (_BYTE, lambda a: a & 0xFF),
 }
+OPERATORS = frozenset({*_INFIX, *_PREFIX})
 _BRACKETS = {"(": ")", "[": "]"}
 _BASE_PREFIXES = {"0X": 16, "&H": 16, "&X": 16, "&O": 8, "&": 16, "$": 16, "#": 16, "%": 2}
 _BASE_SUFFIXES = {"H": 16, "D": 10, "O": 8, "Q": 8, "B": 2}

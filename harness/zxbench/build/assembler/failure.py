@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from zxbench.build.assembler import pasmo
 from zxbench.build.assembler.source import Listing, readable
-from zxbench.build.assembler.tokens import MNEMONICS, RESERVED, parse, tokenise
+from zxbench.build.assembler.tokens import BLOCK_OPENERS, MNEMONICS, RESERVED, parse, tokenise
 from zxbench.errors import InputError
 
 _MESSAGE = re.compile(r"^ERROR: (.*)", re.MULTILINE)
@@ -17,7 +17,7 @@ _ADVICE = {
     "Offset out of range": "an offset runs from -128 to 127; write a negative one as (IX-n)",
     "is predefined": "to give an option a default, put its EQU under IF NOT DEFINED",
     "previously defined": "rename one of the two, or declare it LOCAL",
-    "IF without ENDIF": "add the ENDIF",
+    "without ENDIF": "add the ENDIF",
     "without ENDM": "add the ENDM",
     "Unbalanced PROC": "add the ENDP",
 }
@@ -55,7 +55,7 @@ def _last_open_if(listing: Listing) -> int | None:
     open_blocks: list[tuple[str, int]] = []
     for index, code in enumerate(listing.code):
         keyword = parse(tokenise(code)).keyword
-        if keyword in ("IF", "MACRO", "REPT", "IRP"):
+        if keyword == "IF" or keyword in BLOCK_OPENERS:
             open_blocks.append((keyword, index))
         elif keyword == "ENDIF":
             del open_blocks[-1:]
@@ -72,6 +72,10 @@ def _advise(cause: str, index: int, listing: Listing) -> str:
         return listing.unreadable.get(found[1], cause)
     if found := re.fullmatch(r"Symbol '(.*)' is undefined", cause):
         return f"{cause}; {_undefined(found[1], listing)}"
+    tokens = tokenise(listing.code[index])
+    is_definition = "".join(tokens[1:2]).upper() in (":", "EQU", "DEFL", "MACRO")
+    if is_definition and tokens[0].upper() in RESERVED:
+        return f"{tokens[0]!r} is a reserved word; choose another name"
     if "used as instruction" in cause or "Macro name expected" in cause:
         return _no_instruction(cause, listing.code[index])
     advice = next((advice for text, advice in _ADVICE.items() if text in cause), None)
@@ -93,7 +97,7 @@ def _no_instruction(cause: str, code: str) -> str:
     if label.upper() in ("IFDEF", "IFNDEF"):
         return f"pasmo has no {label.upper()}; write IF DEFINED or IF NOT DEFINED"
     if label.upper() in RESERVED:
-        return f"{label!r} is a reserved word; choose another name"
+        return f"{label!r} is a reserved word, so it can be neither label nor macro; rename it"
     if keyword:
         return f"{cause}; put the label on a line of its own"
     # A word at the margin, or with a colon, is the label; the unknown word is the next.

@@ -9,11 +9,14 @@ from zxbench.build.assembler import failure, pasmo, traps
 from zxbench.build.assembler.options import Options
 from zxbench.build.assembler.replay import Replay, Step
 from zxbench.build.assembler.source import Listing
-from zxbench.build.assembler.tokens import RESERVED, is_name, parse, tokenise
+from zxbench.build.assembler.tokens import BLOCK_OPENERS, RESERVED, is_name, parse, tokenise
 from zxbench.errors import InputError, MissingToolError
 
-FORMAT = 1
+FORMAT = 3
 """Raise it when an outcome's shape, or what is checked, changes: old cache entries then lapse."""
+
+
+_Warning = tuple[int, tuple[int, ...], str]
 
 
 class Outcome(TypedDict):
@@ -25,11 +28,11 @@ class Outcome(TypedDict):
     symbols: dict[str, int]
     labels: list[tuple[str, int, bool]]
     spans: list[tuple[int, int, bool, int, tuple[int, ...]]]
-    warnings: list[tuple[int, tuple[int, ...], str]]
+    warnings: list[_Warning]
 
 
 def produce(listing: Listing, options: Options) -> Outcome:
-    run = pasmo.run(listing, options)
+    run = pasmo.run(listing, options, traced=True)
     if run.status != 0:
         raise failure.explain(run, listing)
     replay = Replay(run.trace, listing, options)
@@ -37,9 +40,9 @@ def produce(listing: Listing, options: Options) -> Outcome:
     names_read = _names_read(listing, replay.steps)
     _check_defines(listing, options, names_read)
     _check_layout(listing, filled)
-    origin = min((step.address for step in filled), default=0)
-    end = max((step.address + step.size for step in filled), default=0)
-    if end - origin != len(run.code) or pasmo.PASS_MARKER not in run.trace:
+    # pasmo's output covers what either pass filled.
+    written = _extent(replay.first_pass + filled)
+    if len(written) != len(run.code) or pasmo.PASS_MARKER not in run.trace:
         raise MissingToolError(
             f"{listing.name}: cannot follow what {pasmo.find()} did; name pasmo 0.5.3 in $PASMO"
         )
@@ -50,9 +53,14 @@ def produce(listing: Listing, options: Options) -> Outcome:
             f"{listing.name}: the source makes no bytes; "
             f"check that its code is not all under a false IF, in a macro or after END{cause}"
         )
+    if written != _extent(filled):
+        warnings.append(_leftovers(replay))
+    plain = pasmo.run(listing, options, traced=False)
+    if plain.status != 0 or plain.code != run.code:
+        warnings.append(_misread_block(listing, replay.steps))
     labels = [step.label for step in replay.steps if step.label]
     return Outcome(
-        origin=origin,
+        origin=written.start,
         code=run.code.hex(),
         entry=replay.entry,
         symbols=replay.global_values(),
@@ -63,6 +71,13 @@ def produce(listing: Listing, options: Options) -> Outcome:
         ],
         warnings=warnings,
     )
+
+
+def _extent(steps: list[Step]) -> range:
+    start = min((step.address & 0xFFFF for step in steps if step.size), default=0)
+    ends = [(step.address & 0xFFFF) + step.size for step in steps if step.size]
+    end = max(ends, default=0)
+    return range(start, end) if end <= 0x10000 else range(0x10000)
 
 
 def _names_read(listing: Listing, steps: list[Step]) -> set[str]:
@@ -84,8 +99,8 @@ def _check_defines(listing: Listing, options: Options, names_read: Set[str]) -> 
 
 def _check_layout(listing: Listing, filled: list[Step]) -> None:
     for step in filled:
-        if (excess := step.address + step.size - 0x10000) > 0:
-            cause = f"this runs {excess:,} past the last address, 0xFFFF"
+        if (last := step.address + step.size - 1) > 0xFFFF:
+            cause = f"this runs past the end of memory, 0xFFFF, to 0x{last:X}"
             advice = "lower the ORG or shorten the program"
             if step.statement.keyword in ("DS", "DEFS") and step.size >= 0x8000:
                 advice = f"check the size, which may be {step.size - 0x10000}"
@@ -101,12 +116,46 @@ def _check_layout(listing: Listing, filled: list[Step]) -> None:
             raise InputError(listing.message(second.index, second.calls, message))
 
 
-def _warnings(
-    listing: Listing, steps: list[Step], names_read: Set[str]
-) -> list[tuple[int, tuple[int, ...], str]]:
+def _warnings(listing: Listing, steps: list[Step], names_read: Set[str]) -> list[_Warning]:
     # A line in a loop gets one warning of a kind, not one a round.
     first: dict[tuple[int, tuple[int, ...], str], str] = {}
     for step in steps:
         for kind, message in traps.warnings(step, listing, names_read):
             first.setdefault((step.index, step.calls[:1], kind), message)
     return [(index, calls, message) for (index, calls, _), message in first.items()]
+
+
+def _leftovers(replay: Replay) -> _Warning:
+    pairs = zip(replay.first_pass, replay.steps, strict=False)
+    moved = (
+        second
+        for first, second in pairs
+        if (first.index, first.address, first.size) != (second.index, second.address, second.size)
+    )
+    step = next(moved, replay.steps[-1])
+    message = (
+        "this line moved between pasmo's two passes, so the output keeps stray bytes from the "
+        "first; make each ORG, DS, IF and REPT depend only on names defined before it"
+    )
+    return step.index, step.calls, message
+
+
+def _misread_block(listing: Listing, steps: list[Step]) -> _Warning:
+    """Under a false IF, pasmo overlooks a block's first line. In our run that is a marker."""
+    assembled = {step.index for step in steps}
+    keywords = [
+        (index, parse(tokens).keyword)
+        for index, code in enumerate(listing.code)
+        if (tokens := tokenise(code))
+    ]
+    suspects = (
+        index
+        for (_, before), (index, keyword) in pairwise(keywords)
+        if before in BLOCK_OPENERS and keyword in {*BLOCK_OPENERS, "ENDM"}
+        if index not in assembled
+    )
+    message = (
+        "pasmo run by itself would not give these bytes: under a false IF it overlooks the first "
+        "line of a MACRO, REPT or IRP; start the block with a line such as DS 0"
+    )
+    return next(suspects, 0), (), message

@@ -14,7 +14,7 @@ from zxbench.errors import InputError, MissingToolError
 
 TIME_LIMIT = 20
 MEMORY_LIMIT = 2**30
-TRACE_LIMIT = 2**26
+TRACE_LIMIT = 2**25
 """Bytes of pasmo's own account of its work, which an endless expansion soon passes."""
 
 PASS_MARKER = "WARNING: zxbench pass"
@@ -49,12 +49,14 @@ def find() -> str:
     return str(Path(found).absolute())
 
 
-def run(listing: Listing, options: Options) -> Run:
-    command = [*_limits(), find(), "-1", "--err", *_flags(options), "in.asm", "out.bin"]
+def run(listing: Listing, options: Options, *, traced: bool) -> Run:
+    flags = [*_flags(options), "--err", *(["-1"] if traced else [])]
+    command = [*_limits(), find(), *flags, "in.asm", "out.bin"]
+    lines = [f" ORG {options.default_origin}", *(_marked(listing) if traced else listing.code)]
     try:
         with TemporaryDirectory(prefix="zxbench-") as scratch:
             folder = Path(scratch)
-            (folder / "in.asm").write_bytes(_with_markers(listing, options).encode("latin-1"))
+            (folder / "in.asm").write_bytes("\n".join([*lines, ""]).encode("latin-1"))
             for name, content in listing.binaries.items():
                 (folder / name).write_bytes(content)
             return _execute(command, folder)
@@ -73,13 +75,13 @@ def last_marker(trace: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def _with_markers(listing: Listing, options: Options) -> str:
+def _marked(listing: Listing) -> list[str]:
     # A .WARNING makes no code and opens no scope, and is printed only where the line is assembled.
-    lines = [" .WARNING zxbench pass", f" ORG {options.default_origin}"]
+    lines = [" .WARNING zxbench pass"]
     for index, code in enumerate(listing.code):
         is_empty = code.lstrip()[:1] in ("", ";")
         lines += ["", ""] if is_empty else [f" .WARNING zxbench line {index}", code]
-    return "\n".join(lines) + "\n"
+    return lines
 
 
 def _flags(options: Options) -> list[str]:

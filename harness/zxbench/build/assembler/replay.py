@@ -7,16 +7,23 @@ came of it. So files, lines and addresses are its word, not a guess.
 import re
 from dataclasses import dataclass, field
 
-from zxbench.build.assembler.expression import evaluate
+from zxbench.build.assembler.expression import OPERATORS, evaluate
 from zxbench.build.assembler.options import Options
 from zxbench.build.assembler.pasmo import LINE_MARKER, PASS_MARKER
 from zxbench.build.assembler.scopes import Block, Scopes, Symbol
 from zxbench.build.assembler.source import Listing
-from zxbench.build.assembler.tokens import Statement, is_name, parse, split_operands, tokenise
+from zxbench.build.assembler.tokens import (
+    Statement,
+    Tokens,
+    is_name,
+    parse,
+    split_operands,
+    tokenise,
+)
 from zxbench.build.image import Label
 
 _LABEL = re.compile(r"^([0-9A-F]{4}):\t+(local )?label (\S+)$", re.MULTILINE)
-_EQUATE = re.compile(r"^(\S+)\s+(EQU|DEFL) (?:local )?([0-9A-F]{4})$", re.MULTILINE)
+_EQUATE = re.compile(r"^(\S+)[ \t]+(EQU|DEFL) (?:local )?([0-9A-F]{4})$", re.MULTILINE)
 _BYTES = re.compile(r"^[0-9A-F]{4}:([0-9A-F]+)\t+(.+)$", re.MULTILINE)
 _DATA = re.compile(r"DEF([BSW]) of (\d+) ")
 _DIRECTIVE = re.compile(r"^(?:[0-9A-F]{4}:)?\t\t([A-Z]+) ?(.*)$", re.MULTILINE)
@@ -41,10 +48,16 @@ class Step:
     symbols: list[Symbol] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    def operators(self, operand: Tokens) -> frozenset[str]:
+        """Those that went into an operand's value, through equates too."""
+        inherited = [symbol.operators for symbol in self.symbols if symbol.name in operand]
+        return OPERATORS.intersection(map(str.upper, operand)).union(*inherited)
+
 
 class Replay:
     def __init__(self, trace: str, listing: Listing, options: Options) -> None:
         self.steps: list[Step] = []
+        self.first_pass: list[Step] = []
         self.entry: int | None = None
         self._listing = listing
         self._scopes = Scopes(options.auto_local)
@@ -52,7 +65,7 @@ class Replay:
         for name, value in options.defines.items():
             self._scopes.symbol(name).value = value
         for account in trace.split(f"{PASS_MARKER} ")[1:]:
-            self.steps = []
+            self.first_pass, self.steps = self.steps, []
             self._address = options.default_origin
             self._scopes.start_pass()
             for report in account.split(f"\n{LINE_MARKER}")[1:]:
@@ -76,11 +89,10 @@ class Replay:
             self._scopes.open_auto_local()
         if found := _LABEL.search(events):
             step.label = Label(found[3], int(found[1], 16), is_local=bool(found[2]))
-            self._define(step.label.name, "label", step.label.address)
+            self._define(step.label.name, "label", step.label.address, frozenset())
         self._read_names(step)
-        # The last match, as pasmo first echoes a macro's line in much the same form.
-        for name, kind, value in _EQUATE.findall(events)[-1:]:
-            self._define(name, kind, int(value, 16))
+        if found := _EQUATE.search(events):
+            self._define(found[1], found[2], int(found[3], 16), step.operators(statement.rest))
         if found := _BYTES.search(events):
             _measure(step, found[1], found[2])
         for keyword, argument in _DIRECTIVE.findall(events):
@@ -91,9 +103,9 @@ class Replay:
             del macro.arguments[:1]
         self._address += step.size
 
-    def _define(self, name: str, kind: str, value: int) -> None:
+    def _define(self, name: str, kind: str, value: int, operators: frozenset[str]) -> None:
         symbol = self._scopes.symbol(name)
-        symbol.kind, symbol.value = kind, value
+        symbol.kind, symbol.value, symbol.operators = kind, value, operators
 
     def _read_names(self, step: Step) -> None:
         step.values["$"] = step.address & 0xFFFF

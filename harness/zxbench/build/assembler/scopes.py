@@ -17,6 +17,8 @@ class Symbol:
     value: int | None = None
     kind: str = "EQU"
     """`label`, `EQU` or `DEFL`."""
+    operators: frozenset[str] = frozenset("-")
+    """Those that made the value. An option or a loop counter may be negative."""
 
 
 @dataclass

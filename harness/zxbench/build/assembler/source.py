@@ -16,7 +16,8 @@ from zxbench.build.image import SourceLine
 from zxbench.errors import InputError
 
 MAX_BYTES = 8 * 2**20
-MAX_LINES = 200_000
+MAX_LINES = 100_000
+MAX_FILES = 5_000
 MAX_INCLUDE_DEPTH = 32
 _MAX_BINARY = 0x10000
 
@@ -25,7 +26,7 @@ _BLANK_OR_LITERAL = re.compile(
     rf"(?P<blank>[{_ODD_BLANKS}]) | ;.* | \b(?i:af') | {STRING}", re.VERBOSE
 )
 _FILE_DIRECTIVE = re.compile(
-    rf"""(?P<label> \s* (?:\d+\s+)? (?:{NAME} (?:\s*:\s*|\s+))?? )
+    rf"""(?P<label> \s* (?:\d+\s+)? (?: (?!\.WARNING\b|\.ERROR\b) {NAME} (?:\s*:\s*|\s+))?? )
     (?P<keyword> INCLUDE | INCBIN ) (?: \s+ | (?=["']) )
     (?P<name> "[^"]*" | '[^']*' | [^\s;"'][^\s;]* )""",
     re.VERBOSE | re.IGNORECASE,
@@ -72,20 +73,30 @@ class _Reader:
     def __init__(self, name: str, folders: Sequence[Path]) -> None:
         self.listing = Listing(name)
         self._folders = [Path(), *folders]
-        self._size = 0
+        self._bytes = self._lines = self._files = 0
 
     def add(self, name: str, content: bytes, chain: tuple[Path, ...]) -> None:
         """Append a file's lines. `chain` holds the files that are open, this one last."""
         text, encoding = _decode(content, name)
         lines = files.split_lines(text)
-        self._size += len(content)
-        if self._size > MAX_BYTES or len(self.listing.lines) + len(lines) > MAX_LINES:
-            raise InputError(
-                f"{name}: the source with its includes is over the limit of {MAX_BYTES:,} bytes "
-                f"or {MAX_LINES:,} lines; bring data in with INCBIN"
-            )
+        self._count(name, len(content), len(lines))
         for number, written in enumerate(lines, 1):
             self._add_line(SourceLine(name, number, written), encoding, chain)
+
+    def _count(self, place: str, size: int, lines: int) -> None:
+        self._bytes += size
+        self._lines += lines
+        self._files += 1
+        for total, limit, unit in (
+            (self._bytes, MAX_BYTES, "bytes"),
+            (self._lines, MAX_LINES, "lines"),
+            (self._files, MAX_FILES, "files"),
+        ):
+            if total > limit:
+                raise InputError(
+                    f"{place}: the source with its includes is over the limit of {limit:,} {unit}; "
+                    "include each file once, and bring data in with INCBIN"
+                )
 
     def _add_line(self, line: SourceLine, encoding: str, chain: tuple[Path, ...]) -> None:
         code = _BLANK_OR_LITERAL.sub(lambda found: " " if found["blank"] else found[0], line.text)
@@ -109,7 +120,7 @@ class _Reader:
             self.listing.unreadable[staged] = str(error).removeprefix(f"{line}: ")
         else:
             self.listing.binaries[staged] = content
-            self._size += len(content)
+            self._count(str(line), len(content), 0)
 
     def _append(self, line: SourceLine, code: str) -> None:
         self.listing.lines.append(line)
@@ -132,8 +143,9 @@ class _Reader:
             for spelling in spellings:
                 if os.access(folder / spelling, os.F_OK) and (folder / spelling).is_file():
                     return _tidy(folder / spelling)
+        searched = ", ".join(["the current folder", *map(str, list(folders)[1:])])
         raise InputError(
-            f"{line}: cannot find {spellings[-1]!r} in {', '.join(map(str, folders))}; "
+            f"{line}: cannot find {spellings[-1]!r} in {searched}; "
             "check the name, or add its folder with -I"
         )
 

@@ -31,6 +31,7 @@ _OPERAND_WORDS = """
 """
 MNEMONICS = frozenset(_MNEMONICS.split())
 KEYWORDS = MNEMONICS | frozenset(_DIRECTIVES.split())
+BLOCK_OPENERS = frozenset({"MACRO", "REPT", "IRP"})
 RESERVED = KEYWORDS | frozenset(_OPERAND_WORDS.split())
 _FREE_TEXT = frozenset({".ERROR", ".WARNING", "INCBIN", "INCLUDE"})
 

@@ -12,6 +12,7 @@ _BYTE_LISTS = {"DB", "DEFB", "DEFM"}
 _FILLS = {"DS", "DEFS"}
 _WORD_DIRECTIVES = {"DW", "DEFW", "EQU", "DEFL", "IF", "ORG", "REPT", "END"}
 _EVALUATING = MNEMONICS | _BYTE_LISTS | _FILLS | _WORD_DIRECTIVES
+_ARITHMETIC = {"+", "-", "*", "/", "<<", "SHL"}
 _MASKING = {"LOW", "AND", "&"}
 _BYTE_OPERAND = re.compile(r"\(?[0-9A-F]{2}\)?")
 _NEGATIVE_OFFSET = re.compile(r"\(I[XY]\+([89A-F][0-9A-F])\)")
@@ -61,8 +62,9 @@ def _wide_byte(step: Step) -> Iterator[str]:
                     f"{kept}; load it through A or (HL), or drop the brackets"
                 )
         elif value is not None and not fits:
+            worth = "" if number(operand[-1]) is not None and len(operand) < 3 else f" ({value})"
             yield (
-                f"{_show(operand)} does not fit in a byte, so it became {value & 0xFF}; "
+                f"{_show(operand)}{worth} does not fit in a byte, so it became {value & 0xFF}; "
                 "use a value from -128 to 255, or write LOW before it"
             )
 
@@ -86,11 +88,8 @@ def _fits_byte(operand: Tokens, value: int, step: Step) -> bool:
     if value < 0xFF00:
         return value <= 0xFF
     # The top 256 values are also negative numbers and inverted masks, such as ~128.
-    bare = [token for token in operand if token not in "()[]"]
-    labels = {symbol.name for symbol in step.symbols if symbol.kind == "label"}
-    if not all(token in "+-" or token in labels or number(token) is not None for token in bare):
-        return True
-    return "-" in bare and value >= 0xFF80
+    operators = step.operators(operand)
+    return not operators <= _ARITHMETIC or ("-" in operators and value >= 0xFF80)
 
 
 def _wide_offset(step: Step) -> Iterator[str]:

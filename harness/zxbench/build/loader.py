@@ -19,12 +19,12 @@ _PRINTER_BUFFER = 23296
 _SYSTEM_VARIABLES = 23552
 _PROGRAM_AREA = 23755
 _USUAL_RAMTOP = 65367
-_WORKING_ROOM = 160
+_WORKING_ROOM = 158
 """What the ROM needs above a program to LOAD: the edit line, two headers, its margin, a stack."""
 
 # The low byte of the screen channel's output routine. 111 makes it a RET in the ROM.
-_SILENCE = 'POKE VAL "23739",VAL "111"'
-_RESTORE_PRINTING = 'POKE VAL "23739",VAL "244"'
+_SILENCE = "POKE 23739,111"
+_RESTORE_PRINTING = "POKE 23739,244"
 # Bit 4 of FLAGS is set in 128 BASIC, which keeps its own variables in the printer buffer.
 _ONLY_48K = (
     '1 LET f=PEEK 23611/32: IF f-INT f>=.4999 THEN PRINT "Load this tape in 48 BASIC": STOP\n'
@@ -55,25 +55,35 @@ def loading_tape(
     if program is None:
         if not images and screen is None:
             raise InputError(f"{name}: there is nothing to put on the tape")
-        ending = [] if start is None else [f'RANDOMIZE USR VAL "{start}"']
+        ending = [] if start is None else [f"RANDOMIZE USR {start}"]
         return _with_our_loader(name, images, screen, ending)
     program = _starting(program)
     loads = _loads(program)
-    shows_screen = any(load.is_screen for load in loads) or len(loads) > len(images)
-    if images and all(load.is_screen for load in loads):
-        _check_beside(name, program, images)
-        ours, theirs = images, []
-    else:
-        ours, theirs = [], list(images)
-    if screen is not None and shows_screen:
-        place = next((index for index, load in enumerate(loads) if load.is_screen), 0)
-        theirs.insert(place, Image(_SCREEN, screen))
-        screen = None
-    blocks = _with_our_loader(name, ours, screen, ['LOAD ""']) if ours or screen else []
-    blocks += program_blocks(name, program)
-    for index, image in enumerate(theirs):
-        asked_for = loads[index].name if index < len(loads) else ""
-        blocks += code_blocks(asked_for or name, image.origin, image.code)
+    if any(not load.is_screen for load in loads):
+        return program_blocks(name, program) + _asked_for(name, loads, images, screen)
+    _check_beside(name, program, images)
+    early, late = (None, screen) if loads else (screen, None)
+    blocks = _with_our_loader(name, images, early, ['LOAD ""']) if images or early else []
+    return blocks + program_blocks(name, program) + _asked_for(name, loads, [], late)
+
+
+def _asked_for(
+    name: str, loads: Sequence[_Load], images: Sequence[Image], screen: bytes | None
+) -> list[Block]:
+    """The files that follow the user's program, named and ordered as its LOADs want them."""
+    files = list(images)
+    if screen is not None:
+        places = [index for index, load in enumerate(loads) if load.is_screen]
+        if not places and len(loads) <= len(images):
+            raise InputError(
+                f"{name}: the BASIC program loads the code but not the loading screen; "
+                'put LOAD "" SCREEN$ after its CLEAR'
+            )
+        files.insert(min(places, default=0), Image(_SCREEN, screen))
+    blocks = []
+    for index, image in enumerate(files):
+        wanted = loads[index].name if index < len(loads) else ""
+        blocks += code_blocks(wanted or name, image.origin, image.code)
     return blocks
 
 
@@ -90,12 +100,12 @@ def _with_our_loader(
 
 
 def _loader(files: Sequence[Image], ending: list[str]) -> BasicProgram:
-    """Numbers are in VAL and on one line because that is shorter, so code can lie lower."""
+    """It is kept to one line so that code can lie as low as 24000."""
     steps = ['LOAD ""CODE'] * len(files)
     if any(image.origin < _PRINTER_BUFFER for image in files):
         steps = [_SILENCE, *steps, _RESTORE_PRINTING]
     if lowest := _lowest_above_basic(files):
-        steps.insert(0, f'CLEAR VAL "{min(lowest.origin - 1, _USUAL_RAMTOP)}"')
+        steps.insert(0, f"CLEAR {min(lowest.origin - 1, _USUAL_RAMTOP)}")
     in_buffer = any(i.origin < _SYSTEM_VARIABLES and i.end > _PRINTER_BUFFER for i in files)
     guard = _ONLY_48K if in_buffer else ""
     return _starting(tokenise_text(f"{guard}10 {':'.join(steps + ending)}"))

@@ -92,6 +92,8 @@ def _bracketed(body: str) -> list[int] | None:
             return [int(body, base)]
     if re.fullmatch("=[0-9a-f]{10}", body):
         return [NUMBER_MARK, *bytes.fromhex(body[1:])]
+    if body.upper() in TOKENS:
+        return [TOKENS[body.upper()]]
     colours = _BASIN_COLOUR.findall(body)
     if colours and "".join(colours) == body.replace(" ", ""):
         return [code for letter, value in colours for code in _basin_colour(letter, value)]

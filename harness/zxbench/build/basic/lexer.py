@@ -10,17 +10,23 @@ from enum import Enum, auto
 
 from zxbench.build.basic.charset import COLOURS, COMMANDS, KEYWORDS, TOKENS
 from zxbench.build.basic.escapes import encode
-from zxbench.build.basic.names import NAME, Names
+from zxbench.build.basic.names import NAME, WORD, Names
 from zxbench.build.basic.refusal import LineError
 
 LABEL = r"@([A-Za-z_][A-Za-z0-9_.]*)"
 
+_MAX_LINE_BYTES = 48 * 1024
 _VARIANTS = {"RANDOMISE": "RANDOMIZE"}
 _BY_LETTERS = {word.replace(" ", ""): word for word in TOKENS} | _VARIANTS
 _VALUES = frozenset({"RND", "PI", "INKEY$"})
 _JOINERS = ("AND", "OR", "THEN", "TO", "STEP")
 _FUNCTIONS = frozenset(KEYWORDS[code] for code in range(TOKENS["FN"], TOKENS["BIN"] + 1))
-_PREFIXES = _FUNCTIONS | {*COLOURS, "LINE", "TO"}
+_ITEMS = frozenset({"AT", "TAB", "LINE", *COLOURS})
+_PREFIXES = _FUNCTIONS | _ITEMS | {"TO"}
+_BEFORE_ITEM = {
+    *b";,'(",
+    *(TOKENS[word] for word in ("PRINT", "LPRINT", "INPUT", "PLOT", "DRAW", "CIRCLE")),
+}
 
 
 def _any_of(words: Iterable[str], *, whole: bool = False) -> re.Pattern[str]:
@@ -38,13 +44,13 @@ _COMMAND = _any_of([*COMMANDS, *_VARIANTS])
 _PREFIX = _any_of(_PREFIXES | _VALUES)
 _JOINER = _any_of(_JOINERS)
 _SUFFIX = _any_of([*_JOINERS, "LINE", "CODE", "DATA"])
-_WORD = re.compile("[A-Za-z][A-Za-z0-9]*")
+_WORD = re.compile(WORD)
 _NAME = re.compile(NAME)
 _NUMBER = re.compile(r"[0-9.]+(?:[eE][-+]?[0-9]+)?")
 _STRING = re.compile('"[^"]*"?')
 _LABEL = re.compile(LABEL)
 _OPERAND_START = re.compile(r' *[A-Za-z0-9.("@]| +[-+](?! )')
-_ASSIGNMENT = re.compile(r"[A-Za-z][A-Za-z0-9]*(?=\$? *=)")
+_ASSIGNMENT = re.compile(rf"{WORD}(?=\$? *=)")
 
 
 class _Expecting(Enum):
@@ -71,6 +77,8 @@ class Lexer:
     def keys(self) -> bytes:
         self._skip_spaces()
         while self._position < len(self._text):
+            if len(self._typed) > _MAX_LINE_BYTES:
+                raise LineError("the line cannot fit in a 48K Spectrum; shorten it")
             if self._text[self._position] == " ":
                 self._spaces = self._skip_spaces()
             elif match := self._keyword():
@@ -130,6 +138,8 @@ class Lexer:
         if _keyword_of(match) in _VALUES:
             joined = _JOINER.match(self._text, match.end())
             return match if joined and self._crunched else None
+        if _keyword_of(match) in _ITEMS and self._typed[-1] not in _BEFORE_ITEM:
+            return None
         if self._text.startswith(("$", "("), word.end()):  # Only one letter can name these.
             return match
         following = self._text[match.end()]

@@ -14,6 +14,7 @@ from zxbench.build.basic.charset import (
 )
 from zxbench.build.basic.escapes import RAW_MARK
 from zxbench.build.basic.names import Names
+from zxbench.build.basic.numbers import NUMBER_BYTES
 from zxbench.build.basic.refusal import LineError
 from zxbench.build.basic.stored import Part, StoredLine, parts, stored_lines
 from zxbench.build.basic.tokeniser import tokenise_line
@@ -50,7 +51,12 @@ def _forms(body: bytes) -> Iterator[str]:
     for spell_names in (False, True):
         for show_numbers in (False, True):
             yield _line(body, show_numbers=show_numbers, spell_names=spell_names)
-    yield RAW_MARK + _keep_last_space(_text(body))
+    raw = (_number(codes) if part is Part.NUMBER else _text(codes) for part, codes in parts(body))
+    yield RAW_MARK + _keep_last_space("".join(raw))
+
+
+def _number(codes: bytes) -> str:
+    return f"\\{{={codes[1:].hex().upper()}}}" if len(codes) > NUMBER_BYTES else _text(codes)
 
 
 def _line(body: bytes, *, show_numbers: bool, spell_names: bool) -> str:
@@ -62,7 +68,7 @@ def _line(body: bytes, *, show_numbers: bool, spell_names: bool) -> str:
         elif part is Part.NUMBER:
             if not show_numbers:
                 continue
-            pieces.append(f"\\{{={codes[1:].hex().upper()}}}")
+            pieces.append(_number(codes))
         elif part is Part.CHARACTER and (
             (codes == b" " and after_keyword) or (spell_names and codes.isalpha())
         ):
@@ -100,6 +106,8 @@ def _text(codes: bytes) -> str:
 def _character(code: int) -> str:
     if code == ord("\\"):
         return "\\\\"
+    if code in KEYWORDS:
+        return f"\\{{{KEYWORDS[code]}}}"
     if FIRST_UDG <= code < FIRST_KEYWORD:
         return "\\" + UDG_LETTERS[code - FIRST_UDG]
     return (

@@ -13,6 +13,7 @@ from zxbench.errors import InputError
 from zxbench.files import split_lines
 
 MAX_LINE_NUMBER = 9999
+MAX_CONTINUATIONS = 500
 # How zmakebas numbers a listing that has labels.
 _FIRST_AUTOMATIC = 10
 _AUTOMATIC_STEP = 2
@@ -22,7 +23,7 @@ _NUMBERED = re.compile("([0-9]+) *(.*)", re.DOTALL)
 _LABEL_DEFINITION = re.compile(f"{LABEL} *: *")
 _AUTOSTART = re.compile(rf"(?:#autostart|auto(?= ))(?: +([0-9]+|{LABEL}))?", re.IGNORECASE)
 _BASIN_CHECK = re.compile("check +[0-9a-f]+", re.IGNORECASE)
-_BASIN_VARIABLE = re.compile("var +[^:]+: *(num|str)", re.IGNORECASE)
+_BASIN_VARIABLE = re.compile("var [^:]+: *(num|str)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,9 @@ def _logical_lines(text: str, file: str) -> Iterator[Line]:
     joined, first = "", None
     for number, written in enumerate(split_lines(text.removeprefix("\ufeff")), 1):
         first = first or SourceLine(file, number, written)
-        joined = (joined + plain_spaces(written)).strip()
+        joined = _join(joined, plain_spaces(written).rstrip())
+        if number - first.number > MAX_CONTINUATIONS:
+            raise InputError(f"{first}: continued over {MAX_CONTINUATIONS} times; split the line")
         if _continues(joined):
             joined = joined[:-1]
             continue
@@ -146,6 +149,14 @@ def _logical_lines(text: str, file: str) -> Iterator[Line]:
         joined, first = "", None
     if first:
         raise InputError(f"{first}: the last line ends in a backslash; remove it")
+
+
+def _join(start: str, rest: str) -> str:
+    """Indentation is layout, except inside a string."""
+    if start.count('"') % 2:
+        return start + rest
+    parts_words = start[-1:].isalnum() and rest.startswith(" ")
+    return start + " " * parts_words + rest.lstrip() if rest else start.rstrip()
 
 
 def _continues(text: str) -> bool:

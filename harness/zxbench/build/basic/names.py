@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
-NAME = r"[A-Za-z][A-Za-z0-9]*+(?: +[A-Za-z0-9]++){0,7}"
+# The bounds keep the work on a huge line linear. A longer name is still taken, in pieces.
+WORD = "[A-Za-z][A-Za-z0-9]{0,63}+"
+NAME = WORD + "(?: +[A-Za-z0-9]{1,64}+){0,7}"
 """The ROM ignores spaces in a name."""
 
 _STRING = re.compile('"[^"]*"?')

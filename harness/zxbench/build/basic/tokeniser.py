@@ -17,7 +17,7 @@ from zxbench.errors import InputError
 from zxbench.files import decode, read_bytes
 
 MAX_SOURCE_BYTES = 1024 * 1024
-MAX_PROGRAM_BYTES = 41_500
+MAX_PROGRAM_BYTES = 41_476
 """The longest program that LOAD takes on a 48K machine just switched on."""
 
 

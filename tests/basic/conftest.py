@@ -1,0 +1,22 @@
+import pytest
+
+from zxbench.machine import Spectrum, system
+
+PROG = 23635
+
+
+@pytest.fixture(scope="session")
+def rom_stores():
+    """What the real ROM stores for these keys as line 10, or None if it refuses them."""
+    spectrum = Spectrum()
+
+    def store(keys):
+        spectrum.reset()
+        spectrum.enter("REM")
+        spectrum.run()
+        memory = spectrum.memory
+        system.submit_line(memory, b"10" + keys)
+        spectrum.run()
+        return bytes(memory[system.word(memory, PROG) : system.word(memory, system.VARS)]) or None
+
+    return store

@@ -1,0 +1,7 @@
+"""A headless 48K Spectrum that counts T-states."""
+
+from zxbench.machine.registers import Registers
+from zxbench.machine.run import Ending, Run
+from zxbench.machine.spectrum import Spectrum
+
+__all__ = ["Ending", "Registers", "Run", "Spectrum"]

@@ -1,0 +1,92 @@
+"""The Z80's registers, as a value."""
+
+from collections.abc import Mapping
+from operator import index
+from typing import NamedTuple, overload
+
+from zxbench.errors import InputError
+
+
+class _State(NamedTuple):
+    bc: int = 0
+    de: int = 0
+    hl: int = 0
+    af: int = 0
+    pc: int = 0
+    sp: int = 0
+    ix: int = 0
+    iy: int = 0
+    alt_bc: int = 0
+    alt_de: int = 0
+    alt_hl: int = 0
+    alt_af: int = 0
+    ir: int = 0
+    iff: int = 0
+    im: int = 0
+
+
+class _Part:
+    """Some bits of a register pair."""
+
+    def __init__(self, pair: str, shift: int, mask: int) -> None:
+        self.place, self.shift, self.mask = _State._fields.index(pair), shift, mask
+
+    @overload
+    def __get__(self, state: None, owner: type) -> "_Part": ...
+    @overload
+    def __get__(self, state: _State, owner: type) -> int: ...
+    def __get__(self, state: _State | None, owner: type) -> "int | _Part":
+        return self if state is None else state[self.place] >> self.shift & self.mask
+
+
+def _halves(pair: str) -> tuple[_Part, _Part]:
+    return _Part(pair, 8, 0xFF), _Part(pair, 0, 0xFF)
+
+
+class Registers(_State):
+    """Every pair, half and flag by its lower-case name; the second set is `alt_bc` and so on."""
+
+    __slots__ = ()
+
+    a, f = _halves("af")
+    b, c = _halves("bc")
+    d, e = _halves("de")
+    h, l = _halves("hl")  # noqa: E741
+    i, r = _halves("ir")
+    ixh, ixl = _halves("ix")
+    iyh, iyl = _halves("iy")
+    carry = _Part("af", 0, 1)
+    overflow = _Part("af", 2, 1)
+    zero = _Part("af", 6, 1)
+    sign = _Part("af", 7, 1)
+
+    def as_dict(self) -> dict[str, int]:
+        return {name: getattr(self, name) for name in _PARTS}
+
+
+_PARTS = (
+    {name: _Part(name, 0, 0xFFFF) for name in _State._fields}
+    | {"iff": _Part("iff", 0, 1), "im": _Part("im", 0, 3)}
+    | {name: part for name, part in vars(Registers).items() if isinstance(part, _Part)}
+)
+REGISTER_NAMES = tuple(_PARTS)
+PC, SP = _PARTS["pc"].place, _PARTS["sp"].place
+
+
+def register_name(spelling: str) -> str:
+    """The name in Registers of a register as people write it: `HL`, `hl'`."""
+    name = spelling.strip().lower()
+    name = f"alt_{name[:-1]}" if name.endswith("'") else name
+    if name not in _PARTS:
+        raise InputError(f"there is no register {spelling!r}; use {', '.join(_PARTS)}")
+    return name
+
+
+def assign(state: list[int], values: Mapping[str, int]) -> None:
+    """Set registers by name in a list laid out as Registers. Negative values wrap."""
+    for name, value in values.items():
+        part = _PARTS.get(name) or _PARTS[register_name(name)]
+        place, shift, mask = part.place, part.shift, part.mask
+        if not -(mask // 2) - 1 <= value <= mask:
+            raise InputError(f"{value} does not fit in {name}, which holds 0 to {mask}")
+        state[place] = state[place] & ~(mask << shift) | (index(value) & mask) << shift

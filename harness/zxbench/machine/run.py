@@ -1,0 +1,28 @@
+"""How a run ended, and what it took."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from zxbench.machine.registers import Registers
+
+
+class Ending(StrEnum):
+    RETURNED = "returned"
+    """The routine that was called."""
+    REPORT = "report"
+    """BASIC ended, with an error or without."""
+    STOPPED = "stopped"
+    """At the address that was asked for."""
+    LIMIT = "limit"
+    HALTED = "halted"
+    """With interrupts disabled, so for ever."""
+    NEEDS_KEY = "needs-key"
+    NEEDS_TAPE = "needs-tape"
+
+
+class Run(NamedTuple):
+    ending: Ending
+    tstates: int
+    registers: Registers
+    report: str | None = None
+    """BASIC's, such as `0 OK, 10:1`."""

@@ -1,0 +1,110 @@
+"""The system variables, and what they tell of BASIC."""
+
+import math
+from typing import Any
+
+from zxbench.build.basic.numbers import decode_number
+from zxbench.machine import rom
+
+SYSTEM_VARIABLES = range(0x5C00, 0x5CB6)
+LAST_K = 23560
+CHARS = 23606
+ERR_NR = 23610
+FLAGS = 23611
+PPC = 23621
+SUBPPC = 23623
+VARS = 23627
+E_LINE = 23641
+K_CUR = 23643
+WORKSP = 23649
+STKBOT = 23651
+STKEND = 23653
+FLAGX = 23665
+FRAMES = 23672
+
+NEW_KEY = 0x20
+"""The bit of FLAGS that is set from a key press until a program takes the key."""
+IN_INPUT = 0x20
+"""The bit of FLAGX that is set while the editor serves INPUT."""
+NO_ERROR = 0xFF
+ENTER = 0x0D
+_END_OF_VARIABLES = 0x80
+_DIRECT_COMMAND = 0xFFFE
+_NUMBER_SIZE = 5
+_STRING, _NUMBER, _NUMBERS, _LONG_NAME, _STRINGS, _LOOP = range(2, 8)
+_LOOP_SIZE = 18
+
+
+def word(memory: memoryview, address: int) -> int:
+    return memory[address] | memory[address + 1] << 8
+
+
+def set_word(memory: memoryview, address: int, value: int) -> None:
+    memory[address], memory[address + 1] = value & 0xFF, value >> 8
+
+
+def submit_line(memory: memoryview, line: bytes) -> None:
+    """Replace the line in the waiting editor, and press ENTER."""
+    start = word(memory, E_LINE)
+    end = start + len(line) + 2
+    memory[start:end] = line + bytes([ENTER, _END_OF_VARIABLES])
+    set_word(memory, K_CUR, start + len(line))
+    for pointer in (WORKSP, STKBOT, STKEND):
+        set_word(memory, pointer, end)
+    memory[LAST_K] = ENTER
+    memory[FLAGS] |= NEW_KEY
+
+
+def report(memory: memoryview) -> str:
+    """The report that BASIC is about to print, such as `0 OK, 10:1`."""
+    number = memory[ERR_NR] + 1 & 0xFF
+    code = str(number) if number < 10 else chr(ord("A") + number - 10)
+    at, message = rom.REPORT_MESSAGES, ""
+    for _ in range(number + 2):
+        message, at = _marked_text(memory, at)
+    line = word(memory, PPC)
+    return f"{code} {message}, {0 if line == _DIRECT_COMMAND else line}:{memory[SUBPPC]}"
+
+
+def variables(memory: memoryview) -> dict[str, Any]:
+    """BASIC's variables by lower-case name. An array is nested lists, under `a()` or `a$()`."""
+    found: dict[str, Any] = {}
+    at = word(memory, VARS)
+    while memory[at] != _END_OF_VARIABLES:
+        kind, name = memory[at] >> 5, chr(memory[at] & 0x1F | 0x60)
+        at += 1
+        if kind == _LONG_NAME:
+            rest, at = _marked_text(memory, at)
+            name += rest
+        if kind in (_NUMBER, _LONG_NAME, _LOOP):
+            found[name] = decode_number(bytes(memory[at : at + _NUMBER_SIZE]))
+            at += _LOOP_SIZE if kind == _LOOP else _NUMBER_SIZE
+            continue
+        body = memory[at + 2 : at + 2 + word(memory, at)]
+        at += 2 + len(body)
+        if kind == _STRING:
+            found[f"{name}$"] = str(body, "latin-1")
+        else:
+            found[f"{name}$()" if kind == _STRINGS else f"{name}()"] = _array(body, kind)
+    return found
+
+
+def _array(body: memoryview, kind: int) -> Any:
+    shape = [word(body, 1 + 2 * dimension) for dimension in range(body[0])]
+    data = bytes(body[1 + 2 * len(shape) :])
+    size = shape.pop() if kind == _STRINGS else _NUMBER_SIZE
+    cells = (data[size * n : size * (n + 1)] for n in range(math.prod(shape)))
+    items: list[Any] = [
+        cell.decode("latin-1") if kind == _STRINGS else decode_number(cell) for cell in cells
+    ]
+    for length in reversed(shape):
+        items = [items[n : n + length] for n in range(0, len(items), length)]
+    return items[0]
+
+
+def _marked_text(memory: memoryview, start: int) -> tuple[str, int]:
+    """Text whose last character has bit 7 set, and the address after it."""
+    end = start
+    while memory[end] < 0x80:
+        end += 1
+    return "".join(chr(code & 0x7F) for code in memory[start : end + 1]), end + 1

@@ -1,0 +1,31 @@
+; The classic solver: combine pairs of numbers, depth first. See docs/classic.md.
+
+        include "classic/options.asm"
+
+        if not defined ORIGIN
+ORIGIN  equ 32768
+        endif
+        org ORIGIN
+
+        include "common/block.asm"
+        include "common/clock.asm"
+        include "common/entry.asm"
+        include "classic/trail.asm"
+        include "classic/best.asm"
+        include "classic/operations.asm"
+        include "classic/levels.asm"
+        include "classic/search.asm"
+        include "classic/publish.asm"
+
+        if OPT_MULTIPLY = MULTIPLY_RUSSIAN
+        include "../arithmetic/multiply.asm"
+        else
+        include "../arithmetic/multiply_repeated.asm"
+        endif
+        if OPT_DIVIDE = DIVIDE_BINARY
+        include "../arithmetic/divide.asm"
+        else
+        include "../arithmetic/divide_repeated.asm"
+        endif
+
+solver_end:

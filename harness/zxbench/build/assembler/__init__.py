@@ -12,7 +12,10 @@ from zxbench.build.assembler.outcome import FORMAT, Outcome, produce
 from zxbench.build.assembler.source import Listing, read_file, read_text
 from zxbench.build.image import Image, Label, Span
 
-__all__ = ["assemble", "assemble_text"]
+__all__ = ["SNIPPET", "assemble", "assemble_text"]
+
+SNIPPET = "<snippet>"
+"""The file name of lines that were given as text."""
 
 
 def assemble(
@@ -38,7 +41,7 @@ def assemble_text(
 ) -> Image:
     """Assemble a snippet, which may be indented as a whole and needs no ORG."""
     options = Options.checked(defines or {}, auto_local, default_origin)
-    return _build(read_text("<snippet>", textwrap.dedent(text), _folders(include_dirs)), options)
+    return _build(read_text(SNIPPET, textwrap.dedent(text), _folders(include_dirs)), options)
 
 
 def _folders(include_dirs: Sequence[str | PathLike[str]]) -> list[Path]:

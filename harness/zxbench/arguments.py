@@ -1,0 +1,73 @@
+"""The flags that several commands share. Importing this is cheap, so that --help is quick."""
+
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from zxbench.errors import InputError
+from zxbench.spelling import whole_number
+
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
+Clock = Annotated[float, Option("--clock", metavar="MHZ", help="CPU speed; the frame rate stays.")]
+Contended = Annotated[bool, Option("--contended", help="Model the ULA's memory contention.")]
+Rom = Annotated[Path | None, Option("--rom", metavar="FILE", help="A 48K ROM of your own.")]
+SolverName = Annotated[
+    str | None, Option("--solver", metavar="NAME", help="A bundled numbers-game solver.")
+]
+Options = Annotated[
+    list[str] | None,
+    Option("--option", metavar="NAME=VALUE", help="Set a build option. May be repeated."),
+]
+IncludeDirs = Annotated[
+    list[Path] | None, Option("-I", metavar="DIR", help="Look for includes here too.")
+]
+Equates = Annotated[
+    list[str] | None, Option("--equ", metavar="NAME=VALUE", help="Define an assembler symbol.")
+]
+AutoLocal = Annotated[bool, Option("--alocal", help="Labels that start with _ are local.")]
+Braces = Annotated[bool, Option("--braces", help="Read bas2tap's {...} escapes in BASIC.")]
+
+STOCK_CLOCK = 3.5
+_BARE_EQUATE = "0xFFFF"
+"""What pasmo gives a symbol that is defined with no value."""
+
+
+def assignments(flag: str, given: Iterable[str] | None) -> dict[str, str]:
+    """Each NAME=VALUE of a repeated flag."""
+    values: dict[str, str] = {}
+    for assignment in given or ():
+        name, _, value = map(str.strip, assignment.partition("="))
+        if not name or not value:
+            raise InputError(f"{flag} {assignment}: write it as NAME=VALUE")
+        if values.setdefault(name, value) != value:
+            raise InputError(f"{flag} {name} is given as both {values[name]} and {value}")
+    return values
+
+
+def number(flag: str, text: str) -> int:
+    value = whole_number(text)
+    if value is None:
+        raise InputError(f"{flag}: {text!r} is not a whole number, such as 32768 or 0x8000")
+    return value
+
+
+def equates(given: Iterable[str] | None) -> dict[str, int]:
+    spelt = (text if "=" in text else f"{text}={_BARE_EQUATE}" for text in given or ())
+    return {
+        name: number(f"--equ {name}", value) for name, value in assignments("--equ", spelt).items()
+    }
+
+
+def seconds_or_none(flag: str, text: str) -> float | None:
+    if text.lower() == "none":
+        return None
+    try:
+        seconds = float(text.removesuffix("s"))
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise InputError(f"{flag} {text}: give a number of seconds above 0, or none")
+    return seconds

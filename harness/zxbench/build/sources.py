@@ -1,0 +1,83 @@
+"""Builds a user's files, each by its ending, into one tape or binary."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from zxbench.build.assembler import assemble
+from zxbench.build.basic import tokenise
+from zxbench.build.image import BasicProgram, Image
+from zxbench.errors import InputError
+from zxbench.spelling import whole_number
+
+ASSEMBLY_ENDINGS = (".asm", ".z80", ".a80", ".s")
+BASIC_ENDINGS = (".bas",)
+CALLABLE_ORIGIN = 0x8000
+"""Where a file with no ORG goes when it is to be run."""
+
+
+@dataclass(frozen=True)
+class BuildFlags:
+    defines: Mapping[str, int] = field(default_factory=dict)
+    include_dirs: Sequence[Path] = ()
+    auto_local: bool = False
+    braces: bool = False
+    default_origin: int = 0
+
+
+@dataclass(frozen=True)
+class Built:
+    """An image for each assembly file, and one program from all the BASIC files."""
+
+    images: tuple[Image, ...]
+    program: BasicProgram | None = None
+    screen: bytes | None = None
+
+    @property
+    def start(self) -> int | None:
+        """The first entry point that a source names, or else the first origin."""
+        entries = [image.entry for image in self.images if image.entry is not None]
+        return next(iter(entries + [image.origin for image in self.images]), None)
+
+    @property
+    def warnings(self) -> list[str]:
+        parts = [*self.images, self.program]
+        return [warning for part in parts if part for warning in part.warnings]
+
+    def address(self, text: str) -> int:
+        """A label of any image, or a number."""
+        for image in self.images:
+            if text in image.symbols:
+                return image.symbols[text]
+        number = whole_number(text)
+        if number is None and self.images:
+            return self.images[0].address(text)
+        if number is None or not 0 <= number <= 0xFFFF:
+            raise InputError(f"{text!r} is not an address from 0 to 65535")
+        return number
+
+
+def build_sources(sources: Sequence[Path], flags: BuildFlags) -> Built:
+    assembly = [path for path in sources if path.suffix.lower() in ASSEMBLY_ENDINGS]
+    basic = [path for path in sources if path.suffix.lower() in BASIC_ENDINGS]
+    for path in sources:
+        if path not in assembly and path not in basic:
+            raise InputError(f"{path}: name an assembly file .asm, and a BASIC file .bas")
+    if flags.defines and not assembly:
+        raise InputError(f"no assembly source reads {', '.join(flags.defines)}; drop --equ")
+    return Built(
+        _assemble_each(assembly, flags), tokenise(*basic, braces=flags.braces) if basic else None
+    )
+
+
+def _assemble_each(paths: Sequence[Path], flags: BuildFlags) -> tuple[Image, ...]:
+    return tuple(
+        assemble(
+            path,
+            defines=flags.defines,
+            include_dirs=flags.include_dirs,
+            auto_local=flags.auto_local,
+            default_origin=flags.default_origin,
+        )
+        for path in paths
+    )

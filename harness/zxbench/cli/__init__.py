@@ -1,0 +1,63 @@
+"""The command line. Each command imports what it needs when it runs, so --help is quick."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from zxbench.cli.build import build, list_basic
+from zxbench.cli.run import run
+from zxbench.errors import BenchError
+from zxbench.numbers_game.command import solve
+
+_BAD_INPUT, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(solve)
+app.command()(build)
+app.command("list")(list_basic)
+app.command()(run)
+
+
+@app.callback(invoke_without_command=True)
+def _zxbench(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """A cycle-exact test bench for ZX Spectrum programs."""
+    if version:
+        from importlib.metadata import version as installed_version
+
+        print(f"zxbench {installed_version('zxbench')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help(), file=sys.stderr)
+        raise typer.Exit(_BAD_INPUT)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and give its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has the block graphics.
+    try:
+        status = app(arguments, prog_name="zxbench", standalone_mode=False)
+        sys.stdout.flush()
+    except BenchError as error:
+        return _fail(str(error), error.exit_status)
+    except typer.TyperException as error:
+        return _fail(f"{error.format_message()} See --help.", _BAD_INPUT)
+    except (KeyboardInterrupt, typer.Abort):
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python would complain again as it closes stdout.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE
+    return status if isinstance(status, int) else 0
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"error: {message}", file=sys.stderr)
+    return status

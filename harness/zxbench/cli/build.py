@@ -1,0 +1,126 @@
+"""`zxbench build` and `zxbench list`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from zxbench import arguments
+from zxbench.errors import InputError
+
+if TYPE_CHECKING:
+    from zxbench.build.sources import Built
+
+_TAPE, _BINARY = ".tap", ".bin"
+
+
+def build(
+    sources: Annotated[
+        list[Path] | None, Argument(metavar="[SOURCE]...", help=".asm and .bas files.")
+    ] = None,
+    out: Annotated[Path | None, Option("-o", "--out", help="A .tap or a .bin.")] = None,
+    include_dirs: arguments.IncludeDirs = None,
+    equates: arguments.Equates = None,
+    auto_local: arguments.AutoLocal = False,
+    braces: arguments.Braces = False,
+    screen: Annotated[Path | None, Option(metavar="FILE", help="A loading screen, .scr.")] = None,
+    start: Annotated[
+        str | None,
+        Option(metavar="LABEL|none", help="What the loader calls. Default: END's label, or ORG."),
+    ] = None,
+    solver: arguments.SolverName = None,
+    options: arguments.Options = None,
+    part: Annotated[
+        str | None,
+        Option(metavar="game|solver|basic", help="With no SOURCE: what of the game to build."),
+    ] = None,
+    origin: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Where --part solver is to lie.")
+    ] = None,
+) -> None:
+    """Build a tape or a binary. With no SOURCE, the numbers game's tape."""
+    from zxbench.build.sources import BuildFlags, build_sources
+    from zxbench.files import write_whole
+    from zxbench.numbers_game.tape import game_part
+    from zxbench.report.terminal import warn
+
+    out = out or Path(f"{sources[0].stem if sources else 'compte'}{_TAPE}")
+    is_tape = out.suffix.lower() == _TAPE
+    if not is_tape and out.suffix.lower() != _BINARY:
+        raise InputError(f"-o {out}: the name must end in {_TAPE} or {_BINARY}")
+    for_sources = {"-I": include_dirs, "--equ": equates, "--alocal": auto_local, "--braces": braces}
+    for_game = {"--solver": solver, "--option": options, "--part": part, "--origin": origin}
+    if sources:
+        _refuse(for_game, "is for the bundled game; leave out SOURCE, or use --equ")
+        flags = BuildFlags(arguments.equates(equates), include_dirs or (), auto_local, braces)
+        built = build_sources(sources, flags)
+    else:
+        _refuse(for_sources | {"--start": start}, "needs a SOURCE")
+        built = game_part(
+            part or ("game" if is_tape and origin is None else "solver"),
+            solver,
+            arguments.assignments("--option", options),
+            None if origin is None else arguments.number("--origin", origin),
+        )
+    for warning in built.warnings:
+        warn(warning)
+    if is_tape:
+        content = _tape(built, out.stem, screen, start)
+    else:
+        _refuse({"--screen": screen, "--start": start}, f"needs a {_TAPE}")
+        content = _binary(built, out, drop_basic=not sources)
+    write_whole(out, content)
+    print(f"{out}: {len(content):,} bytes; {_summary(built, is_tape)}")
+
+
+def list_basic(
+    tape: Annotated[Path, Argument(metavar="FILE", help="A .tap file.")],
+) -> None:
+    """List the BASIC programs on a tape, as text that builds back to the same bytes."""
+    from zxbench.build.basic import list_program
+    from zxbench.build.tape import FileKind, read_tape, tape_files
+
+    programs = [file for file in tape_files(read_tape(tape)) if file.kind == FileKind.PROGRAM]
+    if not programs:
+        raise InputError(f"{tape}: the tape holds no BASIC program")
+    for program in programs:
+        print(f"# Program: {program.name}")
+        if program.start is not None:
+            print(f"#autostart {program.start}")
+        print(list_program(program.data), end="")
+
+
+def _refuse(flags: Mapping[str, object], reason: str) -> None:
+    for flag, value in flags.items():
+        if value:
+            raise InputError(f"{flag} {reason}")
+
+
+def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> bytes:
+    from zxbench.build.loader import loading_tape
+    from zxbench.build.tape import MAX_TAPE_BYTES, write_tape
+    from zxbench.files import read_bytes
+
+    if start is not None and built.program:
+        raise InputError("--start has no use with a BASIC program, which runs in its place")
+    if start is None:
+        entry = built.start
+    else:
+        entry = None if start.lower() == "none" else built.address(start)
+    picture = read_bytes(screen, MAX_TAPE_BYTES) if screen else built.screen
+    blocks = loading_tape(name, built.images, start=entry, screen=picture, program=built.program)
+    return write_tape(blocks)
+
+
+def _binary(built: "Built", out: Path, *, drop_basic: bool) -> bytes:
+    if len(built.images) != 1 or (built.program and not drop_basic):
+        raise InputError(f"-o {out}: a {_BINARY} holds one assembly source; build a {_TAPE}")
+    return built.images[0].code
+
+
+def _summary(built: "Built", is_tape: bool) -> str:
+    parts = [f"{len(image.code):,} of code at {image.origin}" for image in built.images]
+    if built.program and is_tape:
+        parts.insert(0, f"{len(built.program.code):,} of BASIC")
+    return ", ".join(parts)

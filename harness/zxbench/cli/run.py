@@ -1,0 +1,140 @@
+"""`zxbench run`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from zxbench import arguments
+from zxbench.errors import InputError, ProgramError
+
+if TYPE_CHECKING:
+    from zxbench.machine import Run, Spectrum
+    from zxbench.program.launch import Launch, LoadedFile
+
+Call = Annotated[
+    str | None, Option(metavar="LABEL", help="The routine to call: a label or an address.")
+]
+Registers = Annotated[
+    list[str] | None,
+    Option("--set", metavar="REG=VALUE", help="Set a register to a number or a label."),
+]
+Keys = Annotated[str, Option(metavar="TEXT", help="Type this; {enter} and \\n are ENTER.")]
+StopAt = Annotated[str | None, Option(metavar="LABEL", help="Stop on reaching this.")]
+Limit = Annotated[
+    str | None,
+    Option(metavar="TSTATES", help="Stop after this long, such as 70000 or 2.5s."),
+]
+
+_SHOWN_REGISTERS = ("a", "f", "bc", "de", "hl", "ix", "iy", "sp", "pc")
+
+
+def run(
+    file: Annotated[Path, Argument(metavar="FILE", help="An .asm, .bas or .tap file.")],
+    call: Call = None,
+    registers: Registers = None,
+    keys: Keys = "",
+    stop_at: StopAt = None,
+    limit: Limit = None,
+    png: Annotated[Path | None, Option(metavar="FILE", help="Save the screen here.")] = None,
+    include_dirs: arguments.IncludeDirs = None,
+    equates: arguments.Equates = None,
+    auto_local: arguments.AutoLocal = False,
+    braces: arguments.Braces = False,
+    clock: arguments.Clock = arguments.STOCK_CLOCK,
+    contended: arguments.Contended = False,
+    rom: arguments.Rom = None,
+    as_json: arguments.AsJson = False,
+) -> None:
+    """Run a program once, and show its T-states, registers and screen."""
+    from zxbench.build.sources import BuildFlags
+    from zxbench.files import write_whole
+    from zxbench.machine import Spectrum
+    from zxbench.program.launch import LoadedFile
+    from zxbench.report.terminal import print_json, warn
+
+    if png and png.suffix.lower() != ".png":
+        raise InputError(f"--png {png}: the name must end in .png")
+    spectrum = Spectrum(rom=rom, clock_mhz=clock, contended=contended)
+    flags = BuildFlags(arguments.equates(equates), include_dirs or (), auto_local, braces)
+    loaded = LoadedFile(file, spectrum, flags)
+    for warning in loaded.built.warnings:
+        warn(warning)
+    launch = read_launch(loaded, call, registers, keys, stop_at, limit)
+    result = loaded.run(launch)
+    if not contended and (parts := loaded.contended_parts(result)):
+        warn(f"contended RAM holds the {' and the '.join(parts)}; --contended gives the true count")
+    if png:
+        write_whole(png, spectrum.screen_png())
+    if as_json:
+        print_json(_record(spectrum, result))
+    else:
+        _show(spectrum, result)
+    if failure := loaded.failure(launch, result):
+        raise ProgramError(failure)
+
+
+def read_launch(
+    loaded: "LoadedFile",
+    call: str | None,
+    registers: list[str] | None,
+    keys: str,
+    stop_at: str | None,
+    limit: str | None,
+) -> "Launch":
+    """The flags that say how a file is started and stopped."""
+    from zxbench.machine.registers import register_name
+    from zxbench.program.launch import Launch
+    from zxbench.spelling import whole_number
+
+    values = {}
+    for name, text in arguments.assignments("--set", registers).items():
+        number = whole_number(text)
+        values[register_name(name)] = loaded.built.address(text) if number is None else number
+    if "pc" in values:
+        raise InputError("--set pc: use --call to say where to start")
+    return Launch(
+        call, values, keys.replace("\\n", "\n"), stop_at, _tstates(limit, loaded.spectrum)
+    )
+
+
+def _tstates(limit: str | None, spectrum: "Spectrum") -> int | None:
+    if limit is None:
+        return None
+    if limit.endswith("s"):
+        return spectrum.clock.tstates(arguments.seconds_or_none("--limit", limit) or 0)
+    tstates = arguments.number("--limit", limit.replace(",", ""))
+    if tstates < 1:
+        raise InputError(f"--limit {limit}: give at least 1 T-state")
+    return tstates
+
+
+def _record(spectrum: "Spectrum", result: "Run") -> dict[str, object]:
+    return {
+        "tstates": result.tstates,
+        "seconds": spectrum.clock.seconds(result.tstates),
+        "contended": spectrum.contended,
+        "ending": result.ending,
+        "registers": result.registers.as_dict(),
+        "screen": spectrum.screen_text(),
+        "report": result.report,
+    }
+
+
+def _show(spectrum: "Spectrum", result: "Run") -> None:
+    from zxbench.report.terminal import duration
+
+    rows = spectrum.screen_text()
+    while rows and not rows[-1].strip():
+        rows.pop()
+    if rows:
+        edge = f"+{'-' * len(rows[0])}+"
+        print(edge, *(f"|{row}|" for row in rows), edge, sep="\n")
+    print(f"Ended:     {result.report or result.ending}")
+    print(
+        f"T-states:  {result.tstates:,}, or {duration(spectrum.clock.seconds(result.tstates))} at "
+        f"{spectrum.clock.mhz:g} MHz; contention {'' if spectrum.contended else 'not '}modelled"
+    )
+    if result.report is None:
+        values = ((name, getattr(result.registers, name)) for name in _SHOWN_REGISTERS)
+        print("Registers:", *(f"{name}=${value:0{2 * len(name)}X}" for name, value in values))

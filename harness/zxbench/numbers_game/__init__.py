@@ -1,0 +1,1 @@
+"""The numbers game as a workload: the only part of the bench that knows it."""

@@ -1,0 +1,48 @@
+"""The bundled solvers, and where their sources are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from compte import classic, model
+from compte.rules import Game
+from zxbench.errors import InputError
+from zxbench.workload import Option
+
+_PACKAGE = Path(__file__).parent
+SOURCES = _PACKAGE if (_PACKAGE / "asm").is_dir() else _PACKAGE.parents[2]
+"""The folder that holds asm/ and basic/: this package in a wheel, the top of a checkout."""
+
+
+@dataclass(frozen=True)
+class Solver:
+    name: str
+    model_options: tuple[model.Option, ...]
+    model: Callable[[Game, model.Settings], model.Search]
+    basic_tstates_per_operation: int | None
+    """Roughly, to warn of a long wait. None if there is no BASIC prototype."""
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return tuple(map(_bench_option, self.model_options))
+
+
+SOLVERS = {
+    solver.name: solver
+    for solver in [
+        Solver("classic", classic.OPTIONS, classic.search, 770_000),
+    ]
+}
+DEFAULT_SOLVER = "classic"
+
+
+def find_solver(name: str | None) -> Solver:
+    if name is not None and name not in SOLVERS:
+        raise InputError(f"there is no solver {name!r}; use {' or '.join(SOLVERS)}")
+    return SOLVERS[name or DEFAULT_SOLVER]
+
+
+def _bench_option(option: model.Option) -> Option:
+    values = option.values
+    numbered = values if isinstance(values, range) else {v: option.number(v) for v in values}
+    return Option(option.name, numbered, option.default, symbol=f"OPT_{option.name.upper()}")

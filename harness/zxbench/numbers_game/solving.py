@@ -1,0 +1,140 @@
+"""Solves games on the Z80, in BASIC and with the model, and holds the three to one another."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from compte import optimal
+from compte.model import Search
+from compte.rules import Game
+from zxbench.errors import InputError
+from zxbench.machine.probes import Ticker
+from zxbench.machine.timing import Clock
+from zxbench.numbers_game.block import Outcome
+from zxbench.numbers_game.solvers import Solver
+from zxbench.numbers_game.workloads import (
+    ARITHMETIC,
+    TIME_LIMIT,
+    BasicSolver,
+    Z80Solver,
+    judge,
+)
+from zxbench.workload import Hardware, Settings, Variant
+from zxbench.workload.options import settle
+
+Z80, BASIC, PYTHON = PLATFORMS = ("z80", "basic", "python")
+
+
+@dataclass(frozen=True)
+class Solved:
+    """One game on one platform."""
+
+    game: Game
+    solver: str
+    on: str
+    outcome: Outcome
+    fault: str | None
+    """Why the answer is illegal or differs from the model's, or how the program failed."""
+    tstates: int | None = None
+    hardware: Hardware | None = None
+
+    @property
+    def gap(self) -> int | None:
+        return self.game.gap(self.outcome.answer.value) if self.outcome.answer else None
+
+    @property
+    def best_gap(self) -> int:
+        return optimal.best_gap(self.game)
+
+    @property
+    def seconds(self) -> float | None:
+        if self.tstates is None or self.hardware is None:
+            return None
+        return Clock(self.hardware.clock_mhz).seconds(self.tstates)
+
+    def as_dict(self) -> dict[str, Any]:
+        answer = self.outcome.answer
+        return {
+            "tiles": list(self.game.tiles),
+            "target": self.game.target,
+            "solver": self.solver,
+            "on": self.on,
+            "value": answer.value if answer else None,
+            "gap": self.gap,
+            "steps": [list(step) for step in answer.steps] if answer else None,
+            "best_gap": self.best_gap,
+            "optimal": self.fault is None and self.gap == self.best_gap,
+            "finished": self.outcome.finished,
+            "tstates": self.tstates,
+            "seconds": self.seconds,
+            "contended": self.hardware.contended if self.hardware else None,
+            "operations": self.outcome.operations,
+            "fault": self.fault,
+        }
+
+
+@dataclass(frozen=True)
+class TimeLimits:
+    """In seconds; None lets a solver run to the end."""
+
+    z80: float | None = TIME_LIMIT
+    basic: float | None = None
+
+
+class Solving:
+    """A solver with its options, built for some platforms."""
+
+    def __init__(
+        self,
+        solver: Solver,
+        platforms: Sequence[str],
+        chosen: Settings,
+        limits: TimeLimits,
+        hardware: Hardware,
+    ) -> None:
+        self.solver, self.platforms = solver, platforms
+        if ARITHMETIC.name in chosen and BASIC not in platforms:
+            raise InputError(f"option {ARITHMETIC.name} is BASIC's alone; add --on basic")
+        shared = {name: value for name, value in chosen.items() if name != ARITHMETIC.name}
+        self.settings = settle(solver.options, shared)
+        self.variants: dict[str, Variant[Game, Outcome]] = {}
+        if Z80 in platforms:
+            self.variants[Z80] = Variant(Z80Solver(solver, limits.z80), shared, hardware)
+        if BASIC in platforms:
+            self.variants[BASIC] = Variant(BasicSolver(solver, limits.basic), chosen, hardware)
+        self._modelled: tuple[Game, Search] | None = None
+
+    def model(self, game: Game) -> Search:
+        if self._modelled is None or self._modelled[0] != game:
+            self._modelled = game, self.solver.model(game, self.settings)
+        return self._modelled[1]
+
+    def solve(self, game: Game, on: str, tick: Callable[[int], None] | None = None) -> Solved:
+        """`tick` is told the T-states so far, now and then."""
+        if on == PYTHON:
+            search = self.model(game)
+            outcome = Outcome(search.answer, operations=search.operations)
+            return Solved(game, self.solver.name, on, outcome, judge(game, outcome).fault)
+        variant = self.variants[on]
+        is_compared = PYTHON in self.platforms
+        measure = variant.measure_counting if is_compared and on == Z80 else variant.measure
+        with variant.program.spectrum.probing(Ticker(tick) if tick else None):
+            _, outcome, tstates, verdict, counts = measure(game)
+        outcome = outcome or Outcome(None)
+        if counts:
+            outcome = outcome._replace(operations=counts["operations"])
+        fault = verdict.fault or (disagreement(outcome, self.model(game)) if is_compared else None)
+        return Solved(game, self.solver.name, on, outcome, fault, tstates, variant.hardware)
+
+
+def disagreement(outcome: Outcome, model: Search) -> str | None:
+    """How an emulated solver's outcome departs from its model's, if it does."""
+    if not outcome.finished:
+        if outcome.answer is None or outcome.answer in model.improvements:
+            return None
+        return "the clock stopped it on an answer that the model never passes through"
+    if outcome.answer != model.answer:
+        return "its steps differ from the model's"
+    if outcome.operations not in (None, model.operations):
+        return f"it made {outcome.operations:,} operations, and the model {model.operations:,}"
+    return None

@@ -1,0 +1,114 @@
+"""Runs a user's .asm, .bas or .tap file once, from loading to its end."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from zxbench.build.image import Image
+from zxbench.build.loader import loading_tape
+from zxbench.build.sources import CALLABLE_ORIGIN, BuildFlags, Built, build_sources
+from zxbench.build.tape import Block, FileKind, read_tape, tape_files
+from zxbench.errors import InputError
+from zxbench.machine import Ending, Run, Spectrum
+from zxbench.machine.engine import CONTENDED_RAM
+from zxbench.machine.probes import Probe
+from zxbench.machine.screen import SCREEN
+from zxbench.machine.timing import DEFAULT_LIMIT
+from zxbench.program.diagnosis import basic_line, explain, is_good_report, why_unfinished
+
+_ADVICE = {Ending.LIMIT: " (--limit sets another)", Ending.NEEDS_KEY: " (--keys types some)"}
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start a file, and when to stop it. Places are labels or numbers, as typed."""
+
+    call: str | None = None
+    registers: Mapping[str, int] = field(default_factory=dict)
+    keys: str = ""
+    stop_at: str | None = None
+    limit: int | None = None
+    """Stop here. With none, a run that lasts 45 s at 3.5 MHz is stopped as a failure."""
+
+
+class LoadedFile:
+    """A file that is built and ready to run. Assembly with no ORG goes at 32768."""
+
+    def __init__(self, path: Path, spectrum: Spectrum, flags: BuildFlags | None = None) -> None:
+        self.path, self.spectrum = path, spectrum
+        self._tape: list[Block] = []
+        if path.suffix.lower() == ".tap":
+            blocks = read_tape(path)
+            files = tape_files(blocks)
+            code = (file for file in files if file.kind == FileKind.CODE)
+            self.built = Built(tuple(Image(file.start or 0, file.data) for file in code))
+            if any(file.kind == FileKind.PROGRAM for file in files):
+                self._tape = blocks
+            elif not self.built.images:
+                raise InputError(f"{path}: the tape holds neither a BASIC program nor code")
+        else:
+            flags = replace(flags or BuildFlags(), default_origin=CALLABLE_ORIGIN)
+            self.built = build_sources([path], flags)
+            if self.built.program:
+                self._tape = loading_tape(path.stem, [], start=None, program=self.built.program)
+
+    def run(self, launch: Launch, probe: Probe | None = None) -> Run:
+        """Machine code is called. BASIC is loaded through the ROM, and starts by itself."""
+        spectrum = self.spectrum
+        spectrum.reset()
+        stop_at = None if launch.stop_at is None else self.built.address(launch.stop_at)
+        entry, limit = self._entry(launch), launch.limit or DEFAULT_LIMIT
+        if entry is None:
+            spectrum.load_tape(self._tape)
+        else:
+            for image in self.built.images:
+                spectrum.load(image)
+        spectrum.type_keys(launch.keys)
+        with spectrum.probing(probe):
+            if entry is not None:
+                return spectrum.call(entry, launch.registers, limit=limit, stop_at=stop_at)
+            if self._starts_by_itself():
+                return spectrum.run(limit=limit, stop_at=stop_at)
+            return spectrum.enter("RUN", limit=limit, stop_at=stop_at)
+
+    def failure(self, launch: Launch, run: Run) -> str | None:
+        """What went wrong in the run just made, and where. Finding that runs it again."""
+        is_call = self._entry(launch) is not None
+        was_asked = run.ending is Ending.STOPPED or (run.ending is Ending.LIMIT and launch.limit)
+        if was_asked or (run.ending is Ending.RETURNED if is_call else is_good_report(run)):
+            return None
+        cause = why_unfinished(run, DEFAULT_LIMIT) + _ADVICE.get(run.ending, "")
+        if not is_call:
+            return f"{basic_line(self.spectrum, self.built.program) or self.path}: {cause}"
+        image = self.built.images[0] if self.built.images else Image(0, b"")
+
+        def repeat(probe: Probe) -> None:
+            self.run(launch, probe)
+
+        return f"{self.path}: {explain(self.spectrum, image, cause, repeat)}"
+
+    def contended_parts(self, run: Run) -> list[str]:
+        """Which of the code and the stack lie in contended RAM."""
+        code = [image for image in self.built.images if image.end > SCREEN.stop or image.spans]
+        in_way = {
+            "code": any(
+                i.origin < CONTENDED_RAM.stop and i.end > CONTENDED_RAM.start for i in code
+            ),
+            "stack": run.registers.sp - 1 in CONTENDED_RAM,
+        }
+        return [part for part, is_contended in in_way.items() if is_contended]
+
+    def _entry(self, launch: Launch) -> int | None:
+        if launch.call is not None:
+            if self.built.program:
+                raise InputError(f"{self.path}: BASIC has no routine to call; leave out --call")
+            return self.built.address(launch.call)
+        if not self._tape:
+            return self.built.start
+        if launch.registers:
+            raise InputError(f"{self.path}: registers can be set for a call only; add --call")
+        return None
+
+    def _starts_by_itself(self) -> bool:
+        programs = (file for file in tape_files(self._tape) if file.kind == FileKind.PROGRAM)
+        return next(programs).start is not None

@@ -1,0 +1,237 @@
+"""The Python face of a Spectrum program."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from zxbench.build.image import BasicProgram, Image
+from zxbench.errors import InputError, ProgramError
+from zxbench.machine import Ending, Registers, Run, Spectrum, system
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
+from zxbench.machine.probes import Probe
+from zxbench.machine.registers import assign, register_name
+from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
+from zxbench.machine.z80_engine import Z80Engine
+from zxbench.program.coverage import Coverage
+from zxbench.program.diagnosis import (
+    basic_line,
+    explain,
+    is_good_report,
+    unbalanced,
+    why_unfinished,
+)
+from zxbench.program.writes import BadWriteError, WriteGuard
+
+Place = str | int
+"""A symbol or an address."""
+
+_NO_CODE = Image(origin=ROM_SIZE, code=b"")
+# What a preserved register holds unless the caller sets it: nothing that code leaves by chance.
+_MARKERS = Registers(
+    *(0xB1C2, 0xD3E4, 0x95A6, 0x7B95), ix=0x6A59, alt_bc=0x4C3D, alt_de=0x2E1F, alt_hl=0x8769,
+    alt_af=0x5A4B,
+)  # fmt: skip
+
+
+class Result(Registers):
+    """The registers as a routine left them, and `tstates`."""
+
+    tstates: int
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={getattr(self, name)}" for name in ("a", "bc", "de", "hl"))
+        return f"Result({shown}, carry={self.carry}, zero={self.zero}, tstates={self.tstates})"
+
+
+class Timing(NamedTuple):
+    """T-states over many calls."""
+
+    min: int
+    mean: float
+    max: int
+    slowest: Mapping[str, int]
+    """The input that took longest."""
+
+
+class Program:
+    """Machine code or BASIC, loaded into a Spectrum of its own.
+
+    A call raises ProgramError if it outlasts `limit` T-states, halts for ever, unbalances the
+    stack, needs more than `stack` bytes of it, or writes to the ROM or outside `writable`,
+    which lists (start, size) pairs. Memory keeps its content from call to call.
+    """
+
+    def __init__(
+        self,
+        built: Image | BasicProgram,
+        *,
+        limit: int = DEFAULT_LIMIT,
+        stack: int | None = None,
+        writable: Iterable[tuple[Place, int]] | None = None,
+        coverage: bool = False,
+        contended: bool = False,
+        clock_mhz: float = STOCK_MHZ,
+        rom: str | PathLike[str] | None = None,
+    ) -> None:
+        self.built, self.limit = built, limit
+        self.image = built if isinstance(built, Image) else _NO_CODE
+        self.spectrum = Spectrum(rom=rom, clock_mhz=clock_mhz, contended=contended)
+        if isinstance(built, Image):
+            self.spectrum.load(built)
+        else:
+            self.spectrum.load_basic(built)
+        self.tstates = 0
+        """The sum over all calls and commands since `reset`."""
+        self.coverage = self.spectrum.probe = Coverage(self.image) if coverage else None
+        self._loaded = self.spectrum.snapshot()
+        self._guard = self._write_guard(stack, writable)
+
+    def reset(self) -> None:
+        """Put memory back as it was just after loading."""
+        self.spectrum.restore(self._loaded)
+        self.tstates = 0
+
+    def address(self, place: Place) -> int:
+        return self.image.address(place) if isinstance(place, str) else place
+
+    def read(self, place: Place, size: int) -> bytes:
+        return bytes(self.spectrum.memory[self._slice(place, size)])
+
+    def write(self, place: Place, data: bytes | Iterable[int]) -> None:
+        data = data if isinstance(data, bytes) else bytes(list(data))
+        where = self._slice(place, len(data))
+        if where.start < ROM_SIZE:
+            raise InputError(f"cannot write to {place}: {where.start:#06x} is in the ROM")
+        self.spectrum.memory[where] = data
+
+    def peek(self, place: Place, size: int = 1) -> int:
+        """The unsigned number in `size` bytes, low byte first."""
+        return int.from_bytes(self.read(place, size), "little")
+
+    def poke(self, place: Place, value: int, size: int = 1) -> None:
+        if not -(256**size) // 2 <= value < 256**size:
+            raise InputError(f"{value} does not fit in the {size} byte(s) at {place}")
+        self.write(place, (int(value) % 256**size).to_bytes(size, "little"))
+
+    def call(
+        self,
+        routine: Place | None = None,
+        /,
+        *,
+        preserves: str = "",
+        limit: int | None = None,
+        **registers: int,
+    ) -> Result:
+        """Call a routine, by default the program's start, with these registers set.
+
+        `preserves` names registers that it must give back unchanged, as in `"bc de ix"`.
+        """
+        spectrum = self.spectrum
+        address = self.image.start if routine is None else self.address(routine)
+        limit = self.limit if limit is None else limit
+        kept = _preserved(preserves, spectrum.caller, registers) if preserves else None
+        if kept:
+            registers = kept | registers
+        before = spectrum.snapshot()
+        try:
+            run = self._guarded_call(address, registers, limit)
+            fault = _fault(run, limit, registers.get("sp", before.registers.sp), kept)
+        except BadWriteError as error:
+            fault = str(error)
+        if fault:
+
+            def repeat(probe: Probe) -> None:
+                spectrum.restore(before)
+                with spectrum.probing(probe):
+                    self._guarded_call(address, registers, limit)
+
+            name = routine if isinstance(routine, str) else f"the call to {address:#06x}"
+            raise ProgramError(f"{name}: {explain(spectrum, self.image, fault, repeat)}")
+        self.tstates += run.tstates
+        result = tuple.__new__(Result, run.registers)
+        result.tstates = run.tstates
+        return result
+
+    def time(self, routine: Place, inputs: Iterable[Mapping[str, int]]) -> Timing:
+        """Call a routine once for each set of registers."""
+        calls: list[Any] = list(inputs)
+        if not calls:
+            raise InputError(f"there are no inputs to time {routine} with")
+        counts = [self.call(routine, **registers).tstates for registers in calls]
+        return Timing(min(counts), fmean(counts), max(counts), calls[counts.index(max(counts))])
+
+    def enter(self, command: str, *, limit: int | None = None) -> Run:
+        """Run a BASIC command such as `RUN`. Any report but OK or STOP is a ProgramError."""
+        limit = self.limit if limit is None else limit
+        run = self.spectrum.enter(command, limit=limit)
+        if not is_good_report(run):
+            basic = self.built if isinstance(self.built, BasicProgram) else None
+            place = basic_line(self.spectrum, basic) or command
+            raise ProgramError(f"{place}: {why_unfinished(run, limit)}")
+        self.tstates += run.tstates
+        return run
+
+    @property
+    def stack_depth(self) -> int | None:
+        """The most bytes of stack in any call so far, with its return address and interrupts.
+
+        None on the contended engine, which cannot watch writes.
+        """
+        return self._guard.stack_depth if self._guard else None
+
+    def _guarded_call(self, address: int, registers: Mapping[str, int], limit: int) -> Run:
+        if self._guard is None:
+            return self.spectrum.call(address, registers, limit=limit)
+        self._guard.is_armed = True
+        try:
+            return self.spectrum.call(address, registers, limit=limit)
+        finally:
+            self._guard.is_armed = False
+
+    def _write_guard(
+        self, stack: int | None, writable: Iterable[tuple[Place, int]] | None
+    ) -> WriteGuard | None:
+        engine, top = self.spectrum.engine, self.spectrum.caller.sp
+        if not isinstance(engine, Z80Engine):
+            if stack is not None or writable is not None:
+                raise InputError(
+                    "the contended engine cannot watch writes: drop stack and writable"
+                )
+            return None
+        if self.built is not self.image:
+            return None
+        in_use = (ROM_SIZE, system.word(engine.memory, system.STKEND), self.image.end)
+        floor = max(end for end in in_use if end <= top)
+        if stack is not None:
+            floor = max(floor, top - stack)
+        if writable is None:
+            return WriteGuard(engine, top, floor, None)
+        ranges = [range(MEMORY_SIZE)[self._slice(place, size)] for place, size in writable]
+        return WriteGuard(engine, top, floor, ranges)
+
+    def _slice(self, place: Place, size: int) -> slice:
+        start = self.address(place)
+        if not 0 <= start <= start + size <= MEMORY_SIZE:
+            raise InputError(f"{size} byte(s) at {place} do not lie within the 64 KB")
+        return slice(start, start + size)
+
+
+def _preserved(names: str, usual: Registers, given: Mapping[str, int]) -> dict[str, int]:
+    """What each preserved register is to hold."""
+    state = [marker or value for marker, value in zip(_MARKERS, usual, strict=True)]
+    assign(state, given)
+    start = Registers(*state)
+    wanted = map(register_name, names.replace(",", " ").split())
+    return {name: getattr(start, name) for name in wanted}
+
+
+def _fault(run: Run, limit: int, sp: int, kept: Mapping[str, int] | None) -> str | None:
+    if run.ending is not Ending.RETURNED:
+        return why_unfinished(run, limit)
+    if run.registers.sp != sp:
+        return unbalanced(run.registers.sp - sp)
+    for name, was in kept.items() if kept else ():
+        if (now := getattr(run.registers, name)) != was:
+            return f"{name} is declared preserved, but went from {was:#x} to {now:#x}; it returned"
+    return None

@@ -1,0 +1,1 @@
+"""Presents results. Nothing here measures."""

@@ -1,0 +1,78 @@
+"""One build of a workload, ready to be measured."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, Generic, NamedTuple
+
+from zxbench.errors import ProgramError
+from zxbench.machine.probes import PassCounter
+from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
+from zxbench.program import Program
+from zxbench.workload.options import Settings, settle
+from zxbench.workload.workload import Answer, Case, Verdict, Workload
+
+_OVERRUN = 4
+"""A call is given up as hung at this many times the worst-case budget, and never below 45 s."""
+
+
+@dataclass(frozen=True)
+class Hardware:
+    clock_mhz: float = STOCK_MHZ
+    contended: bool = False
+    rom: str | PathLike[str] | None = None
+
+
+class Measurement(NamedTuple):
+    case: Any
+    answer: Any
+    """None if the program failed; then the verdict says how."""
+    tstates: int
+    verdict: Verdict
+    counts: Mapping[str, int] | None = None
+
+
+class Variant(Generic[Case, Answer]):
+    def __init__(
+        self,
+        workload: Workload[Case, Answer],
+        settings: Settings | None = None,
+        hardware: Hardware | None = None,
+    ) -> None:
+        self.workload = workload
+        self.settings = settle(workload.options, settings or {})
+        self.hardware = hardware = hardware or Hardware()
+        self.program = Program(
+            workload.build(self.settings),
+            limit=max(DEFAULT_LIMIT, _OVERRUN * (workload.budget.worst_tstates or 0)),
+            clock_mhz=hardware.clock_mhz,
+            contended=hardware.contended,
+            rom=hardware.rom,
+        )
+
+    def measure(self, case: Case) -> Measurement:
+        """Play one case on the freshly loaded program, and judge the answer."""
+        program = self.program
+        program.reset()
+        try:
+            answer = self.workload.play(program, case)
+        except ProgramError as error:
+            return Measurement(case, None, program.tstates, Verdict(fault=str(error)))
+        return Measurement(case, answer, program.tstates, self.workload.judge(case, answer))
+
+    def measure_counting(self, case: Case) -> Measurement:
+        """The same, with the workload's counters. It takes the host much longer."""
+        counters = self.workload.counters(self.program.image)
+        probe = PassCounter(address for addresses in counters.values() for address in addresses)
+        with self.program.spectrum.probing(probe):
+            measurement = self.measure(case)
+        return measurement._replace(
+            counts={
+                name: sum(probe.passes[address] for address in set(addresses))
+                for name, addresses in counters.items()
+            }
+        )
+
+    @property
+    def size(self) -> int:
+        return self.workload.size(self.program)

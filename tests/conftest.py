@@ -1,6 +1,9 @@
 import json
 import os
 import shlex
+import shutil
+import subprocess
+from importlib.resources import files
 from typing import NamedTuple
 
 import pytest
@@ -41,5 +44,37 @@ def cli(capsys, monkeypatch, tmp_path):
     def run(command_line):
         status = main(shlex.split(command_line))
         return Ran(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def fuse(tmp_path):
+    """Loads a tape in Fuse under a debugger script, and gives the numbers that it printed."""
+    program = shutil.which("fuse-sdl")
+    if program is None:
+        reason = "Fuse is not installed (Debian: fuse-emulator-sdl)"
+        if os.environ.get("CI"):
+            pytest.fail(reason)
+        pytest.skip(reason)
+    home = tmp_path / "fuse"
+    home.mkdir()
+    # Naming the ROMs by flag would turn auto-load off.
+    for rom in ("48.rom", "128-0.rom", "128-1.rom"):
+        (home / rom).write_bytes((files("skoolkit") / "resources" / rom).read_bytes())
+
+    def run(tape, script, machine="48"):
+        flags = f"--machine {machine} --no-sound --speed 100000 --auto-load".split()
+        # On a timeout this sends SIGKILL, which is the only signal that Fuse obeys.
+        done = subprocess.run(
+            [program, *flags, "--tape", tape, "--debugger-command", "\n".join(script)],
+            cwd=home,
+            env={"HOME": str(home), "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"},
+            capture_output=True,
+            text=True,
+            timeout=60,
+            check=True,
+        )
+        return [int(line, 16) for line in done.stdout.splitlines() if line.startswith("0x")]
 
     return run

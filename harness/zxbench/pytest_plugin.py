@@ -54,7 +54,8 @@ class Loader:
 
         for warning in built.warnings:
             warn(warning, BuildWarning, stacklevel=3)
-        program = Program(built, **{"coverage": self._coverages is not None} | keywords)
+        keywords.setdefault("coverage", self._coverages is not None)
+        program = Program(built, **keywords)
         if self._coverages is not None and program.coverage:
             self._coverages.append(program.coverage)
         return program

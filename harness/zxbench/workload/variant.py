@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any, Generic, NamedTuple
 
+from zxbench.build.image import BasicProgram, Image
 from zxbench.errors import ProgramError
 from zxbench.machine.probes import PassCounter
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
@@ -38,12 +39,15 @@ class Variant(Generic[Case, Answer]):
         workload: Workload[Case, Answer],
         settings: Settings | None = None,
         hardware: Hardware | None = None,
+        *,
+        built: Image | BasicProgram | None = None,
     ) -> None:
+        """`built` is what the workload builds for these settings, if that is at hand."""
         self.workload = workload
         self.settings = settle(workload.options, settings or {})
         self.hardware = hardware = hardware or Hardware()
         self.program = Program(
-            workload.build(self.settings),
+            built or workload.build(self.settings),
             limit=max(DEFAULT_LIMIT, _OVERRUN * (workload.budget.worst_tstates or 0)),
             clock_mhz=hardware.clock_mhz,
             contended=hardware.contended,

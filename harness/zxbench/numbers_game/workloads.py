@@ -17,7 +17,7 @@ from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game import block
 from zxbench.numbers_game.block import Outcome, Status
 from zxbench.numbers_game.games_file import parse_game, read_games
-from zxbench.numbers_game.solvers import SOURCES, Solver
+from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.program import Program
 from zxbench.workload import Budget, Option, Settings, Verdict, Workload
 
@@ -104,6 +104,11 @@ class Z80Solver(SolverWorkload):
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
         marks = [at for name, at in image.symbols.items() if name.startswith(_OPERATION_LABEL)]
         return {"operations": marks} if marks else {}
+
+
+def solver_workload(name: str) -> Z80Solver:
+    """A bundled solver, for --solver and for a zxbench.toml."""
+    return Z80Solver(find_solver(name))
 
 
 class BasicSolver(SolverWorkload):

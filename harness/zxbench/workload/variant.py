@@ -1,7 +1,7 @@
 """One build of a workload, ready to be measured."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, Generic, NamedTuple
 
@@ -45,7 +45,10 @@ class Variant(Generic[Case, Answer]):
         """`built` is what the workload builds for these settings, if that is at hand."""
         self.workload = workload
         self.settings = settle(workload.options, settings or {})
-        self.hardware = hardware = hardware or Hardware()
+        hardware = hardware or Hardware()
+        self.hardware = hardware = replace(
+            hardware, contended=hardware.contended or workload.contended
+        )
         self.program = Program(
             built or workload.build(self.settings),
             limit=max(DEFAULT_LIMIT, _OVERRUN * (workload.budget.worst_tstates or 0)),

@@ -54,6 +54,10 @@ class Workload(ABC, Generic[Case, Answer]):
     budget: Budget = Budget()
     default_cases: int = 100
     """How many random cases are run unless the user gives a number."""
+    contended: bool = False
+    """Whether contention is modelled even when the user does not ask for it."""
+    unit: str | None = None
+    """The counter that measures the work done, so that T-states can be given for each."""
 
     def build(self, settings: Settings) -> Image | BasicProgram:
         """The program for these settings, which hold a value for every option."""

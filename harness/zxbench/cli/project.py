@@ -1,0 +1,63 @@
+"""Which programs a measuring command works on: a project's, or a bundled solver."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from zxbench.errors import InputError
+
+if TYPE_CHECKING:
+    from zxbench.workload import Workload
+    from zxbench.workload.config import Project
+
+Config = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="The project. Default: ./zxbench.toml.")
+]
+ProgramName = Annotated[
+    str | None, Option("--program", metavar="NAME", help="Which of the project's programs.")
+]
+ProgramNames = Annotated[
+    list[str] | None,
+    Option("--program", metavar="NAME", help="Only this program. May be repeated."),
+]
+
+
+def select_project(
+    config: Path | None, solver: str | None, programs: Sequence[str] | None = None
+) -> "Project":
+    """What --config, --solver and --program name."""
+    from zxbench.workload.config import FILE_NAME, Project, load_project
+
+    if solver is not None:
+        if config or programs:
+            raise InputError("--solver picks a bundled solver; drop it, or --config and --program")
+        from zxbench.numbers_game.workloads import solver_workload
+
+        return Project([solver_workload(solver)])
+    if config is None and not Path(FILE_NAME).exists():
+        raise InputError(
+            f"there is no {FILE_NAME} here; give --config FILE or --solver NAME, "
+            "or start a project with `zxbench init`"
+        )
+    return load_project(config or FILE_NAME, programs or ())
+
+
+def select_workloads(
+    config: Path | None, solver: str | None, programs: Sequence[str] | None = None
+) -> "list[Workload[Any, Any]]":
+    return list(select_project(config, solver, programs).workloads)
+
+
+def select_workload(
+    config: Path | None, solver: str | None, program: str | None = None
+) -> "Workload[Any, Any]":
+    return only_workload(select_project(config, solver, [] if program is None else [program]))
+
+
+def only_workload(project: "Project") -> "Workload[Any, Any]":
+    if len(project.workloads) > 1:
+        names = " or ".join(workload.name for workload in project.workloads)
+        raise InputError(f"the project has several programs; pick {names} with --program")
+    return project.workloads[0]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from compte import classic, model
+from compte import classic, descent, model
 from compte.rules import Game
 from zxbench.errors import InputError
 from zxbench.workload import Option
@@ -31,6 +31,7 @@ SOLVERS = {
     solver.name: solver
     for solver in [
         Solver("classic", classic.OPTIONS, classic.search, 770_000),
+        Solver("descent", descent.OPTIONS, descent.search, None),
     ]
 }
 DEFAULT_SOLVER = "classic"

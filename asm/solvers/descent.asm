@@ -1,0 +1,19 @@
+; The descent solver: from the target down to zero, a tile at a time. See docs/descent.md.
+
+        if not defined ORIGIN
+ORIGIN  equ 32768
+        endif
+
+SPARE_FRAMES    equ 2
+
+        org ORIGIN
+
+        include "common/block.asm"
+        include "common/clock.asm"
+        include "common/entry.asm"
+        include "descent/search.asm"
+        include "descent/descend.asm"
+        include "descent/publish.asm"
+        include "../arithmetic/divide.asm"
+
+solver_end:

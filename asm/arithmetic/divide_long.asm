@@ -1,25 +1,53 @@
 ; Long division of a 24-bit number, a byte at a time. Leading bytes that are
 ; below the divisor cost next to nothing.
 
+; Eight bits of a division. The quotient's bits come out inverted: seven in E,
+; below a stray one, and the last in the carry.
+; In:       A:E = the dividend, L = the divisor, above A and 1 to 127
+; Out:      A = the remainder
+divide_bits macro
+        rept 8
+        rl e
+        rla
+        cp l
+        jr c,$ + 3
+        sub l
+        endm
+        endm
+
 ; In:       C:DE = the dividend, HL = the divisor, 1 to 32767
 ; Out:      C:DE = the quotient, HL = the remainder
 ; Destroys: AF, B
 divide_long: proc
-        local wide, next_byte, bits, four, two, one
+        local wide_divisor, both_wide, next_byte, four_bits, two_bits, one_bit
         ld a,l
         and 128
         or h
-        jr nz,wide
+        jr nz,wide_divisor
         call divide_long_byte
         ld l,a
         ld h,0
         ret
-wide:   ld a,c
+wide_divisor:
+        ld a,c
+        or a
+        jr nz,both_wide
+        ex de,hl
+        call divide
+        ld d,b
+        ld e,c
+        ld c,0
+        ret
+both_wide:                              ; the top byte holds the divisor once at most
         ld b,h
         ld c,l
-        ld hl,0
-        or a
-        call nz,next_byte
+        ld l,a
+        ld h,0
+        ld a,1
+        sbc hl,bc
+        jr nc,$ + 4
+        add hl,bc
+        dec a
         push af
         ld a,d
         call next_byte
@@ -30,31 +58,18 @@ wide:   ld a,c
         pop af
         ld c,a
         ret
-
-; Bring the byte A down to the remainder HL; A becomes the quotient's byte.
 next_byte:
-        inc h
-        dec h
-        jr nz,bits
-        ld h,l
-        ld l,a
-        or a
-        sbc hl,bc
-        add hl,bc
-        jr nc,too_much
-        xor a
-        ret
-too_much:
-        ld l,h
-        ld h,0
-bits:   call four
-        call four
+        call four_bits
+        call four_bits
         rla
         cpl
         ret
-four:   call two
-two:    call one
-one:    rla
+four_bits:
+        call two_bits
+two_bits:
+        call one_bit
+one_bit:
+        rla
         adc hl,hl
         sbc hl,bc
         ret nc
@@ -66,43 +81,35 @@ one:    rla
 ; Out:      C:DE = the quotient, A = the remainder
 ; Destroys: F, B, H
 divide_long_byte: proc
-        local three_bytes, two_bytes
+        local three_bytes
         ld a,c
         or a
         jr nz,three_bytes
         ld a,d
         ld d,c
         cp l
-        jr c,divide_step
-        ld b,e
-        ld e,a
-        xor a
-two_bytes:
-        call divide_step
-        ld d,e
-        ld e,b
+        call nc,divide_high_byte
         jr divide_step
 three_bytes:
         ld b,e
         ld e,c
+        ld c,0
+        cp l
+        jr c,$ + 7
         xor a
         call divide_step
         ld c,e
         ld e,d
-        jr two_bytes
-        endp
+        call divide_step
+        ld d,e
+        ld e,b
+        endp                            ; on into divide_step
 
 ; In:       A:E = the dividend, L = the divisor, above A and 1 to 127
 ; Out:      E = the quotient, A = the remainder
 ; Destroys: F, H
 divide_step:
-        rept 8
-        rl e                            ; takes in the last quotient bit, inverted
-        rla
-        cp l
-        jr c,$ + 3
-        sub l
-        endm
+        divide_bits
         ld h,a
         ld a,e
         rla
@@ -110,3 +117,29 @@ divide_step:
         ld e,a
         ld a,h
         ret
+
+; A byte is seldom many times its divisor, so this one doubles the divisor up to it.
+; In:       A = the dividend, L = the divisor, 1 to 127
+; Out:      D = the quotient, A = the remainder
+; Destroys: F, B, H
+divide_high_byte: proc
+        local double, halve, too_large
+        ld h,l
+        ld b,0
+        ld d,b
+double: inc b
+        sla h
+        jr c,halve
+        cp h
+        jr nc,double
+        or a
+halve:  rr h
+        cp h
+        jr c,too_large
+        sub h
+too_large:
+        ccf
+        rl d
+        djnz halve
+        ret
+        endp

@@ -3,8 +3,10 @@
 ; In:       C:DE, HL = the factors
 ; Out:      A:HL = their product, or carry if that needs more than 24 bits
 ; Destroys: F, BC, DE
-multiply_long: proc
-        local overflow
+multiply_long:
+        ld a,h
+        or c
+        jr z,multiply_word_byte
         ld b,l
         ld a,h
         or a
@@ -29,7 +31,6 @@ multiply_long: proc
         ld a,b
         adc a,d
         ret
-        endp
 
 ; In:       C:DE, B = the factors
 ; Out:      A:HL = their product, or carry if that needs more than 24 bits
@@ -54,5 +55,34 @@ halve:  srl b
 last:   ret nc
         add hl,de
         adc a,c
+        ret
+        endp
+
+; The bits of L are taken from the top, so its leading zeros cost little.
+; In:       DE, L = the factors, C = 0
+; Out:      A:HL = their product; no carry
+; Destroys: F
+multiply_word_byte: proc
+        local bits
+        ld a,l
+        ld h,d
+        ld l,e
+skipped defl 0
+        rept 8
+        add a,a
+        jr c,bits + skipped * 6
+skipped defl skipped + 1
+        endm
+        ld h,a
+        ld l,a
+        ret
+bits:   rept 7
+        add hl,hl
+        adc a,a                         ; the factor's bits leave as the product's come in
+        jr nc,$ + 4
+        add hl,de
+        adc a,c
+        endm
+        or a
         ret
         endp

@@ -15,6 +15,9 @@ OPT_RUNS        equ 1                   ; one order for a run of + and -, or of 
         if not defined OPT_TWINS
 OPT_TWINS       equ 1                   ; equal tiles are taken in one order
         endif
+        if not defined OPT_PAIRED
+OPT_PAIRED      equ 1                   ; list what two pairs make, to skip their splits
+        endif
         if not defined OPT_ONES
 OPT_ONES        equ 1                   ; no * or / by 1
         endif
@@ -26,15 +29,23 @@ SPARE_FRAMES    equ 2
         include "common/block.asm"
         include "common/clock.asm"
         include "common/entry.asm"
+        include "../arithmetic/divide.asm"
+        include "../arithmetic/divide_long.asm"
+        include "../arithmetic/multiply_long.asm"
         include "fast/layout.asm"
         include "fast/search.asm"
         include "fast/sets.asm"
+        include "fast/lists.asm"
         include "fast/triples.asm"
         include "fast/ask.asm"
+        include "fast/descend.asm"
         include "fast/split.asm"
-        include "fast/undo.asm"
+        if OPT_PAIRED
+        include "fast/paired.asm"
+        endif
+        include "fast/halves.asm"
+        include "fast/undo_terms.asm"
+        include "fast/undo_factors.asm"
         include "fast/replay.asm"
         include "fast/publish.asm"
-        include "../arithmetic/multiply_long.asm"
-        include "../arithmetic/divide_long.asm"
         include "fast/work_areas.asm"

@@ -1,230 +1,251 @@
-; Ask the rest for its values in a window. Each one goes to found.
-; Every entry here takes B = the operation and C:DE = low, and destroys every register.
+; The askers that look values up: those of triples, pairs and tiles.
 
-; Return if the rest cannot reach C:DE.
-; Destroys: AF, HL
-need_reach macro
-        if OPT_REACH
-        ld hl,(rest)
-        ld a,(hl)
-        sub e
-        inc l
-        ld a,(hl)
-        sbc a,d
-        inc l
-        ld a,(hl)
-        sbc a,c
-        ret c
-        endif
-        endm
-
-; In:       HL = slack
-ask_within_reach:
-        ld (asked_slack),hl
-        need_reach
-        jr ask
-
-; The slack is the node's own.
-ask_shifted:
-        need_reach
-        ld hl,(slack)
-ask_with_slack:
-        ld (asked_slack),hl
-ask:    proc
-        ld a,b
-        ld (operation),a
-        ld hl,(rest)
-        inc h
-        ld a,(hl)
+; Point ask at the routine for a rest of A tiles.
+; Destroys: F, HL
+choose_asker: proc
+        local chosen
+        ld hl,look_up_pair
         cp 3
-        jr z,look_up_triple
-        jp nc,descend
-        or a
-        jp nz,look_up_pair
-        endp                            ; on, for a WIDE_TRIPLE, whose product is in no list
+        jr c,chosen
+        ld hl,look_up_triple
+        jr z,chosen
+        ld hl,descend
+chosen: ld (asker),hl
+        ret
+        endp
 
-look_up_wide: proc
-        local hit, missed
-        push bc
-        push de
-        ld b,c
-        ld a,(rest)
-        call load_most
-        pop hl
-        push hl
-        ex de,hl
-        push hl
-        sbc hl,de                       ; no carry, from the test above
-        ld a,c
-        sbc a,b
-        ex de,hl
-        ld hl,(asked_slack)
-        jr c,missed
-        inc h
-        jr z,hit                        ; ENDLESS
-        dec h
-        sbc hl,de
-        jr c,missed
-        or a
-hit:    pop de
-        push de
-        call z,found
-missed: pop de
-        pop de
-        pop bc
-        ld hl,(rest)
-        inc h
-        endp                            ; on into look_up_triple
-
-; BC = the window's top, or 65535 if that is less. Return if all of it is higher.
-; Destroys: AF
+; In:       DE = low, BC = slack
+; Out:      BC = high, or 65535 if that is less; A = B
 find_high macro
         local fits
-        ld a,c
-        or a
-        ret nz
-        ld bc,(asked_slack)
-        ld a,c
-        add a,e
+        ld a,e
+        add a,c
         ld c,a
-        ld a,b
-        adc a,d
-        ld b,a
-        jr nc,fits
-        ld bc,65535
-fits:
+        ld a,d
+        adc a,b
+        jp nc,fits
+        sbc a,a
+        ld c,a
+fits:   ld b,a
         endm
 
-; In:       HL = the triple's details
-look_up_triple: proc
-        local too_high, small, next_small, hit
-        find_high
-        ld a,b
-        or a
-        jr z,small
-        inc l
+; Pass over a list's values by their high bytes, and return with carry if those
+; show that the window holds none.
+; In:       HL = a set's details, DE = low, 256 or more; BC = slack
+; Out:      HL = a value's high byte, BC = high
+skip_to_window macro
+        local skip
         ld a,(hl)
         inc l
         ld h,(hl)
         ld l,a
-        dec hl
-too_high:
+        ld a,d
+        dec a
+skip:   inc hl
         inc hl
+        cp (hl)
+        jp nc,skip
+        find_high
+        cp (hl)
+        ret c
+        endm
+
+; In:       HL = the high byte of a list's value, DE = low, BC = high
+; Out:      HL = that of the first one in the window from there on, or carry if none
+; Destroys: AF
+step_to_window: proc
+        local reached
+        dec hl
+        ld a,(hl)
+        cp e
+        inc hl
+        ld a,(hl)
+        sbc a,d
+        jr nc,reached
+        inc hl
+        inc hl
+        jp step_to_window
+reached:
+        dec hl
         ld a,c
-        sub (hl)
+        cp (hl)
         inc hl
         ld a,b
         sbc a,(hl)
-        jr c,too_high
-        call offer_words
-        ld a,d
+        ret
+        endp
+
+look_up_triple: proc
+        local next_large, small, next_small, hit, past_255, scan
         or a
-        ret nz
-        ld c,255
-small:  ld a,c
-        sub e
+        jp nz,look_up_wide
+        ld hl,(rest)
+        or d
+        jr z,small
+        skip_to_window
+next_large:
+        call step_to_window
+        ret c
+        push hl
+        ld a,(hl)
+        dec hl
+        ld l,(hl)
+        ld h,a
+        and l
         inc a
-        ld b,a
-        ld e,c
-        ld a,(rest)
-        or 3
-        ld l,a
-        ld h,BOUNDS
-        ld d,(hl)
-        inc h
+        jr z,look_past_list             ; LIST_END
+        call found_word
+        pop hl
+        inc hl
+        inc hl
+        jr next_large
+
+small:  ld a,e
+        add a,c
+        sbc a,a
+        or b
+        jr nz,past_255
+        ld b,c
+scan:   inc b
+        set 1,l
         ld c,(hl)
+        inc l
+        ld d,(hl)
 next_small:
         ld a,(de)
         and c
         jr nz,hit
-        dec e
+        inc e
         djnz next_small
         ret
-hit:    ld a,e
-        call found_byte
-        dec e
+hit:    ld l,e
+        ld h,0
+        call found_word
+        inc e
         djnz next_small
         ret
+
+past_255:
+        find_high
+        push bc
+        push hl
+        ld a,e
+        cpl
+        ld b,a
+        call scan
+        pop hl
+        pop bc
+        ld a,(hl)
+        inc l
+        ld h,(hl)
+        ld l,a
+        inc hl
+        inc hl
+        ld de,256
+        jr next_large
         endp
 
-; Pass on a list's values until one is below low.
-; In:       HL = the first value's high byte, DE = low
-; Destroys: AF, BC, HL
-offer_words:
-        ld b,(hl)
-        dec hl
+; The window runs past 16 bits, so it may hold the triple's product.
+look_past_list:
+        pop hl
+        ld a,(rest)
+        call load_most
+        inc c
+        dec c
+        ret z
+        jp found
+
+; The window starts past 16 bits, so it can hold nothing else.
+look_up_wide: proc
+        local hit
+        ld hl,(rest)
+        dec h
+        push af
         ld a,(hl)
-        ld c,a
+        sub e
+        ld e,a
+        inc l
+        ld a,(hl)
+        sbc a,d
+        ld d,a
+        inc l
+        ld a,(hl)
+        pop hl
+        sbc a,h                         ; A:DE = how far the product lies above low
+        ret c
+        inc b
+        jr z,hit                        ; ENDLESS
+        dec b
+        or a
+        ret nz
+        ld a,c
         sub e
         ld a,b
         sbc a,d
         ret c
-        call found_word
-        inc hl
-        inc hl
-        inc hl
-        jr offer_words
+hit:    ld a,(rest)
+        call load_most
+        jp found
+        endp
 
-; In:       HL = the pair's details; a tile passes for a pair
+; A pair offers only the values that do not continue the operation's run, but that
+; a product may be divided. A tile passes for a pair.
 look_up_pair: proc
-        local small, next, skip
+        local factors, offer_byte, offer
+        or a
+        ret nz
         find_high
-        push hl
-        dec h
-        push bc
-        ld a,c
-        ld c,(hl)
-        sub c
+        ld a,(operation)
+        cp '*'
+        jr z,factors
+        cp '/' + REVERSED
+        jr z,factors
+        push de
+        ld a,(rest)
+        call load_product
+        ex de,hl
+        pop de
+        call offer
+        ld a,(operation)
+        cp '/'
+        jr z,factors
+        or a
+        call z,factors
+        ld hl,(rest)
         inc l
-        ld a,b
-        ld b,(hl)
-        sbc a,b
-        jr c,small
-        ld a,c
-        sub e
-        ld a,b
-        sbc a,d
-        call nc,found_word
-small:  pop bc
-        pop hl
+        inc l
+        jr offer_byte
+factors:
         ld a,d
         or a
         ret nz
-        sub b
-        sbc a,a
-        or c
-        ld c,a
-        ld b,3
-next:   inc l
+        ld hl,(rest)
+        call offer_byte
+        ld hl,(rest)
+        inc l
+offer_byte:
+        ld l,(hl)
+        ld h,0
+offer:  ld a,l
+        sub e
+        ld a,h
+        sbc a,d
+        ret c
         ld a,c
-        cp (hl)
-        jr c,skip
-        ld a,(hl)
-        cp e
-        call nc,found_byte
-skip:   djnz next
-        ret
-        endp
+        sub l
+        ld a,b
+        sbc a,h
+        ret c
+        endp                            ; on into found_word
 
-; In:       A = a value of the rest
-; Destroys: AF
-found_byte:
-        push bc
-        ld c,a
-        ld b,0
-        call found_word
-        pop bc
-        ret
-
-; In:       BC = a value of the rest
-; Destroys: AF, BC
+; In:       HL = a value of the rest
+; Destroys: AF, HL, IX
 found_word:
+        push bc
         push de
-        push hl
-        ld d,b
-        ld e,c
+        ex de,hl
         ld c,0
         call found
-        pop hl
         pop de
+        pop bc
         ret

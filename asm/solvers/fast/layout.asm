@@ -1,24 +1,27 @@
-; How the fast solver holds its sets, its nodes and its answer.
-; A long is a 24-bit number: C:DE, or B:HL for a second one.
+; How the fast solver holds its sets, its lists and its nodes.
+; A long is a 24-bit number, held in A:DE, C:DE or B:HL.
 
 ; A set has one bit for each tile, the largest tile lowest. The two bits below
 ; them are left clear, so that a set is also the low address byte of its record.
 FIRST_TILE      equ 4
+EVERY_TILE      equ 256 - FIRST_TILE
 
-; A set's record is four bytes in the page BOUNDS and four in the page after it.
-;                 BOUNDS + 0..2   + 3        DETAILS + 0   + 1   + 2          + 3
-; tile            most            -          size          0     0            0
-; pair            most            excess     size          sum   difference   quotient
-; triple          most            page       size          list of large      bit
-; four tiles      most            -          size          paired_most        -
-; more            most            -          size
-; A triple's values below 256 are its bit, in its page of SMALL_VALUES.
-WIDE_TRIPLE     equ 0                   ; in place of the size, when most passes 16 bits
+; A set's record is four bytes in the page BOUNDS and four in the next, DETAILS.
+;               BOUNDS + 0..2   + 3     DETAILS + 0   + 1          + 2        + 3
+; tile          most            size    0             0            0          0
+; pair          most            size    sum           difference   quotient   excess
+; triple        most            size    list                       bit        page
+; four tiles    most            size    list, or 0 until it is needed
+; A pair's product is most - excess. A triple's values below 256 are its bit in its
+; page of SMALL_VALUES. A list holds the values from 256 up, in order, then LIST_END;
+; its pointer is one byte short. Only a triple's product can be larger still.
+LIST_END        equ 65535
 TRIPLES         equ 20
-MAX_LARGE       equ 14                  ; no three tiles make more values from 256 to 65535
+TRIPLE_LIST     equ 2 * (17 + 1)        ; the most bytes that a list can take
+PAIRED_LIST     equ 2 * (42 + 1)
 
 ; A window holds the values from low to low + slack. A slack whose high byte is
-; ENDLESS has overflowed, and stays as it is: the replay weeds out what it lets in.
+; ENDLESS has overflowed, and stays so: the replay weeds out what it lets in.
 ENDLESS         equ 255
 
 ; An operation joins the rest to the operand. It is the operator's character,
@@ -27,19 +30,26 @@ REVERSED        equ 128
 NO_OPERATION    equ 0
 
 ; A run takes its parts in rising rank. A tile's rank is its bit.
-PAIR_RANK       equ 128                 ; plus the first tile's bit / FIRST_TILE
+PAIR_RANK       equ 128                 ; plus its first tile's bit / FIRST_TILE
 TRIPLE_RANK     equ 254
 BARRED          equ 255
 
+; Ask the rest for its values in a window, and pass each one to found.
+; In:       A:DE = low, BC = slack
+; Destroys: every register
+ask:            db 0C3h                 ; a jump to the asker
+
 ; The node is the set that is being split. The nodes above it wait on the stack,
 ; laid out alike; the last of them stands for the game and has NO_OPERATION.
+; Bytes that are read as one word lie together.
 node:
+asker:          dw 0                    ; the routine that suits the rest's size
 parent:         dw 0
 slack:          dw 0
 term_from:      db 0                    ; the lowest rank that may be added or subtracted,
+rank:           db 0
 factor_from:    db 0                    ; that may multiply,
 divisor_from:   db 0                    ; and that may divide
-rank:           db 0                    ; the part's
 node_low:       dw 0
 low_top:        db 0
 link:                                   ; from here on, what an answer keeps of a node
@@ -49,7 +59,7 @@ operation:      db 0
 node_set:       db 0
 short:          db 0                    ; not zero if the rest cannot exceed low
 rest:           db 0
-node_end:       db BOUNDS               ; makes rest a pointer to its record
+node_end:       db DETAILS              ; makes rest a pointer
 
 NODE_SIZE       equ node_end - node
 LINK_SIZE       equ node_end - link
@@ -64,4 +74,10 @@ take_first macro
         and c
         ld b,a
         xor c
+        endm
+
+; Destroys: A
+set_operation macro which
+        ld a,which
+        ld (operation),a
         endm

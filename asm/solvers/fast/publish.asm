@@ -73,7 +73,7 @@ next_tile:
         ld (rest),a
         call load_most
         inc h
-        dec l
+        ld l,a
         ld b,4                          ; the product, then the details
 next_value:
         push bc

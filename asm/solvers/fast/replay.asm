@@ -3,7 +3,7 @@
 ; In:       C:DE = the value
 ; Destroys: every register
 found:  proc
-        local next_node, at_the_top, positive, copy
+        local next_node, at_the_top
         ld (found_value),de
         ld a,c
         ld (found_value + 2),a
@@ -27,35 +27,31 @@ next_node:
         pop hl
         ret
 at_the_top:
-        pop ix
+        pop hl
         ld a,c
         or a
         ret nz
+        push hl
         ld hl,(block_target)
-        sbc hl,de
-        jr nc,positive
-        ex de,hl
-        ld h,a
-        ld l,a
-        or a
-        sbc hl,de
-positive:
-        ex de,hl
+        call sum_and_difference
         ld hl,(gap)
         scf
         sbc hl,de
+        pop hl
         ret c
         ld (gap),de
+        ld a,d
+        or e
+        push af
+        push hl
         call keep_answer
-        ld hl,(gap)
-        ld a,h
-        or l
+        pop hl
+        pop af
         jp z,search_over
-        call game_window                ; the set that the game asked goes on with less slack
-        ld (ix + node_low - node),e
-        ld (ix + node_low + 1 - node),d
-        ld (ix + slack - node),l
-        ld (ix + slack + 1 - node),h
+        push hl
+        call set_window                 ; the game's window shrinks,
+        pop ix
+        call set_window                 ; and so does that of the set that it asked
         check_clock
         ret
         endp
@@ -81,6 +77,8 @@ next_node:
         pop hl
         or a
         ret z
+        ld c,parent - node
+        add hl,bc
         ld a,(hl)
         inc hl
         ld h,(hl)

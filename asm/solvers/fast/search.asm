@@ -9,14 +9,19 @@ search: proc
         call clear_tables
         ld hl,FIRST_GAP
         ld (gap),hl
-        xor a
-        ld (operand_top),a
+        ld ix,node
+        call set_window
         ld hl,sets_by_size
+        xor a
+        ld (operation),a                ; NO_OPERATION
 next_size:
         inc a
         cp MAX_TILES + 1
         ret z
         ld (size),a
+        push hl
+        call choose_asker
+        pop hl
 next_set:
         ld a,(hl)
         inc hl
@@ -36,17 +41,19 @@ next_set:
         call find_stray_twins
         jr nz,skip
         endif
-        call game_window
-        ld b,NO_OPERATION
-        call ask_within_reach
+        ld de,(node_low)
+        ld bc,(slack)
+        xor a
+        call ask
         check_clock
 skip:   pop hl
         jr next_set
         endp
 
-; Out:      C:DE = low and HL = slack, for the values nearer than gap
-; Destroys: AF, B
-game_window: proc
+; Give a node the window of the values that are nearer than gap.
+; In:       IX = the node
+; Destroys: AF, BC, DE, HL
+set_window: proc
         local positive
         ld bc,(gap)
         dec bc
@@ -58,11 +65,14 @@ game_window: proc
         ld hl,0
 positive:
         inc hl
+        ld (ix + node_low - node),l
+        ld (ix + node_low + 1 - node),h
         ex de,hl
         pop hl
         add hl,bc
         sbc hl,de
-        ld c,0
+        ld (ix + slack - node),l
+        ld (ix + slack + 1 - node),h
         ret
         endp
 
@@ -74,7 +84,7 @@ sort_tiles: proc
         ld (twins),a
         ld a,(block_count)
         ld b,a
-        ld a,256 - FIRST_TILE
+        ld a,EVERY_TILE
         ld (absent),a
         ld de,block_tiles
 next_tile:

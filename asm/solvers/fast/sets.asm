@@ -2,9 +2,10 @@
 
 ; In:       A = rest = the set; size = its size
 ; Destroys: AF, BC, DE, HL, BC', HL'
-prepare_set: proc
+prepare_set:
+        or 3
         ld l,a
-        ld h,DETAILS
+        ld h,BOUNDS
         ld a,(size)
         ld (hl),a
         dec a
@@ -14,25 +15,26 @@ prepare_set: proc
         sub 3
         jr c,prepare_pair
         jp z,list_triple
-        if OPT_REACH
-        dec a
-        jp z,find_paired_most
-        endif
+        ld hl,(rest)
+        inc l
+        ld (hl),0                       ; no list yet
         ret
-        endp
 
-; In:       HL = the tile's details, A = 0
+; In:       HL = the tile's size, A = 0
 prepare_tile: proc
         local clear
-        ld b,3
-clear:  inc l
+        dec l
         ld (hl),a
-        dec h
+        dec l
         ld (hl),a
-        inc h
+        ld hl,(rest)
+        ld b,4
+clear:  ld (hl),a
+        inc l
         djnz clear
         if OPT_TWINS
         ld hl,(rest)
+        dec h
         ld b,l
         ld a,(hl)
         srl l                           ; before the first tile lies a zero of the empty set's
@@ -46,42 +48,61 @@ clear:  inc l
         ret
         endp
 
-prepare_pair: proc
-        local no_one, inexact
-        ld hl,(rest)
-        ld a,l
-        call take_last
-        ld l,a
-        ld e,(hl)                       ; the larger tile
+prepare_pair:
+        ld a,(rest)
+        take_first
+        ld h,BOUNDS
         ld l,b
+        ld e,(hl)                       ; the larger tile
+        ld l,a
         ld b,(hl)
         ld hl,(rest)
-        inc l
-        inc l
-        inc l
-        ld a,b
-        cp 2
-        sbc a,a
-        and 1
-        ld (hl),a                       ; the excess of most over the product
-        inc h
-        push hl
-        dec l
-        ld a,e
-        sub b
-        ld (hl),a
-        dec l
         ld a,e
         add a,b
         ld (hl),a
+        inc l
+        ld a,e
+        sub b
+        ld (hl),a
+        inc l
+        push hl
         ld l,b
-        xor a
-        call divide_step
+        call divide_exactly
         pop hl
+        ld (hl),a
+        inc l
         ld (hl),0
-        or a
+        dec b
         ret nz
-        ld (hl),e
+        inc (hl)                        ; with a 1, most is one more than the product
+        ret
+
+; In:       E = a byte, L = a byte from 1 to E, below 128
+; Out:      A = E / L, or 0 unless that is exact
+; Destroys: F, E, H
+divide_exactly: proc
+        local inexact, below_twice
+        ld a,e
+        sub l
+        cp l
+        jr c,below_twice
+        ld a,l
+        dec a
+        and e
+        or l
+        xor l
+        jr nz,inexact                   ; the divisor ends in more zero bits
+        call divide_step
+        or a
+        ld a,e
+        ret z
+inexact:
+        xor a
+        ret
+below_twice:
+        or a
+        jr nz,inexact
+        inc a
         ret
         endp
 
@@ -90,9 +111,9 @@ prepare_pair: proc
 ; Destroys: AF, BC, DE, HL
 find_most: proc
         local add_one, store
-        ld hl,(rest)
-        ld a,l
+        ld a,(rest)
         call take_last
+        ld h,BOUNDS
         ld l,b
         ld b,(hl)
         call load_most
@@ -116,6 +137,7 @@ store:  ex de,hl
         sbc a,a
         ld b,a                          ; all ones on overflow
         ld hl,(rest)
+        dec h
         or e
         ld (hl),a
         inc l
@@ -128,61 +150,6 @@ store:  ex de,hl
         ld (hl),a
         ret
         endp
-
-        if OPT_REACH
-; Write paired_most: the most that four tiles make as two pairs, where the last
-; step does not continue a run. With a >= b >= c >= d, it is ab + cd or (a+d)(b+c).
-; Destroys: AF, BC, DE, HL
-find_paired_most: proc
-        local store
-        ld a,(rest)
-        call take_last
-        ld c,b
-        call take_last
-        ld e,a                          ; a and b
-        ld a,b
-        or c
-        push af                         ; c and d
-        ld a,e
-        push af
-        dec a
-        and e
-        or b
-        ld l,a                          ; b and c
-        ld a,(rest)
-        xor l
-        ld h,DETAILS
-        inc l
-        ld e,(hl)
-        ld l,a
-        inc l
-        ld b,(hl)
-        ld d,0
-        ld c,d
-        call multiply_long_byte
-        pop af
-        ex (sp),hl
-        ld b,h
-        call load_most
-        push de
-        ld a,b
-        call load_most
-        pop hl
-        add hl,de
-        pop de
-        sbc hl,de
-        jr c,store
-        add hl,de
-        ex de,hl
-store:  ld hl,(rest)
-        inc h
-        inc l
-        ld (hl),e
-        inc l
-        ld (hl),d
-        ret
-        endp
-        endif
 
 ; In:       A = a set
 ; Out:      C:DE = its most

@@ -1,66 +1,5 @@
-; Split a set of four tiles or more into a part and the rest, in every way that is
-; needed, and put each value of the part to each operation.
-
-; Make the rest the node, until all its splits are tried.
-; In:       C:DE = low, asked_slack = its slack
-descend:
-saved   defl node_end
-        rept NODE_SIZE / 2
-saved   defl saved - 2
-        ld hl,(saved)
-        push hl
-        endm
-        ld (parent),sp
-        ld (node_low),de
-        ld b,0
-        ld (low_top),bc                 ; and operand_top
-        ld hl,(asked_slack)
-        ld (slack),hl
-        if OPT_RUNS
-        call continue_run
-        endif
-        check_clock
-        ld a,(rest)
-        ld (node_set),a
-        call split
-        rept NODE_SIZE / 2
-        pop hl
-        ld (saved),hl
-saved   defl saved + 2
-        endm
-        ret
-
-        if OPT_RUNS
-; Say which parts the new node may take, after its parent's operation and rank.
-; A run of * and / is undone divisors first, and a reversed division ends it.
-; Destroys: AF, BC, HL
-continue_run: proc
-        local done
-        ld a,(rank)
-        ld b,a
-        ld a,(operation)
-        ld hl,0                         ; L = term_from, H = factor_from
-        ld c,b                          ; divisor_from
-        cp '/'
-        jr z,done
-        ld c,BARRED
-        ld h,b
-        cp '*'
-        jr z,done
-        ld h,c
-        cp '/' + REVERSED
-        jr z,done
-        ld c,l
-        ld h,l
-        or a
-        jr z,done
-        ld l,b
-done:   ld (term_from),hl
-        ld a,c
-        ld (divisor_from),a
-        ret
-        endp
-        endif
+; Split the node into a part and the rest, in every way that is needed, and put
+; each value of the part to each operation. Every routine here destroys every register.
 
 ; Out:      A = the tiles of set A that do not follow a twin in it
 ; Destroys: F, BC
@@ -75,50 +14,91 @@ drop_twins macro
         endif
         endm
 
-; In:       A = set
+; In:       B = the part, H = BOUNDS
+; Out:      rest; A:DE = how far its most lies below low, or carry if it is above
+; Destroys: L
+open_split macro
+        ld a,(node_set)
+        xor b
+        ld (rest),a
+        if OPT_REACH
+        ld l,a
+        ld de,(node_low)
+        ld a,e
+        sub (hl)
+        ld e,a
+        inc l
+        ld a,d
+        sbc a,(hl)
+        ld d,a
+        inc l
+        ld a,(low_top)
+        sbc a,(hl)
+        else
+        scf
+        endif
+        endm
+
+; In:       A = node_set
 split:  proc
-        local next_tile, next_first, next_second, pairs, no_second
+        local next_tile, roomy, far, tried, next_first, more_than_four
+        ld e,a
+        or 3
+        ld l,a
+        ld h,BOUNDS
+        ld a,(hl)
+        dec a
+        push af                         ; the size, less one
+        call choose_asker
+        ld a,e
         drop_twins
 next_tile:
         take_first
         push af
         ld a,b
         ld (rank),a
-        call open_split
+        ld h,BOUNDS
         ld l,b
-        ld l,(hl)
-        ld h,0
-        call as_anything
-        pop af
+        ld c,(hl)
+        open_split
+        ld b,0
+        ld (operand),bc
+        jr c,roomy
+        or d
+        jr nz,far
+        ld a,c
+        cp e
+        jr c,far
+        call undo_multiply
+        call undo_add
+        jr tried
+roomy:  call undo_multiply
+        call undo_divide
+        call undo_add
+        call undo_subtract
+        jr tried
+far:    call undo_multiply              ; adding the tile cannot make up the shortfall
+tried:  pop af
         jr nz,next_tile
 
-        ld a,(node_set)
-        ld l,a
-        ld h,DETAILS
-        ld c,(hl)
-        ld b,a
-        ld a,c
-        cp 4
-        jr nz,pairs
-        if OPT_REACH
-        ld de,(node_low)
-        inc l
-        ld a,(hl)
-        sub e
-        inc l
-        ld a,(hl)
-        sbc a,d
-        ret c                           ; above paired_most
-        ld a,(low_top)
-        or a
-        ret nz
+        pop af
+        dec a
+        cp 2
+        jr nz,more_than_four
+        if OPT_PAIRED
+        call check_paired
+        ret c
+        ld a,2
         endif
-        ld a,b                          ; of two halves, the part is the one with the first tile
-        take_first
+        call choose_asker
+        ld a,(node_set)
+        take_first                      ; of two halves, the part has the first tile
         jr split_pairs_with
 
-pairs:  push af
-        ld a,b
+more_than_four:
+        push af
+        call choose_asker
+        ld a,(node_set)
         drop_twins
 next_first:
         take_first
@@ -127,7 +107,7 @@ next_first:
         pop af
         jr nz,next_first
         pop af
-        cp MAX_TILES
+        cp MAX_TILES - 2
         ret nz
         jp split_halves
         endp
@@ -156,7 +136,6 @@ next:   take_first
         ld a,b
         or e
         ld b,a
-        call open_split
         call try_pair
         pop de
         pop af
@@ -164,175 +143,81 @@ next:   take_first
         ret
         endp
 
+; A pair's sum or difference is no term, since its tiles are taken off one at a
+; time for that. For the same reason its product or quotient is no factor.
 ; In:       B = the pair
-try_pair: proc
-        local no_quotient
+try_pair:
+        call open_wider_split
         ld l,b
-        ld h,DETAILS
-        inc l
+        inc h
         ld a,(hl)
         inc l
         ld b,(hl)
         inc l
-        ld c,(hl)
         push hl
         push bc
-        call sum_as_factor
+        call byte_as_factor             ; the sum
         pop af
-        push af
         or a
-        call nz,sum_as_factor           ; the difference
-        pop bc
+        call nz,byte_as_factor          ; the difference
         pop hl
-        dec h
-        ld a,(hl)
-        or a
-        ret nz                          ; with a 1, the product and the quotient are no gain
-        push bc
-        dec l
-        dec l
-        ld a,(hl)
-        dec l
-        ld l,(hl)
-        ld h,a
-        call product_as_term
-        pop hl
-        ld h,0
-        ld a,l
-        or a
-        ret z
-        jp product_as_term              ; the quotient
-        endp
-
-; Take off each triple that holds the first tile, with all its values, downward.
-split_halves: proc
-        local next, skip
-        ld a,TRIPLE_RANK
-        ld (rank),a
-        ld hl,triple_sets
-next:   ld a,(hl)
-        or a
-        ret z
-        inc hl
-        and FIRST_TILE
-        jr z,next
-        push hl
-        dec hl
         ld b,(hl)
-        if OPT_TWINS
-        push bc
-        ld a,b
-        xor 256 - FIRST_TILE
-        call find_stray_twins
-        pop bc
-        jr nz,skip
-        endif
-        call try_triple
-        check_clock
-skip:   pop hl
-        jr next
-        endp
-
-; In:       B = the triple
-try_triple: proc
-        local listed, next_large, small, next_small, skip
-        call open_split
-        ld a,b
-        if OPT_TWINS
-        call find_equal_set
-        endif
-        call load_most
-        inc h
         inc l
-        push hl
-        ld a,c
+        ld a,(hl)
         or a
-        jr z,listed
-        ld (operand_top),a
-        ld (operand),de
-        call as_term
-        call as_dividend
-        xor a
-        ld (operand_top),a
-listed: pop hl
-        ld c,(hl)
-        dec h
-        ld b,(hl)
+        ret nz                          ; with a 1, the other two values are no gain
         push bc
-        inc h
+        dec h
+        dec l
         dec l
         ld a,(hl)
         dec l
         ld l,(hl)
         ld h,a
-next_large:
-        ld e,(hl)
-        inc hl
-        ld a,(hl)
-        inc hl
+        call as_term                    ; the product
+        pop af
         or a
-        jr z,small
-        push hl
-        ld h,a
-        ld l,e
-        call as_anything
-        pop hl
-        jr next_large
-small:  pop hl
-        ld c,l
-        ld l,255
-next_small:
-        ld a,(hl)
-        and c
-        jr z,skip
-        push bc
-        push hl
-        ld h,0
-        call as_anything
-        pop hl
-        pop bc
-skip:   dec l
-        jr nz,next_small
-        ret
-        endp
-
-        if OPT_TWINS
-; In:       A = a set
-; Out:      A = the set of equal tiles that has no stray twins
-; Destroys: F, BC
-find_equal_set:
-        call find_stray_twins
-        ld c,a
-        rrca
-        or c
-        xor b
-        cp b
         ret z
-        jr find_equal_set
-        endif
+        ld l,a
+        ld h,0                          ; the quotient
+
+; In:       HL = the operand
+as_term:
+        ld (operand),hl
+operand_as_term:
+        call undo_add
+        ld a,(short)
+        or a
+        ret nz
+        jp undo_subtract
+
+; In:       A = the operand
+byte_as_factor:
+        ld l,a
+        ld h,0
+        call as_factor
+        ld a,(node_low + 1)
+        or a
+        ret nz
+        jp undo_divide_into
+
+; In:       HL = the operand
+as_factor:
+        ld (operand),hl
+        call undo_multiply
+        ld a,(short)
+        or a
+        ret nz
+        jp undo_divide
 
 ; Set rest and short.
 ; In:       B = the part
 ; Out:      H = BOUNDS
 ; Destroys: AF, DE, L
-open_split:
-        ld a,(node_set)
-        xor b
-        ld (rest),a
+open_wider_split:
         ld h,BOUNDS
-        if OPT_REACH
-        ld l,a
-        ld de,(node_low)
-        ld a,e
-        sub (hl)
-        inc l
-        ld a,d
-        sbc a,(hl)
-        inc l
-        ld a,(low_top)
-        sbc a,(hl)
+        open_split
         ccf
         sbc a,a
         ld (short),a
-        endif
         ret

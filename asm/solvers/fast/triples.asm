@@ -1,5 +1,5 @@
 ; List the values of three tiles. While that goes on, H' and C' are the triple's
-; page and bit, and list_start and list_end enclose its list of large values.
+; page and bit.
 
 ; Destroys: AF, HL
 clear_tables:
@@ -7,8 +7,8 @@ clear_tables:
         ld (BOUNDS * 256),hl            ; the empty set's most
         dec l
         ld (BOUNDS * 256 + 2),hl
-        ld hl,large_values
-        ld (list_end),hl
+        ld hl,lists + LISTS_SIZE
+        ld (list_start),hl
         ld hl,SMALL_VALUES * 256 - 128    ; the last bit of the page before
         ld (last_bit),hl
         ret
@@ -16,7 +16,7 @@ clear_tables:
 ; In:       rest = the set, whose record has its most
 ; Destroys: AF, BC, DE, HL, BC', HL'
 list_triple: proc
-        local next_tile, narrow
+        local next_tile
         if OPT_TWINS
         ld a,(rest)
         call find_stray_twins
@@ -31,36 +31,37 @@ next_tile:
         pop af
         or a
         jr nz,next_tile
-        ld a,(rest)                     ; what is left: all three added, and all multiplied
+        call join_all
+        ld hl,(rest)
+        jp close_list
+        endp
+
+; Store the sum of all three tiles, and their product.
+join_all:
+        ld a,(rest)
         call take_last
         ld l,b
         ld h,BOUNDS
         ld b,(hl)
         ld l,a
-        inc l
         inc h
         ld a,(hl)
         call store_sum
         dec b
-        ret z
+        ret z                           ; with a 1, most is not the product
         ld a,(rest)
         call load_most
         ex de,hl
         ld a,c
         or a
-        jr z,store_value
-        ld hl,(rest)
-        inc h
-        ld (hl),WIDE_TRIPLE
-        ret
-        endp
+        ret nz
+        jr store_value
 
 ; Give the triple a clear bit and an empty list.
 open_triple: proc
         local clear, same_page
         ld hl,(last_bit)
         rlc l
-        ld c,l
         jr nc,same_page
         inc h
         xor a
@@ -73,32 +74,19 @@ clear:  rept 4
         inc l
 same_page:
         ld (last_bit),hl
-        ld a,h
         push hl
         exx
         pop hl
         ld c,l
         exx
-        ld hl,(list_end)
-        ld (list_start),hl
-        ld d,h
-        ld e,l
-        ld (hl),0
-        inc hl
-        ld (hl),0
-        inc hl
-        ld (list_end),hl
+        ex de,hl
         ld hl,(rest)
-        inc h
+        inc l
         inc l
         ld (hl),e
         inc l
         ld (hl),d
-        inc l
-        ld (hl),c
-        dec h
-        ld (hl),a
-        ret
+        jp open_list
         endp
 
 ; In:       A and B = two bytes
@@ -114,7 +102,7 @@ store_sum:
 store_value:
         ld a,h
         or a
-        jr nz,store_large
+        jp nz,store_large
         ld a,l
 store_small:
         exx
@@ -124,42 +112,6 @@ store_small:
         ld (hl),a
         exx
         ret
-
-; Insert HL into the list, which runs downward to a zero and holds no value twice.
-store_large: proc
-        local next, insert, carry_on
-        ex de,hl
-        ld hl,(list_start)
-        dec hl
-next:   inc hl
-        ld a,e
-        sub (hl)
-        inc hl
-        ld a,d
-        sbc a,(hl)
-        jr c,next
-        dec hl
-        jr nz,insert
-        ld a,e
-        cp (hl)
-        ret z
-insert: ld a,(hl)
-        ld (hl),e
-        ld e,a
-        inc hl
-        ld a,(hl)
-        ld (hl),d
-        ld d,a
-        inc hl
-        or a
-        jr nz,insert
-        ld (hl),a
-        inc hl
-        ld (hl),a
-        inc hl
-        ld (list_end),hl
-        ret
-        endp
 
 ; In:       A and B = two bytes
 ; Destroys: AF
@@ -209,11 +161,11 @@ join_tile: proc
         ld d,(hl)
         push de
         inc h
-        ld e,(hl)
-        inc l
         ld d,(hl)
+        ld l,c
+        ld e,(hl)
         push de
-        inc l
+        set 1,l
         ld c,(hl)
         ld a,e
         call store_difference           ; a + b - tile
@@ -277,15 +229,7 @@ ordered:
         ld a,l
         cp 2
         ret c
-        dec a
-        and e
-        or l
-        xor l
-        ret nz                          ; the divisor ends in more zero bits
-        call divide_step
-        or a
-        ret nz
-        ld a,e
+        call divide_exactly
         jp store_small
         endp
 
@@ -300,6 +244,7 @@ load_product:
         ld d,(hl)
         inc l
         inc l
+        inc h
         sub (hl)
         ld e,a
         ret

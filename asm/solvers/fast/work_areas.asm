@@ -1,6 +1,8 @@
 ; The work areas lie after the code and are not part of the image. The search
 ; writes each byte before it reads it.
 
+LISTS_SIZE      equ TRIPLES * TRIPLE_LIST + 256
+
 area    defl $
 
 reserve macro name, bytes
@@ -12,7 +14,7 @@ area    defl area + bytes
         reserve absent, 1               ; the bits beyond the game's tiles
         reserve twins, 1                ; the tiles that equal the one before
         reserve gap, 2                  ; of the best answer so far
-        reserve asked_slack, 2
+        reserve asked_top, 1
         reserve found_value, 3
         reserve best_value, 3
         reserve best_links, MAX_LINKS * LINK_SIZE
@@ -20,8 +22,8 @@ area    defl area + bytes
         reserve next_step, 2
         reserve last_bit, 2             ; the latest triple's bit and page
         reserve list_start, 2
-        reserve list_end, 2
-        reserve large_values, TRIPLES * (MAX_LARGE + 1) * 2
+        reserve crossed, 16             ; see list_paired
+        reserve lists, LISTS_SIZE
 
 BOUNDS          equ (area + 255) / 256
 DETAILS         equ BOUNDS + 1

@@ -1,0 +1,74 @@
+; Lists are built one at a time, each below the last, from LIST_END downward.
+
+; Destroys: HL
+open_list:
+        ld hl,(list_start)
+        rept 2
+        dec hl
+        ld (hl),high LIST_END
+        endm
+        ld (list_start),hl
+        ret
+
+; In:       HL = the details of the set whose list it is
+; Destroys: DE, L
+close_list:
+        ld de,(list_start)
+        dec de
+        ld (hl),e
+        inc l
+        ld (hl),d
+        ret
+
+; Put HL, which is 256 or more, into its place in the open list.
+; Destroys: AF, DE, HL
+store_large: proc
+        local next, place
+        push bc
+        ld b,h
+        ld c,l
+        ld hl,(list_start)
+        ld d,h
+        ld e,l
+        dec de
+        dec de
+        ld (list_start),de
+next:   ld a,(hl)
+        cp c
+        inc hl
+        ld a,(hl)
+        sbc a,b
+        jr nc,place
+        dec hl
+        ldi
+        ldi
+        inc bc
+        inc bc
+        jp next
+place:  ex de,hl
+        ld (hl),c
+        inc hl
+        ld (hl),b
+        pop bc
+        ret
+        endp
+
+; Out:      HL = HL + DE, DE = their difference
+; Destroys: AF
+sum_and_difference: proc
+        local ordered
+        ld a,l
+        sub e
+        ld a,h
+        sbc a,d
+        jr nc,ordered
+        ex de,hl
+        or a
+ordered:
+        push hl
+        sbc hl,de
+        ex (sp),hl
+        add hl,de
+        pop de
+        ret
+        endp

@@ -1,6 +1,6 @@
 """The Python face of a Spectrum program."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -25,6 +25,8 @@ from zxbench.program.writes import BadWriteError, WriteGuard
 
 Place = str | int
 """A symbol or an address."""
+Watch = tuple[Place, Callable[[Registers], object]]
+"""A place, and what to call each time that the instruction there is about to run."""
 
 _NO_CODE = Image(origin=ROM_SIZE, code=b"")
 # What a preserved register holds unless the caller sets it: nothing that code leaves by chance.
@@ -121,11 +123,14 @@ class Program:
         *,
         preserves: str = "",
         limit: int | None = None,
+        watch: Watch | None = None,
         **registers: int,
     ) -> Result:
         """Call a routine, by default the program's start, with these registers set.
 
         `preserves` names registers that it must give back unchanged, as in `"bc de ix"`.
+        `watch=("plot", seen.append)` hands over the registers at each pass through `plot`,
+        at no cost in T-states. The function may read memory too.
         """
         spectrum = self.spectrum
         address = self.image.start if routine is None else self.address(routine)
@@ -135,7 +140,7 @@ class Program:
             registers = kept | registers
         before = spectrum.snapshot()
         try:
-            run = self._guarded_call(address, registers, limit)
+            run = self._guarded_call(address, registers, limit, watch)
             fault = _fault(run, limit, registers.get("sp", before.registers.sp), kept)
         except BadWriteError as error:
             fault = str(error)
@@ -180,14 +185,32 @@ class Program:
         """
         return self._guard.stack_depth if self._guard else None
 
-    def _guarded_call(self, address: int, registers: Mapping[str, int], limit: int) -> Run:
+    def _guarded_call(
+        self, address: int, registers: Mapping[str, int], limit: int, watch: Watch | None = None
+    ) -> Run:
         if self._guard is None:
-            return self.spectrum.call(address, registers, limit=limit)
+            return self._watched_call(address, registers, limit, watch)
         self._guard.is_armed = True
         try:
-            return self.spectrum.call(address, registers, limit=limit)
+            return self._watched_call(address, registers, limit, watch)
         finally:
             self._guard.is_armed = False
+
+    def _watched_call(
+        self, address: int, registers: Mapping[str, int], limit: int, watch: Watch | None
+    ) -> Run:
+        if watch is None:
+            return self.spectrum.call(address, registers, limit=limit)
+        stop_at, notify = self.address(watch[0]), watch[1]
+        run = self.spectrum.call(address, registers, limit=limit, stop_at=stop_at)
+        tstates = run.tstates
+        while run.ending is Ending.STOPPED:
+            if tstates >= limit:
+                return run._replace(ending=Ending.LIMIT, tstates=tstates)
+            notify(run.registers)
+            run = self.spectrum.run(limit=limit - tstates, stop_at=stop_at)
+            tstates += run.tstates
+        return run._replace(tstates=tstates)
 
     def _write_guard(
         self, stack: int | None, writable: Iterable[tuple[Place, int]] | None

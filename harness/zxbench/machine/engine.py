@@ -9,6 +9,7 @@ from zxbench.machine.timing import INTERRUPT_LENGTH
 ROM_SIZE = 0x4000
 MEMORY_SIZE = 0x10000
 CONTENDED_RAM = range(0x4000, 0x8000)
+HALT = 0x76
 
 
 class Engine(ABC):

@@ -7,7 +7,7 @@ import skoolkit
 from skoolkit import simutils
 
 from zxbench.errors import MissingToolError
-from zxbench.machine.engine import MEMORY_SIZE, Engine
+from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
 from zxbench.machine.registers import Registers
 from zxbench.machine.timing import INTERRUPT_LENGTH, STOCK_FRAME
 
@@ -44,7 +44,7 @@ class ContendedEngine(Engine):
             )
         self._cpu = simutils.from_memory(skoolkit.CCMIOSimulator, bytearray(MEMORY_SIZE))
         self._state = memoryview(self._cpu.registers)
-        self._previous_pc = 0
+        self._previous_pc, self._is_waking = 0, False
         self._ports = ports = SimpleNamespace(border=7, values=b"")
 
         def write_port(_state: object, port: int, value: int, _offset: int) -> None:
@@ -66,7 +66,8 @@ class ContendedEngine(Engine):
 
     @property
     def halted(self) -> bool:
-        return bool(self._state[simutils.HALT])
+        # The simulator leaves a HALT just before it takes the interrupt that ends it.
+        return bool(self._state[simutils.HALT]) or self._is_waking
 
     def registers(self) -> Registers:
         state = self._state
@@ -80,7 +81,7 @@ class ContendedEngine(Engine):
                 self._state[low] = value
             else:
                 self._state[high], self._state[low] = divmod(value, 256)
-        self._state[simutils.HALT] = self._previous_pc = 0
+        self._state[simutils.HALT], self._previous_pc, self._is_waking = 0, 0, False
 
     def set_ports(self, values: bytes) -> None:
         self._ports.values = values
@@ -105,12 +106,14 @@ class ContendedEngine(Engine):
 
     def _run_instruction(self) -> None:
         self._previous_pc = self.pc
+        is_halt = self.memory[self.pc] == HALT
         # At the top of the first frame the simulator's HALT would end for an interrupt that is
         # over for us. Nothing is contended there, so let it believe that it is a little later.
         skew = INTERRUPT_LENGTH if self.now < INTERRUPT_LENGTH else 0
         self.now += skew
         self._simulate(_NOWHERE, 1, 0)
         self.now -= skew
+        self._is_waking = is_halt and not self._state[simutils.HALT]
 
     def _take_interrupt(self) -> bool:
         state = self._state
@@ -118,7 +121,7 @@ class ContendedEngine(Engine):
         if state[simutils.IFF]:
             self._cpu.accept_interrupt(self._cpu.registers, self._cpu.memory, self._previous_pc)
         taken = bool(state[simutils.T] > self.now)
-        self.now = state[simutils.T]
+        self.now, self._is_waking = state[simutils.T], False
         return taken
 
     def _simulate(self, stop: int, most_instructions: int, until: int) -> None:

@@ -123,6 +123,8 @@ class Spectrum:
             assign(state, registers)
         state[PC] = address
         state[SP] = top = state[SP] - 2 & 0xFFFF
+        if not 0 <= address <= 0xFFFF:
+            raise InputError(f"cannot call {address}: an address goes from 0 to 65535")
         if not ROM_SIZE <= top < 0xFFFF:
             raise InputError(f"a stack at {top + 2} has no RAM for the return address")
         self.memory[top : top + 2] = _RETURN_ADDRESS
@@ -269,7 +271,8 @@ class Spectrum:
         system.submit_line(self.memory, line)
         self._reach(rom_map.LINE_SCAN)
         self._reach(rom_map.LINE_RUN, rom_map.KEY_WAIT)
-        if self.engine.pc == rom_map.KEY_WAIT and self.memory[system.ERR_NR] != system.NO_ERROR:
+        is_still_in_editor = self.memory[system.word(self.memory, system.E_LINE)] != system.ENTER
+        if self.engine.pc == rom_map.KEY_WAIT and is_still_in_editor:
             raise InputError(f"the ROM refuses the command {command!r}")
         self.engine.begin(self.engine.registers())
 

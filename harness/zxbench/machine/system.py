@@ -26,7 +26,6 @@ NEW_KEY = 0x20
 """The bit of FLAGS that is set from a key press until a program takes the key."""
 IN_INPUT = 0x20
 """The bit of FLAGX that is set while the editor serves INPUT."""
-NO_ERROR = 0xFF
 ENTER = 0x0D
 _END_OF_VARIABLES = 0x80
 _DIRECT_COMMAND = 0xFFFE

@@ -1,5 +1,7 @@
 """Which source lines were executed."""
 
+from pathlib import Path
+
 from zxbench.build.assembler import SNIPPET
 from zxbench.build.image import Image
 from zxbench.machine.engine import Engine
@@ -33,11 +35,14 @@ class Coverage:
 
     def lines(self) -> Lines:
         """The lines that hold code, or a macro call that does. Snippets have no file to list."""
-        files: Lines = {}
+        named: Lines = {}
         for span in self._spans:
             for line in (*span.expanded_from, span.line):
                 if line.file != SNIPPET:
-                    merge_lines(files, {line.file: {line.number: span.address not in self._unseen}})
+                    merge_lines(named, {line.file: {line.number: span.address not in self._unseen}})
+        files: Lines = {}
+        for file, lines in named.items():
+            merge_lines(files, {str(Path(file).resolve()): lines})
         return files
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from zxbench.build.image import BasicProgram, Image, SourceLine
 from zxbench.machine import Ending, Run, Spectrum, rom
-from zxbench.machine.engine import MEMORY_SIZE, Engine
+from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
 from zxbench.machine.probes import Probe
 from zxbench.machine.system import PPC, word
 from zxbench.machine.z80_engine import disassemble
@@ -18,7 +18,6 @@ _RET = 0xC9
 _RETURNS = frozenset([_RET, *range(0xC0, 0x100, 8)])
 _CALLS = frozenset([0xCD, *range(0xC4, 0x100, 8)])
 _RESTARTS = frozenset(range(0xC7, 0x100, 8))
-_HALT = 0x76
 
 
 def is_good_report(run: Run) -> bool:
@@ -92,7 +91,7 @@ class _Watch:
         self._suspects = frozenset(
             span.address
             for span in image.spans
-            if span.is_code and image.code[span.address - image.origin] in _RETURNS | {_HALT}
+            if span.is_code and image.code[span.address - image.origin] in _RETURNS | {HALT}
         )
         self._entry_sp: int | None = None
 

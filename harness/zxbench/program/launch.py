@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from zxbench.build.image import Image
-from zxbench.build.loader import loading_tape
 from zxbench.build.sources import CALLABLE_ORIGIN, BuildFlags, Built, build_sources
 from zxbench.build.tape import Block, FileKind, read_tape, tape_files
 from zxbench.errors import InputError
@@ -13,9 +12,10 @@ from zxbench.machine import Ending, Run, Spectrum
 from zxbench.machine.engine import CONTENDED_RAM
 from zxbench.machine.probes import Probe
 from zxbench.machine.screen import SCREEN
-from zxbench.machine.timing import DEFAULT_LIMIT
 from zxbench.program.diagnosis import basic_line, explain, is_good_report, why_unfinished
 
+_PATIENCE = 1_050_000_000
+"""Five minutes at 3.5 MHz."""
 _ADVICE = {Ending.LIMIT: " (--limit sets another)", Ending.NEEDS_KEY: " (--keys types some)"}
 
 
@@ -28,7 +28,7 @@ class Launch:
     keys: str = ""
     stop_at: str | None = None
     limit: int | None = None
-    """Stop here. With none, a run that lasts 45 s at 3.5 MHz is stopped as a failure."""
+    """Stop here. With none, a run that outlasts _PATIENCE is stopped as a failure."""
 
 
 class LoadedFile:
@@ -49,16 +49,16 @@ class LoadedFile:
         else:
             flags = replace(flags or BuildFlags(), default_origin=CALLABLE_ORIGIN)
             self.built = build_sources([path], flags)
-            if self.built.program:
-                self._tape = loading_tape(path.stem, [], start=None, program=self.built.program)
 
     def run(self, launch: Launch, probe: Probe | None = None) -> Run:
-        """Machine code is called. BASIC is loaded through the ROM, and starts by itself."""
+        """Machine code is called. BASIC is loaded through the ROM, and RUN unless it starts itself."""
         spectrum = self.spectrum
         spectrum.reset()
         stop_at = None if launch.stop_at is None else self.built.address(launch.stop_at)
-        entry, limit = self._entry(launch), launch.limit or DEFAULT_LIMIT
-        if entry is None:
+        entry, limit = self._entry(launch), launch.limit or _PATIENCE
+        if self.built.program:
+            spectrum.load_basic(self.built.program)
+        elif entry is None:
             spectrum.load_tape(self._tape)
         else:
             for image in self.built.images:
@@ -67,9 +67,9 @@ class LoadedFile:
         with spectrum.probing(probe):
             if entry is not None:
                 return spectrum.call(entry, launch.registers, limit=limit, stop_at=stop_at)
-            if self._starts_by_itself():
-                return spectrum.run(limit=limit, stop_at=stop_at)
-            return spectrum.enter("RUN", limit=limit, stop_at=stop_at)
+            if command := self._start_command():
+                return spectrum.enter(command, limit=limit, stop_at=stop_at)
+            return spectrum.run(limit=limit, stop_at=stop_at)
 
     def failure(self, launch: Launch, run: Run) -> str | None:
         """What went wrong in the run just made, and where. Finding that runs it again."""
@@ -77,7 +77,7 @@ class LoadedFile:
         was_asked = run.ending is Ending.STOPPED or (run.ending is Ending.LIMIT and launch.limit)
         if was_asked or (run.ending is Ending.RETURNED if is_call else is_good_report(run)):
             return None
-        cause = why_unfinished(run, DEFAULT_LIMIT) + _ADVICE.get(run.ending, "")
+        cause = why_unfinished(run, _PATIENCE) + _ADVICE.get(run.ending, "")
         if not is_call:
             return f"{basic_line(self.spectrum, self.built.program) or self.path}: {cause}"
         image = self.built.images[0] if self.built.images else Image(0, b"")
@@ -103,12 +103,14 @@ class LoadedFile:
             if self.built.program:
                 raise InputError(f"{self.path}: BASIC has no routine to call; leave out --call")
             return self.built.address(launch.call)
-        if not self._tape:
+        if not self._tape and not self.built.program:
             return self.built.start
         if launch.registers:
             raise InputError(f"{self.path}: registers can be set for a call only; add --call")
         return None
 
-    def _starts_by_itself(self) -> bool:
+    def _start_command(self) -> str | None:
+        if self.built.program:
+            return f"RUN {self.built.program.autostart or 0}"
         programs = (file for file in tape_files(self._tape) if file.kind == FileKind.PROGRAM)
-        return next(programs).start is not None
+        return "RUN" if next(programs).start is None else None

@@ -47,8 +47,8 @@ class WriteGuard:
             self._engine.memory[address] = value
 
     def _check(self, address: int) -> None:
-        sp = self._engine.sp
-        is_push = (address - sp) % MEMORY_SIZE < 2
+        # SP moves only once a push has written both its bytes.
+        is_push = (self._engine.sp - 1 - address) % MEMORY_SIZE < 2
         if is_push and self._deepest - _LOOKAHEAD <= address < self._deepest:
             if address < self._floor:
                 room = self._top - self._floor

@@ -1,0 +1,150 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from zxbench import InputError, ProgramError
+
+
+@pytest.fixture(scope="module")
+def adder(zx):
+    return zx.snippet("add16: add hl,de\nret\ntotal: dw 0x1234")
+
+
+@given(a=st.integers(0, 65535), b=st.integers(0, 65535))
+def test_it_works_with_hypothesis(adder, a, b):
+    result = adder.call("add16", hl=a, de=b, preserves="de bc")
+    assert (result.carry, result.hl, result.tstates) == (*divmod(a + b, 65536), 21)
+
+
+def test_memory_by_symbol(adder):
+    assert (adder.peek("total", 2), adder.read("total", 2)) == (0x1234, b"\x34\x12")
+    adder.poke("total", -2, size=2)
+    assert adder.peek("total", 2) == 0xFFFE
+    adder.write("total", [1, 2])
+    assert adder.peek("total", 2) == 513
+    adder.reset()
+    assert adder.peek("total", 2) == 0x1234
+
+
+@pytest.mark.parametrize(
+    ("misuse", "cause"),
+    [
+        (lambda program: program.call("add61"), "did you mean 'add16'"),
+        (lambda program: program.call("add16", hk=1), "no register 'hk'"),
+        (lambda program: program.call("add16", preserves="bk"), "no register 'bk'"),
+        (lambda program: program.call(70000), "70000"),
+        (lambda program: program.poke("total", 256), "does not fit"),
+        (lambda program: program.write(100, b"x"), "ROM"),
+        (lambda program: program.read(65535, 2), "64 KB"),
+        (lambda program: program.time("add16", []), "no inputs"),
+    ],
+)
+def test_misuse_names_the_cause(adder, misuse, cause):
+    with pytest.raises(InputError, match=cause):
+        misuse(adder)
+
+
+def test_timing_over_many_inputs(zx):
+    timing = zx.snippet("wait: djnz wait\nret").time("wait", ({"b": b} for b in (1, 3, 2)))
+    assert timing == (18, 31, 44, {"b": 3})
+
+
+@pytest.mark.parametrize(
+    ("body", "keywords", "cause", "place", "last"),
+    [
+        ("nop\nspin: jr spin", {"limit": 100_000}, "limit of 100,000", "spin (<snippet>:2)", "jr"),
+        ("di\nhalt\nret", {}, "HALT with interrupts disabled", "work+1 (<snippet>:2)", "halt"),
+        ("ld bc,0\npush bc\nret", {}, "2 bytes below", "work+4 (<snippet>:3)", "ret"),
+        ("pop bc\nret", {}, "2 bytes above", "work+1 (<snippet>:2)", "ret"),
+        ("pop hl\npush bc\npush bc\njp (hl)", {}, "4 bytes below", "work+3 (<snippet>:4)", "jp"),
+        ("pop hl\npop bc\njp (hl)", {}, "2 bytes above", "work+2 (<snippet>:3)", "jp (hl)"),
+        ("call work", {"stack": 64}, "overflows its 64 bytes", "work (<snippet>:1)", "call"),
+        ("push af\njr work", {}, "stack overflows", "work (<snippet>:1)", "push af"),
+        ("ld sp,16384\npush af", {}, "runs into the ROM", "work+3 (<snippet>:2)", "push af"),
+        ("ld (5),a\nret", {}, "write to the ROM at 0x0005", "work (<snippet>:1)", "ld (5),a"),
+        (
+            "ld (cell),hl\nret\ncell: dw 0",
+            {"writable": [("cell", 1)]},
+            "write to 0x8005, outside",
+            "work (<snippet>:1)",
+            "ld (cell),hl",
+        ),
+        ("rst 8\ndb 10", {}, "B Integer out of range", "work (<snippet>:1)", ""),
+    ],
+)
+def test_a_fault_gives_its_cause_place_and_last_instructions(
+    zx, body, keywords, cause, place, last
+):
+    with pytest.raises(ProgramError) as failure:
+        zx.snippet(f"work: {body}", **keywords).call("work")
+    headline, *instructions = str(failure.value).splitlines()
+    assert headline.startswith("work: ")
+    assert cause in headline
+    assert headline.endswith(f"at {place}")
+    assert last in instructions[-1]
+
+
+@pytest.mark.parametrize(
+    ("body", "register"),
+    [("ld b,0", "bc"), ("ld ix,0", "ix"), ("exx\nld l,a\nexx", "hl'"), ("xor a", "a")],
+)
+def test_a_preserved_register_that_changes_is_a_fault(zx, body, register):
+    program = zx.snippet(f"work: {body}\nret")
+    program.call("work", preserves="de iy")
+    with pytest.raises(ProgramError, match="is declared preserved, but went from"):
+        program.call("work", preserves=f"de {register}")
+
+
+def test_a_fault_long_after_its_cause_is_traced_back(zx):
+    source = "work: ld bc,9000\nturn: dec bc\nld a,b\nor c\njr nz,turn\npush bc\nleave: ret"
+    with pytest.raises(ProgramError, match=r"RET went to 0x0000 at leave(.*\n)+.*push bc"):
+        zx.snippet(source).call("work")
+
+
+def test_the_stack_and_the_roms_interrupt_are_always_writable(zx):
+    program = zx.snippet(
+        "work: push hl\nhalt\npop hl\nld (cell),hl\nret\ncell: dw 0", writable=[("cell", 2)]
+    )
+    program.call("work", hl=7)
+    assert program.peek("cell", 2) == 7
+
+
+def test_the_roms_own_writes_to_rom_are_no_fault(zx):
+    square_root = "call 0x2D2B\nrst 0x28\ndb 0x28,0x38\njp 0x2DA2"
+    assert zx.snippet(square_root).call(bc=144).bc == 12
+
+
+def test_a_program_is_usable_after_a_fault(zx):
+    program = zx.snippet("bad: ld (0),a\ngood: ret")
+    with pytest.raises(ProgramError):
+        program.call("bad")
+    assert program.call("good").tstates == 10
+
+
+def test_stack_depth_is_the_deepest_so_far(zx):
+    program = zx.snippet("down: dec a\ncall nz,down\nret")
+    depths = [(program.call("down", a=levels), program.stack_depth)[1] for levels in (1, 200, 3)]
+    assert depths == [2, 400, 400]
+
+
+def test_a_stack_of_exactly_the_declared_size_is_enough(zx):
+    program = zx.snippet("down: dec a\ncall nz,down\nret", stack=10)
+    program.call("down", a=5)
+    with pytest.raises(ProgramError, match="overflows"):
+        program.call("down", a=6)
+
+
+def test_faults_are_explained_on_the_contended_engine_too(zx):
+    with pytest.raises(ProgramError, match="2 bytes above"):
+        zx.snippet("pop bc\nret", contended=True).call()
+    with pytest.raises(InputError, match="cannot watch writes"):
+        zx.snippet("ret", contended=True, stack=10)
+
+
+def test_basic_fails_with_its_source_line(zx, tmp_path):
+    (tmp_path / "half.bas").write_text("10 LET h=1/n\n\n20 LET g=1/(n-2)")
+    program = zx.load(tmp_path / "half.bas")
+    program.enter("LET n=4: GO TO 10")
+    assert program.spectrum.variables()["h"] == 0.25
+    with pytest.raises(ProgramError, match=r"half.bas:3: .*6 Number too big, 20:1"):
+        program.enter("LET n=2: GO TO 10")

@@ -4,7 +4,7 @@
 ; In:       HL = the dividend, DE = the divisor
 ; Out:      BC = the quotient, HL = the remainder, or carry if the divisor is zero
 ; Destroys: AF, DE
-; Cost:     0 bytes, 0/0/0 T
+; Cost:     68 bytes, 23/414/1994 T
 divide: proc
         local double, passed, halve, fits, narrow, double_byte, halve_byte, byte_fits
         ld a,d

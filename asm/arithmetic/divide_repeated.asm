@@ -3,7 +3,7 @@
 ; In:       HL = the dividend, DE = the divisor
 ; Out:      BC = the quotient, HL = the remainder, or carry if the divisor is zero
 ; Destroys: AF
-; Cost:     0 bytes, 0/0/0 T
+; Cost:     17 bytes, 23/21460/2031672 T
 divide_repeated: proc
         local again
         ld a,d

@@ -4,7 +4,7 @@
 ; In:       HL, DE = the factors
 ; Out:      HL = their product, or carry if that needs more than 16 bits
 ; Destroys: AF, DE
-; Cost:     0 bytes, 0/0/0 T
+; Cost:     10 bytes, 41/166/521 T
 multiply: proc
         local e_is_narrow
         ld a,d
@@ -21,7 +21,7 @@ e_is_narrow:
 ; In:       HL, A = the factors
 ; Out:      HL = their product, or carry if that needs more than 16 bits
 ; Destroys: AF, DE
-; Cost:     0 bytes, 0/0/0 T
+; Cost:     33 bytes, 46/161/482 T
 multiply_byte: proc
         local no_sum_yet, first_odd, double, by_one, by_zero
 no_sum_yet:

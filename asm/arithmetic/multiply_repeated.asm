@@ -3,7 +3,7 @@
 ; In:       HL, A = the factors
 ; Out:      HL = their product, or carry if that needs more than 16 bits
 ; Destroys: AF, DE
-; Cost:     0 bytes, 0/0/0 T
+; Cost:     13 bytes, 29/752/7683 T
 multiply_repeated: proc
         local again
         ex de,hl

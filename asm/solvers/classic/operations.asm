@@ -4,6 +4,8 @@
 ; `level` is the count of numbers in hand as a word, and `last` is true when that is two.
 ; The bench counts operations as passes through the attempt_ labels.
 
+MOST_USEFUL     equ 2 * MAX_TARGET      ; any tile is nearer to the target than this
+
 skip_ones macro skip
         if OPT_ONES
         ld a,c
@@ -48,7 +50,7 @@ reaches:
 drop_if_no_better macro last, drop
         if last
         test_window
-        jr c,drop
+        jp c,drop
         endif
         endm
 
@@ -82,14 +84,34 @@ drop_if_a macro drop
         endif
         endm
 
+; Give up on a product that the sizes of its factors already put above `most`.
+; Out:      A = b
+drop_by_size macro most, drop
+        local a_is_narrow
+        ld a,b
+        or a
+        jr nz,drop                      ; both are above 255
+        if most < 65535 - 255
+        cp d
+        ld a,c
+        jr nc,a_is_narrow
+        cp most / 256 + 1
+        jr nc,drop
+        else
+        ld a,c
+        endif
+a_is_narrow:
+        endm
+
 try_multiply macro level, last
         local done
         skip_ones done
 attempt_multiply_ ## level:
-        ld a,b
-        or a
-        jr nz,done                      ; both are above 255
-        ld a,c
+        if last
+        drop_by_size MOST_USEFUL, done
+        else
+        drop_by_size OPT_CAP, done
+        endif
         ld h,d
         ld l,e
         push de

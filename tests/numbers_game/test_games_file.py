@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from compte.rules import Game
+from zxbench import InputError
+from zxbench.numbers_game.games_file import parse_games, read_games
+
+CLEAN = "25 50 75 100 3 6 952\n5 7 10 44\n"
+GAMES = [Game([25, 50, 75, 100, 3, 6], 952), Game([5, 7, 10], 44)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode(),
+        CLEAN.replace(" ", "\t").encode(),
+        CLEAN.replace(" ", ", ").encode(),
+        CLEAN.replace(" ", ";").replace("\n", ";\r\n").encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r").encode(),
+        CLEAN.replace(" ", "\N{NO-BREAK SPACE}").encode("latin-1"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-le"),
+        CLEAN.encode() + b"\x1a",
+        b'"25","50","75","100","3","6","952"\n5.0,7.0,10.0,,,,44.0',
+        f"Tirages d'été 2024\n\nt1,t2,t3,t4,t5,t6,target\n,,,,\n{CLEAN}".encode("latin-1"),
+        f"Tile 1;Tile 2;Tile 3;Tile 4;Tile 5;Tile 6;Target\n{CLEAN}".encode(),
+        f"Target practice, week 3\nsep=;\n{CLEAN}".encode(),
+        b"# famous\n25 50 75 100 3 6 952  # from television\n\n// small\n5 7 10 44",
+        b"a b c\n25 50 75 100 3 6 952\na b c\n5 7 10 44",
+    ],
+)
+def test_lists_as_people_save_them(tmp_path, content):
+    (tmp_path / "games.csv").write_bytes(content)
+    assert read_games(tmp_path / "games.csv") == GAMES
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 2 3\n1 2 3 4 5 6 7 800", r"games:2: .*not 7"),
+        ("1 2 3\n\n101 2 300", r"games:3: tile 101"),
+        ("1 2 1001", r"games:1: target 1001"),
+        ("1 -2 3", r"games:1: tile -2"),
+        ("1 2 3\nthe end", r"games:2: 'the'"),
+        ("25 50 7S 100 3 6 952\n1 2 3", r"games:1: '7S'"),
+        ("x 50 75 100 3 6 952\n1 2 3", r"games:1: 'x'"),
+        ("25|50|75|952\n1 2 3", r"games:1: '25\|50"),
+        ("2.5 4 10", r"games:1: '2.5'"),
+        ("10 100 1.000", r"games:1: '1.000'"),
+        ("952", r"games:1: .*not 0"),
+        ("target,t1,t2\n50,5,10", r"games:1: the target must be the last"),
+        ("only a title\n", r"holds no game"),
+        ("", r"holds no game"),
+    ],
+)
+def test_a_row_that_cannot_be_read_is_named(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_games(text, "games")
+
+
+@given(st.text(alphabet='0123456789 ,;\t\n#"-.xé²', max_size=60))
+def test_any_text_gives_games_or_a_clear_error(text):
+    try:
+        games, message = parse_games(text, "games"), "games"
+    except InputError as error:
+        games, message = [None], str(error)
+    assert games
+    assert message.startswith("games")

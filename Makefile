@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+# Small enough for the BASIC prototype to finish within seconds on the host.
+GAME := 25 50 75 100 3 6 --target 456
+
+.PHONY: demo test lint bench clean pasmo
+
+demo: $(READY) pasmo
+	$(BIN)/zxbench build -o compte.tap
+	$(BIN)/zxbench solve $(GAME) --on all
+
+test: $(READY) pasmo
+	$(BIN)/python -m pytest -n auto
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY) pasmo
+	$(BIN)/python benchmarks/solvers.py
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/reference.py
+
+$(READY): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "zxbench needs Python 3.11 or later: try make PYTHON=python3.12" >&2; exit 2; }
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+pasmo:
+	@sh scripts/get-pasmo.sh
+
+clean:
+	rm -rf .venv .tools compte.tap

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from zxbench.build.image import BasicProgram, Image
     from zxbench.errors import BenchError, InputError, MissingToolError, ProgramError
     from zxbench.machine import Ending, Run, Spectrum
+    from zxbench.profile import Profile, profiling
     from zxbench.program import Program, Result, Timing
     from zxbench.workload import (
         Budget,
@@ -32,6 +33,7 @@ __all__ = [
     "Measurement",
     "MissingToolError",
     "Option",
+    "Profile",
     "Program",
     "ProgramError",
     "Result",
@@ -45,6 +47,7 @@ __all__ = [
     "assemble",
     "assemble_text",
     "list_program",
+    "profiling",
     "tokenise",
     "tokenise_text",
 ]
@@ -57,6 +60,7 @@ _HOMES = (
     "machine",
     "program",
     "workload",
+    "profile",
 )
 
 if not TYPE_CHECKING:

@@ -62,8 +62,7 @@ def run(
         warn(warning)
     launch = read_launch(loaded, call, registers, keys, stop_at, limit)
     result = loaded.run(launch)
-    if not contended and (parts := loaded.contended_parts(result)):
-        warn(f"contended RAM holds the {' and the '.join(parts)}; --contended gives the true count")
+    warn_of_contention(loaded, result)
     if png:
         write_whole(png, spectrum.screen_png())
     if as_json:
@@ -96,6 +95,13 @@ def read_launch(
     return Launch(
         call, values, keys.replace("\\n", "\n"), stop_at, _tstates(limit, loaded.spectrum)
     )
+
+
+def warn_of_contention(loaded: "LoadedFile", result: "Run") -> None:
+    from zxbench.report.terminal import warn
+
+    if not loaded.spectrum.contended and (parts := loaded.contended_parts(result)):
+        warn(f"contended RAM holds the {' and the '.join(parts)}; --contended gives the true count")
 
 
 def _tstates(limit: str | None, spectrum: "Spectrum") -> int | None:

@@ -6,6 +6,7 @@ import struct
 import weakref
 from array import array
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 import z80
 
@@ -18,12 +19,15 @@ _READ_STATE = struct.Struct("<6H12x7HB3xBx")
 _WRITE_STATE = struct.Struct("<6H12x7HBB2xBx")
 _STATE_SIZE = _READ_STATE.size
 _PC_WORD, _SP_WORD = 4, 5
-_PC_AND_SP, _TICKS_TO_STOP, _TICKS = 2, 4, 5
+_TICKS_TO_STOP, _TICKS = 4, 5
+_TRACED = slice(8, 24)
+"""From PC and SP to the tick counter."""
 _HALTED, _PREFIX = 41, 43
 
 _BREAKPOINT_EVENT = 1
 # Its tick counter wraps at 100,000.
 _LONGEST_BURST = 99_000
+_LONGEST_STEP = 23
 
 
 class Z80Engine(Engine):
@@ -75,26 +79,32 @@ class Z80Engine(Engine):
         change = self._cpu.mark_addrs if marked else self._cpu.unmark_addrs
         change(addresses.start, len(addresses), self._cpu.WRITE_MARK)
 
-    def trace_undisturbed(self, until: int, stops: frozenset[int]) -> "array[int]":
-        """Step towards `until`, short of any interrupt or stop, as quickly as Python can.
+    def trace_undisturbed(
+        self, until: int, stops: frozenset[int]
+    ) -> "tuple[array[int], array[int]]":
+        """Run towards `until`, short of any interrupt or stop, a step at a time.
 
-        Gives two numbers after each step: PC + 65536 * SP, and the T-states since the call.
-        A prefix is a step of its own, and a halted PC is one past the HALT.
+        Gives PC + 65536 * SP after each step, and the T-states since the call.
+        A prefix is a step of its own. A HALT is one step, however long it lasts.
         """
-        self._set_stops(stops)
-        longs, run = self._longs, self._cpu.run
-        length = min(until - self.now, self.next_interrupt - self.now, _LONGEST_BURST)
-        steps = array("I")
-        note = steps.append
-        longs[_TICKS] = ticks = 0
-        while ticks < length:
-            longs[_TICKS_TO_STOP] = 1
-            if run() & _BREAKPOINT_EVENT:
-                break
-            note(longs[_PC_AND_SP])
-            note(ticks := longs[_TICKS])
-        self.now += ticks
-        return steps
+        # Steps are twice as quick if they ignore stops, so a rehearsal finds where to end.
+        before, start = bytes(self._bytes), self.now
+        self._run_undisturbed(min(until, self.next_interrupt), stops)
+        self._bytes[:] = before
+        longs, step, state = self._longs, self._cpu.step_over_breakpoint, self._bytes[_TRACED]
+        longs[_TICKS] = longs[_TICKS_TO_STOP] = 0
+        trace = bytearray()
+        while (left := self.now - start - longs[_TICKS]) > 0:
+            for _ in range(left // _LONGEST_STEP or 1):
+                step()
+                trace += state
+        rows = array("I", trace)
+        places, times = rows[::4], rows[3::4]
+        if places and self.halted:
+            waits = len(list(takewhile(places[-1].__eq__, reversed(places))))
+            del places[-waits:], times[-waits:-1]
+            places.append(self.pc | self.sp << 16)
+        return places, times
 
     def _run_undisturbed(self, until: int, stops: frozenset[int]) -> bool:
         if stops is not self._stops:

@@ -1,0 +1,159 @@
+"""`zxbench profile`."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from zxbench import arguments
+from zxbench.cli import project, run
+from zxbench.errors import InputError, ProgramError
+
+if TYPE_CHECKING:
+    from zxbench.profile import Profile
+    from zxbench.program.launch import Launch, LoadedFile
+    from zxbench.workload import Variant, Workload
+
+_CASES, _BASIC_CASES = 20, 1
+
+
+def profile(
+    file: Annotated[
+        Path | None,
+        Argument(metavar="[FILE]", help="An .asm, .bas or .tap file. Default: the project."),
+    ] = None,
+    call: run.Call = None,
+    registers: run.Registers = None,
+    keys: run.Keys = "",
+    stop_at: run.StopAt = None,
+    limit: run.Limit = None,
+    include_dirs: arguments.IncludeDirs = None,
+    equates: arguments.Equates = None,
+    auto_local: arguments.AutoLocal = False,
+    braces: arguments.Braces = False,
+    config: project.Config = None,
+    program: project.ProgramName = None,
+    solver: arguments.SolverName = None,
+    on: Annotated[
+        str | None, Option(metavar="z80|basic", help="Which form of the bundled solver.")
+    ] = None,
+    options: arguments.Options = None,
+    cases: Annotated[
+        int | None, Option(metavar="N", min=1, help=f"Random cases. Default: {_CASES}.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="S", min=0, help="Picks the random cases.")] = None,
+    case: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="This case instead. May be repeated.")
+    ] = None,
+    clock: arguments.Clock = arguments.STOCK_CLOCK,
+    contended: arguments.Contended = False,
+    rom: arguments.Rom = None,
+    top: Annotated[int, Option(metavar="N", min=0, help="Rows in each table; 0 is all.")] = 20,
+    callgrind: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a callgrind file too.")
+    ] = None,
+    as_json: arguments.AsJson = False,
+) -> None:
+    """Show where the T-states go, by routine and by source line."""
+    from zxbench.build.sources import BuildFlags
+    from zxbench.machine import Spectrum
+    from zxbench.machine.timing import Clock
+    from zxbench.program.launch import LoadedFile
+    from zxbench.report.callgrind import check_replaceable, write_callgrind
+    from zxbench.report.profile import profile_record, show_profile
+    from zxbench.report.terminal import print_json
+    from zxbench.workload import Hardware, Variant
+
+    if callgrind:
+        check_replaceable(callgrind)
+    if file:
+        _refuse(
+            "is for a project or --solver, not for a FILE",
+            {"--config": config, "--program": program, "--solver": solver, "--on": on},
+            {"--option": options, "--cases": cases, "--seed": seed, "--case": case},
+        )
+        spectrum = Spectrum(rom=rom, clock_mhz=clock, contended=contended)
+        flags = BuildFlags(arguments.equates(equates), include_dirs or (), auto_local, braces)
+        loaded = LoadedFile(file, spectrum, flags)
+        launch = run.read_launch(loaded, call, registers, keys, stop_at, limit)
+        found, count, failure = _of_file(loaded, launch)
+    else:
+        _refuse(
+            "needs a FILE to profile",
+            {"--call": call, "--set": registers, "--keys": keys or None, "--stop-at": stop_at},
+            {"--limit": limit, "-I": include_dirs, "--equ": equates},
+            {"--alocal": auto_local or None, "--braces": braces or None},
+        )
+        workload, usual_seed = _workload(config, solver, program, on)
+        settings = arguments.assignments("--option", options)
+        variant = Variant(workload, settings, Hardware(clock, contended, rom))
+        if case:
+            _refuse("picks random cases; drop it, or --case", {"--cases": cases, "--seed": seed})
+            chosen = [workload.parse_case(text) for text in case]
+        else:
+            wanted = cases or (_BASIC_CASES if on == "basic" else _CASES)
+            chosen = list(workload.random_cases(wanted, usual_seed if seed is None else seed))
+        found, count, failure = _of_cases(variant, chosen)
+    if as_json:
+        print_json(profile_record(found, Clock(clock)) | {"cases": count})
+    else:
+        show_profile(found, Clock(clock), count, top)
+    if callgrind:
+        write_callgrind(callgrind, found)
+    if failure:
+        raise ProgramError(failure)
+
+
+def _refuse(reason: str, *flags: Mapping[str, object]) -> None:
+    for flag, value in (pair for some in flags for pair in some.items()):
+        if value is not None:
+            raise InputError(f"{flag} {reason}")
+
+
+def _workload(
+    config: Path | None, solver: str | None, program: str | None, on: str | None
+) -> "tuple[Workload[Any, Any], int]":
+    """With the project's seed."""
+    if on is not None and (on not in ("z80", "basic") or solver is None):
+        raise InputError(f"--on {on}: use --on z80 or --on basic, with --solver")
+    chosen = project.select_project(config, solver, [] if program is None else [program])
+    if on == "basic":
+        from zxbench.numbers_game.solvers import find_solver
+        from zxbench.numbers_game.workloads import BasicSolver
+
+        return BasicSolver(find_solver(solver)), chosen.seed
+    return project.only_workload(chosen), chosen.seed
+
+
+def _of_file(loaded: "LoadedFile", launch: "Launch") -> "tuple[Profile, int, str | None]":
+    from zxbench.profile import profile_file
+    from zxbench.report.terminal import warn
+
+    for warning in loaded.built.warnings:
+        warn(warning)
+    found, result = profile_file(loaded, launch)
+    run.warn_of_contention(loaded, result)
+    return found, 1, loaded.failure(launch, result)
+
+
+def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile, int, str | None]":
+    from zxbench.report.terminal import progress
+    from zxbench.workload.profile import profile_cases
+
+    def with_progress() -> Iterator[Any]:
+        with progress("profiling", len(cases)) as advance:
+            for done, case in enumerate(cases):
+                advance(done)
+                yield case
+
+    workload = variant.workload
+    if not cases:
+        raise InputError(f"{workload.name} has no cases to profile; give one with --case")
+    found, measurements = profile_cases(variant, with_progress())
+    faults = (
+        f"case {workload.format_case(one.case)}: {one.verdict.fault}"
+        for one in measurements
+        if one.verdict.fault
+    )
+    return found, len(cases), next(faults, None)

@@ -1,0 +1,90 @@
+"""A probe that times BASIC by line and by subroutine. Between lines it runs at full speed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from zxbench.build.image import SourceLine
+from zxbench.machine.engine import Engine
+from zxbench.machine.probes import Probe
+from zxbench.machine.system import PPC, word
+from zxbench.profile.results import Line, Profile
+from zxbench.profile.stack import CallStack
+
+_NEW_LINE = frozenset([0x1B90, 0x1BCA])
+"""Just after the ROM's two stores to PPC: for a direct command, and for a program's line."""
+_ERR_SP = 23613
+_GO_SUB_SIZE = 3
+"""Each GO SUB moves ERR_SP down by this much, and its RETURN moves it back."""
+_COMMAND, _MAIN = 0xFFFE, -1
+
+
+class BasicProfiler:
+    def __init__(self, sources: Mapping[int, SourceLine], inner: Probe | None = None) -> None:
+        """`inner` watches the same run."""
+        self._sources, self._inner = sources, inner
+        self._stack = CallStack()
+        self._total = self._level = 0
+        self._line = _COMMAND
+        self._left_at: int | None = None
+        self._is_interrupted = False
+        """The start of this line was noted, and will be met again after an interrupt."""
+        self._passes: Counter[int] = Counter()
+        self._tstates: Counter[tuple[int, int]] = Counter()
+        """By subroutine and line."""
+
+    def run(self, engine: Engine, until: int, stops: frozenset[int]) -> bool:
+        if engine.now != self._left_at:
+            self._stack.start(_MAIN, self._total)
+            self._is_interrupted = False
+            self._line, self._level = _COMMAND, word(engine.memory, _ERR_SP)
+        all_stops = stops | _NEW_LINE
+        while self._advance(engine, until, all_stops) and not engine.is_at(stops):
+            if engine.now >= until:
+                break
+            interrupts = engine.interrupts
+            if not self._is_interrupted:
+                self._enter(word(engine.memory, PPC), word(engine.memory, _ERR_SP))
+            self._advance(engine, engine.now + 1, stops)
+            self._is_interrupted = engine.interrupts != interrupts
+        self._left_at = engine.now
+        return engine.is_at(stops)
+
+    def fill(self, profile: Profile) -> None:
+        self._stack.finish(self._total)
+        own_by_line: defaultdict[int, Counter[SourceLine | None]] = defaultdict(Counter)
+        by_line: Counter[int] = Counter()
+        for (routine, line), tstates in (+self._tstates).items():
+            own_by_line[routine][self._sources.get(line)] += tstates
+            by_line[line] += tstates
+        profile.tstates = self._total
+        profile.routines = self._stack.routines(_name, self._sources.get, own_by_line)
+        profile.lines = [
+            Line(self._sources.get(line), self._text(line), tstates, self._passes[line])
+            for line, tstates in by_line.most_common()
+        ]
+
+    def _advance(self, engine: Engine, until: int, stops: frozenset[int]) -> bool:
+        start = engine.now
+        at_stop = self._inner.run(engine, until, stops) if self._inner else engine.run(until, stops)
+        self._total += engine.now - start
+        self._tstates[self._stack.running, self._line] += engine.now - start
+        return at_stop
+
+    def _enter(self, line: int, level: int) -> None:
+        if level == self._level - _GO_SUB_SIZE:
+            self._stack.call(self._line, line, level, self._total)
+        elif level == self._level + _GO_SUB_SIZE:
+            self._stack.unwind(level, self._total)
+        elif level != self._level:  # RUN and CLEAR forget every GO SUB.
+            self._stack.jump_out(self._total)
+        self._line, self._level = line, level
+        self._passes[line] += 1
+
+    def _text(self, line: int) -> str:
+        if line in self._sources:
+            return self._sources[line].text.strip()
+        return "the command that started it" if line == _COMMAND else f"line {line}"
+
+
+def _name(routine: int) -> str:
+    return "main" if routine == _MAIN else f"GO SUB {routine}"

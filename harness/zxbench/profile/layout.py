@@ -1,0 +1,110 @@
+"""Which routine each address belongs to, and its name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from zxbench.build.image import Image, Span
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
+from zxbench.profile import opcodes
+
+ROM, NO_SOURCE = -1, -2
+"""The regions where a routine is known only by the address at which it was entered."""
+
+_WORD = re.compile(r"[\w.?@$]+")
+# Names from Logan and O'Hara's disassembly, for the entry points that programs mostly use.
+_ROM_NAMES = {
+    0x0010: "PRINT-A",
+    0x0028: "FP-CALC",
+    0x0038: "MASK-INT",
+    0x028E: "KEY-SCAN",
+    0x02BF: "KEYBOARD",
+    0x03B5: "BEEPER",
+    0x0D6B: "CLS",
+    0x0DAF: "CL-ALL",
+    0x1601: "CHAN-OPEN",
+    0x1A1B: "OUT-NUM-1",
+    0x203C: "PR-STRING",
+    0x22AA: "PIXEL-ADD",
+    0x22E5: "PLOT-SUB",
+    0x2D2B: "STACK-BC",
+    0x2DA2: "FP-TO-BC",
+    0x2DE3: "PRINT-FP",
+    0x30A9: "HL=HL*DE",
+}
+
+
+class Layout:
+    def __init__(self, images: Sequence[Image]) -> None:
+        self.regions = [ROM] * ROM_SIZE + [NO_SOURCE] * (MEMORY_SIZE - ROM_SIZE)
+        """For each address, where its routine starts; or ROM, or NO_SOURCE."""
+        self._images = images
+        self._names: dict[int, str] = {}
+        for image in images:
+            for span, start in _routine_starts(image):
+                self.regions[span.address : span.address + span.size] = [start] * span.size
+            self._names |= _label_names(image)
+
+    def span_at(self, address: int) -> Span | None:
+        return next(filter(None, (image.span_at(address) for image in self._images)), None)
+
+    def name(self, address: int) -> str:
+        if address < ROM_SIZE:
+            return f"ROM {address:#06x} {_ROM_NAMES.get(address, '')}".rstrip()
+        return self._names.get(address, f"{address:#06x}")
+
+
+def _routine_starts(image: Image) -> Iterator[tuple[Span, int]]:
+    """Each span, with the address of the routine that it is part of."""
+    spans = sorted(image.spans, key=lambda span: span.address)
+    code = {span: image.code[span.address - image.origin :][: span.size] for span in spans}
+    called = {opcodes.call_target(code[span]) for span in spans if span.is_code}
+    global_labels = {label.address for label in image.labels if not label.is_local}
+    inner = _maybe_inner(image)
+    start = latest_code = end = reach = 0
+    runs_on, jumped_to = False, set[int | None]()
+    for span in spans:
+        at = span.address
+        is_reached = runs_on or at <= reach or at in jumped_to
+        if at in called or at != end or (at in global_labels and not (at in inner and is_reached)):
+            start, reach, jumped_to = at, 0, set()
+            latest_code = at if span.is_code or at in called else latest_code
+        elif span.is_code and latest_code and not runs_on:
+            start = latest_code  # A variable in the middle of a routine does not end it.
+        if span.is_code:
+            jumped_to.add(opcodes.jump_target(code[span]))
+            reach = max(reach, opcodes.relative_target(code[span], at) or 0)
+        runs_on, end = span.is_code and not opcodes.never_runs_on(code[span]), at + span.size
+        yield span, start
+
+
+def _maybe_inner(image: Image) -> set[int]:
+    """Global labels that may stand for local ones: those that a file with none refers to."""
+    local = (image.span_at(label.address) for label in image.labels if label.is_local)
+    files_with_locals = {span.line.file for span in local if span and not span.expanded_from}
+    uses = Counter(word for span in image.spans for word in _operand_words(span.line.text))
+    return {
+        label.address
+        for label in image.labels
+        if uses[label.name]
+        and (span := image.span_at(label.address))
+        and span.line.file not in files_with_locals
+    }
+
+
+def _operand_words(line: str) -> list[str]:
+    """The first word is a label or a mnemonic, so never a use."""
+    return _WORD.findall(line.partition(";")[0])[1:]
+
+
+def _label_names(image: Image) -> dict[int, str]:
+    """The last global label at each address, or else `global.local`."""
+    names: dict[int, str] = {}
+    outer = ""
+    for label in image.labels:
+        if label.is_local:
+            names.setdefault(label.address, f"{outer}.{label.name}")
+        else:
+            names[label.address] = outer = label.name
+    repeats = Counter(names.values())
+    return {at: name if repeats[name] == 1 else f"{name}@{at:#06x}" for at, name in names.items()}

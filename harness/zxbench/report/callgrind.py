@@ -1,0 +1,61 @@
+"""A profile in callgrind's format, for KCachegrind, callgrind_annotate and their kind."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from zxbench.build.image import SourceLine
+from zxbench.build.sources import ASSEMBLY_ENDINGS, BASIC_ENDINGS
+from zxbench.errors import InputError
+from zxbench.files import write_whole
+from zxbench.profile import Profile, Routine
+
+_NO_FILE = "???"
+
+
+def check_replaceable(path: Path) -> None:
+    """`profile --callgrind game.asm` must not destroy the source."""
+    if path.suffix.lower() in (*ASSEMBLY_ENDINGS, *BASIC_ENDINGS, ".tap", ".toml", ".py"):
+        raise InputError(f"{path}: that is no name for a callgrind file; try callgrind.out")
+
+
+def write_callgrind(path: Path, profile: Profile) -> None:
+    """Jumps between routines and interrupts are written as calls."""
+    rows = [
+        "# callgrind format",
+        "version: 1",
+        "creator: zxbench",
+        "positions: line",
+        "events: Tstates",
+        f"summary: {profile.tstates}",
+    ]
+    for routine in profile.routines.values():
+        rows += ["", f"fl={_file(routine.source)}", f"fn={routine.name}"]
+        rows += _costs(routine, profile)
+    write_whole(path, "".join(f"{row}\n" for row in rows))
+
+
+def _costs(routine: Routine, profile: Profile) -> Iterator[str]:
+    entries = [(line, [f"{_number(line)} {own}"]) for line, own in routine.own_by_line.items()]
+    for call in routine.callees:
+        target = profile.routines[call.callee].source
+        head = [f"cfi={_file(target)}", f"cfn={call.callee}"]
+        cost = [f"calls={call.count} {_number(target)}", f"{_number(call.site)} {call.tstates}"]
+        entries.append((call.site, head + cost))
+    file = _file(routine.source)
+    for line, rows in entries:
+        if _file(line or routine.source) != file:
+            file = _file(line or routine.source)
+            yield f"fi={file}"
+        yield from rows
+
+
+def _file(line: SourceLine | None) -> str:
+    if line is None:
+        return _NO_FILE
+    # callgrind_annotate takes a full path below the current folder for two different files.
+    path, here = Path(line.file).absolute(), Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def _number(line: SourceLine | None) -> int:
+    return line.number if line else 0

@@ -1,0 +1,99 @@
+"""A profile as tables and as JSON."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from zxbench.build.image import SourceLine
+from zxbench.machine.timing import Clock
+from zxbench.profile import Profile
+from zxbench.report.terminal import duration, print_table
+
+_LONGEST_TEXT = 48
+
+
+def profile_record(profile: Profile, clock: Clock) -> dict[str, object]:
+    return {
+        "tstates": profile.tstates,
+        "seconds": clock.seconds(profile.tstates),
+        "contended": profile.contended,
+        "routines": [
+            {
+                "name": routine.name,
+                **_place_record(routine.source),
+                "own_tstates": routine.own,
+                "inclusive_tstates": routine.inclusive,
+                "calls": routine.calls,
+                "jumps": routine.jumps,
+            }
+            for routine in profile.routines.values()
+        ],
+        "lines": [
+            {
+                **_place_record(line.source),
+                "text": line.text,
+                "tstates": line.tstates,
+                "passes": line.passes,
+            }
+            for line in profile.lines
+        ],
+        "macro_calls": [
+            {**_place_record(line), "text": line.text.strip(), "tstates": tstates}
+            for line, tstates in profile.macro_calls.items()
+        ],
+    }
+
+
+def show_profile(profile: Profile, clock: Clock, cases: int, top: int) -> None:
+    """The `top` dearest rows of each table, or with 0 all. One more row sums up the rest."""
+
+    def cost(tstates: int) -> list[str]:
+        return [f"{tstates:,}", f"{tstates / (profile.tstates or 1):.1%}"]
+
+    def table(header: list[str], align: str, rows: Sequence[tuple[str, int, list[str]]]) -> None:
+        shown = [[name, *cost(tstates), *more] for name, tstates, more in rows[: top or None]]
+        if rest := rows[len(shown) :]:
+            shown.append([f"{len(rest):,} more", *cost(sum(tstates for _, tstates, _ in rest))])
+        if shown:
+            print_table(header, shown, align=align)
+            print()
+
+    table(
+        ["Routine", "Own", "%", "Inclusive", "%", "Calls", "Jumps"],
+        "<",
+        [
+            (name, one.own, [*cost(one.inclusive), f"{one.calls:,}", f"{one.jumps:,}"])
+            for name, one in profile.routines.items()
+        ],
+    )
+    table(
+        ["Line", "T-states", "%", "Passes", "Source"],
+        "<>>><",
+        [
+            (_place(line.source), line.tstates, [f"{line.passes:,}", _short(line.text)])
+            for line in profile.lines
+        ],
+    )
+    table(
+        ["Macro call", "T-states", "%", "Source"],
+        "<>><",
+        [(_place(at), tstates, [_short(at.text)]) for at, tstates in profile.macro_calls.items()],
+    )
+    print(
+        f"Total: {profile.tstates:,} T-states, or {duration(clock.seconds(profile.tstates))} at "
+        f"{clock.mhz:g} MHz; contention {'' if profile.contended else 'not '}modelled"
+    )
+    if cases > 1:
+        print(f"Mean:  {profile.tstates / cases:,.0f} T-states over {cases:,} cases")
+
+
+def _place_record(line: SourceLine | None) -> dict[str, object]:
+    return {"file": line and line.file, "line": line and line.number}
+
+
+def _place(line: SourceLine | None) -> str:
+    return f"{Path(line.file).name}:{line.number}" if line else "-"
+
+
+def _short(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 3]}..."

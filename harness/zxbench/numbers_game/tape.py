@@ -1,11 +1,14 @@
 """What `zxbench build` puts on the numbers game's tapes."""
 
+from zxbench.build.assembler import assemble
 from zxbench.build.basic import tokenise_text
 from zxbench.build.image import Image
 from zxbench.build.sources import Built
 from zxbench.errors import InputError
+from zxbench.machine.screen import SCREEN
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.numbers_game.workloads import BasicSolver, Z80Solver
+from zxbench.program import Program
 from zxbench.workload import Settings
 from zxbench.workload.options import settle
 
@@ -13,6 +16,9 @@ PARTS = ("game", "solver", "basic")
 
 _USUAL_ORIGIN = 32768
 _ORIGINS = range(0x4000, 0x10000)
+_GAME = SOURCES / "asm" / "game"
+_COMPLETE_SOLVERS = frozenset(["fast"])
+"""Those that lose no answer, whatever their options: the game may call theirs the best possible."""
 
 
 def game_part(part: str, solver_name: str | None, chosen: Settings, origin: int | None) -> Built:
@@ -26,6 +32,29 @@ def game_part(part: str, solver_name: str | None, chosen: Settings, origin: int 
         prototype = BasicSolver(solver)
         return Built((), prototype.build(settle(prototype.options, chosen)))
     image = _solver_image(solver, chosen, origin)
+    return _game(solver, image) if part == "game" else _with_example(image)
+
+
+def _game(solver: Solver, image: Image) -> Built:
+    is_complete = solver.name in _COMPLETE_SOLVERS
+    defines = {"SOLVER": image.origin, "SOLVER_IS_COMPLETE": int(is_complete)}
+    game = assemble(_GAME / "compte.asm", defines=defines)
+    if (excess := image.address("solver_end") - game.address("STACK_BOTTOM")) > 0:
+        raise InputError(
+            f"with these options the {solver.name} solver is {excess:,} bytes too large "
+            "for the game; use --part solver"
+        )
+    return Built((image, game), screen=_loading_screen())
+
+
+def _loading_screen() -> bytes:
+    """The game's own drawing code paints it, so the two always look alike."""
+    painter = Program(assemble(_GAME / "loading_screen.asm"))
+    painter.call()
+    return painter.read(SCREEN.start, len(SCREEN))
+
+
+def _with_example(image: Image) -> Built:
     example = (SOURCES / "basic" / "call_solver.bas").read_text(encoding="utf-8")
     placed = example.replace(
         f"CLEAR {_USUAL_ORIGIN - 1}: LET s={_USUAL_ORIGIN}",

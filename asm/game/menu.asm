@@ -1,0 +1,162 @@
+; The choice of language, and the title screen with its menu.
+
+MENU_ROW        equ 9
+MENU_HEIGHT     equ 12
+MENU_COLUMN     equ 4
+MENU_WIDTH      equ 25
+
+; Ask at the foot of the loading screen.
+ask_language: proc
+        local ask
+        call new_line
+        ld hl,languages_text
+        call add_string
+        call show_footer
+ask:    call wait_key
+        ld hl,language
+        ld (hl),ENGLISH
+        cp "e"
+        ret z
+        ld (hl),FRENCH
+        cp "f"
+        ret z
+        jr ask
+        endp
+
+; Returns when the player leaves for BASIC.
+menu: proc
+        local next_key, keys
+        call draw_title
+next_key:
+        call show_menu
+        call wait_key
+        cp "0"
+        ret z
+        ld hl,keys
+        call dispatch
+        jr next_key
+
+keys:   on_key "1", choose_play
+        on_key "2", choose_solve
+        on_key "3", change_large_tiles
+        on_key "4", change_clock
+        on_key "5", change_sound
+        on_key "6", change_language
+        on_key OTHER_KEY, ignore_key
+        endp
+
+choose_play:
+        call play_rounds
+        jr draw_title
+
+choose_solve:
+        call solve_games
+draw_title:
+        call clear_screen
+        ld ix,title_style
+        at 0, 3
+        ld hl,title_top
+        ld a,BRIGHT + PAPER * CYAN
+        call draw_letters
+        at 3, 6
+        ld hl,title_bottom
+        ld a,BRIGHT + PAPER * GREEN
+        call draw_letters
+        ld b,MENU_ROW
+        ld d,MENU_HEIGHT
+        jp draw_frame
+
+change_large_tiles: proc
+        local store
+        ld a,(large_tiles)
+        inc a
+        cp ANY_LARGE + 1
+        jr c,store
+        xor a
+store:  ld (large_tiles),a
+        jr click
+        endp
+
+change_clock:
+        call next_clock
+        jr click
+
+change_sound:
+        ld hl,speaker
+        ld a,SPEAKER
+        jr toggle
+
+change_language:
+        ld hl,language
+        ld a,ENGLISH xor FRENCH
+toggle: xor (hl)
+        ld (hl),a
+click:  ld hl,click_tune
+        jp play_tune
+
+show_menu: proc
+        local show_sound, item, show_item
+        ld hl,subtitle_words
+        call phrase_line
+        ld b,MENU_ROW - 2
+        ld a,ON_BLACK + YELLOW
+        call show_row
+        at MENU_ROW + 1, MENU_COLUMN
+        ld hl,play_words
+        call item
+        inc b
+        ld hl,solve_words
+        call item
+        inc b
+
+        ld hl,large_words
+        call phrase_line
+        ld a,(large_tiles)
+        cp ANY_LARGE
+        ld hl,any_words
+        push af
+        call z,add_phrase
+        pop af
+        ld l,a
+        ld h,0
+        call nz,add_word
+        call show_item
+
+        call clock_seconds
+        ld e,a
+        ld d,0
+        ld hl,clock_words
+        call item
+
+        ld hl,sound_words
+        call phrase_line
+        ld a,(speaker)
+        or a
+        ld hl,on_words
+        jr nz,show_sound
+        ld hl,off_words
+show_sound:
+        call add_phrase
+        call show_item
+        ld hl,language_words
+        call item
+        inc b
+        ld hl,leave_words
+        call item
+
+        ld hl,scoring_words
+        call phrase_line
+        call show_upper_footer
+        ld hl,near_words
+        jp say_in_footer
+
+item:   call phrase_line
+show_item:
+        ld e,MENU_WIDTH
+        ld a,ON_BLACK + WHITE
+        jp show_left
+        endp
+
+title_style:    style tile_edges, 3, 3, 1
+title_top:      db "LE COMPTE", 0
+title_bottom:   db "EST BON", 0

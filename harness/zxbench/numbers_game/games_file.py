@@ -10,10 +10,14 @@ from zxbench.files import decode, read_bytes, split_lines
 
 MAX_BYTES = 64 * 1024 * 1024
 
-_COMMENT = re.compile(r"#|//")
+# A spreadsheet's error cell, such as #N/A or #REF!, starts no comment.
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])|//")
+_DELIMITER = re.compile(r"[,;\t]")
 _SEPARATORS = re.compile(r"[\s,;\"'\ufeff\u200b]+")
 # A spreadsheet may write 25 as 25.0, but 1.000 could be a thousand.
 _NUMBER = re.compile(r"([-+]?[0-9]{1,18})(?:\.00?)?")
+_NUMBER_LIKE = re.compile(r"\W*\d(?!.*[^\W\d]{2})")
+_TILE_HEADING = re.compile(r"[^\W\d]+[ _]?[1-6]")
 _TARGET_HEADINGS = ("target", "cible", "total", "goal")
 
 
@@ -30,13 +34,16 @@ def read_games(path: Path) -> list[Game]:
 def parse_games(text: str, name: str) -> list[Game]:
     games: list[Game] = []
     headings: list[list[str]] = []
+    width = 0
     for number, line in enumerate(split_lines(text), 1):
         cells, place = _cells(line), f"{name}:{number}"
         if not cells or cells in headings:
             continue
         if not games and _is_heading(cells):
-            _check_heading(line, place)
+            width = _header_width(line, place) or width
             headings.append(cells)
+        elif width and _columns(line)[width - 1 : width] == [""]:
+            raise InputError(f"{place}: the target's column is empty")
         else:
             games.append(parse_game(line, place))
     if not games:
@@ -65,22 +72,31 @@ def _cells(line: str) -> list[str]:
     return [cell for cell in _SEPARATORS.split(_COMMENT.split(line)[0]) if cell]
 
 
+def _columns(line: str) -> list[str]:
+    parts = _DELIMITER.split(line) if _DELIMITER.search(line) else line.split()
+    return [part.strip(" \"'").lower() for part in parts]
+
+
 def _is_heading(cells: list[str]) -> bool:
     """A title or header is mostly words. A game with a slip in it must not pass for one."""
-    numeric = [
-        not re.search(r"[^\W\d]{2}|^[^\W\d]", cell) and re.search(r"\d", cell) for cell in cells
-    ]
-    count = sum(map(bool, numeric))
-    if count == len(cells):
+    numeric = [bool(_NUMBER_LIKE.match(cell)) for cell in cells]
+    if all(numeric):
         return False
-    return count < 2 or (not numeric[0] and 2 * count <= len(cells))
+    return sum(numeric) < 2 or (not numeric[0] and 2 * sum(numeric) <= len(cells))
 
 
-def _check_heading(line: str, place: str) -> None:
-    """Columns are taken by position, so a header that says otherwise must not be ignored."""
-    parts = re.split(r"[,;\t]", line) if re.search(r"[,;\t]", line) else line.split()
-    columns = [name for part in parts if (name := part.strip(" \"'").lower())]
-    if any(column in _TARGET_HEADINGS for column in columns[:-1]) and any(
-        re.search(r"\d|tile|plaque", column) for column in columns[1:]
-    ):
-        raise InputError(f"{place}: the target must be the last column; move it after the tiles")
+def _header_width(line: str, place: str) -> int:
+    """How many columns a header names, up to the target's; 0 for any other heading.
+
+    Columns are taken by position, so a header that says otherwise must not be passed over.
+    """
+    columns = _columns(line)
+    while not columns[-1]:
+        columns.pop()
+    if sum(bool(_TILE_HEADING.fullmatch(column)) for column in columns) < 2:
+        return 0
+    if columns[-1] in _TARGET_HEADINGS:
+        return len(columns)
+    if columns[-1].startswith(("tile", "plaque")) or any(c in _TARGET_HEADINGS for c in columns):
+        raise InputError(f"{place}: the target must be the last column, after the tiles")
+    return 0

@@ -4,7 +4,7 @@ READY := .venv/ready
 # Small enough for the BASIC prototype to finish within seconds on the host.
 GAME := 25 50 75 100 3 6 --target 456
 
-.PHONY: demo test lint bench clean pasmo
+.PHONY: demo test lint installs bench prebuilt clean pasmo
 
 demo: $(READY) pasmo
 	$(BIN)/zxbench build -o compte.tap
@@ -18,6 +18,12 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+installs: $(READY)
+	$(BIN)/python -m pytest -n auto -m installs tests/packaging
+
+prebuilt: $(READY) pasmo
+	$(BIN)/python scripts/prebuild.py
 
 bench: $(READY) pasmo
 	$(BIN)/python benchmarks/solvers.py

@@ -12,6 +12,9 @@ import platformdirs
 from zxbench import files
 from zxbench.errors import InputError
 
+PREBUILT = Path(__file__).with_name("prebuilt")
+"""Entries that ship with the package, so that its own programs need no assembler."""
+
 _FORMAT = 1
 _MAX_ENTRY = 2**26
 
@@ -28,10 +31,9 @@ def key_of(*inputs: object) -> str:
 
 def load(key: str) -> Any:
     """What was stored, or None if the entry is absent or damaged."""
-    with suppress(InputError, ValueError, LookupError, TypeError, RuntimeError):
-        entry = json.loads(files.read_bytes(_path(key), _MAX_ENTRY))
-        if entry["digest"] == key_of(key, entry["value"]):
-            return entry["value"]
+    with suppress(RuntimeError):  # The user has no home folder.
+        shipped = _read(PREBUILT, key)
+        return _read(folder(), key) if shipped is None else shipped
     return None
 
 
@@ -39,8 +41,12 @@ def store(key: str, value: object) -> None:
     """Keep a JSON-like value if the folder allows. No reader sees half an entry."""
     entry = {"format": _FORMAT, "digest": key_of(key, value), "value": value}
     with suppress(InputError, RuntimeError):  # RuntimeError: the user has no home folder.
-        files.write_whole(_path(key), json.dumps(entry, separators=(",", ":")))
+        files.write_whole(folder() / f"{key}.json", json.dumps(entry, separators=(",", ":")))
 
 
-def _path(key: str) -> Path:
-    return folder() / f"{key}.json"
+def _read(where: Path, key: str) -> Any:
+    with suppress(InputError, ValueError, LookupError, TypeError, RecursionError):
+        entry = json.loads(files.read_bytes(where / f"{key}.json", _MAX_ENTRY))
+        if entry["digest"] == key_of(key, entry["value"]):
+            return entry["value"]
+    return None

@@ -9,6 +9,9 @@ from typing import Annotated
 import typer
 
 from zxbench.cli.build import build, list_basic
+from zxbench.cli.check import check
+from zxbench.cli.compare import compare
+from zxbench.cli.profile import profile
 from zxbench.cli.run import run
 from zxbench.errors import BenchError
 from zxbench.numbers_game.command import solve
@@ -20,6 +23,9 @@ app.command()(solve)
 app.command()(build)
 app.command("list")(list_basic)
 app.command()(run)
+app.command()(profile)
+app.command()(check)
+app.command()(compare)
 
 
 @app.callback(invoke_without_command=True)

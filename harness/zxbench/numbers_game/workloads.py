@@ -16,6 +16,7 @@ from zxbench.errors import InputError, ProgramError
 from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game import block
 from zxbench.numbers_game.block import Outcome, Status
+from zxbench.numbers_game.budgets import BUDGETS, DRAWS
 from zxbench.numbers_game.games_file import parse_game, read_games
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.program import Program
@@ -85,7 +86,8 @@ class Z80Solver(SolverWorkload):
             longest = Clock().seconds(block.LONGEST_LIMIT * STOCK_FRAME)
             raise InputError(f"a Z80 solver's time limit is at most {longest:.0f} s, or none")
         self.source, self.origin = SOURCES / "asm" / "solvers" / f"{solver.name}.asm", origin
-        self.budget = Budget(worst_tstates=Clock().tstates(TIME_LIMIT))
+        self.budget = BUDGETS.get(solver.name, Budget(worst_tstates=Clock().tstates(TIME_LIMIT)))
+        self.default_cases = DRAWS
 
     def build(self, settings: Settings) -> Image:
         placed = {} if self.origin is None else {"ORIGIN": self.origin}
@@ -133,10 +135,11 @@ class BasicSolver(SolverWorkload):
 
     def play(self, program: Program, case: Game) -> Outcome:
         tiles = "".join(f"LET t({n})={tile}: " for n, tile in enumerate(case.tiles, 1))
-        program.spectrum.enter(
-            f"GO SUB 9900: DIM t(6): {tiles}LET count={len(case.tiles)}: "
-            f"LET target={case.target}: LET limit={self.limit_frames}"
-        )
+        with program.spectrum.probing(None):  # Setting up is no part of the count.
+            program.spectrum.enter(
+                f"GO SUB 9900: DIM t(6): {tiles}LET count={len(case.tiles)}: "
+                f"LET target={case.target}: LET limit={self.limit_frames}"
+            )
         program.enter("GO SUB 7000", limit=self._hang_limit(program, _UNTIMED_BASIC))
         found = program.spectrum.variables()
         rows = found["s()"][: int(found["steps"])]

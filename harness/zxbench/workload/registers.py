@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from zxbench.build.image import Image
 from zxbench.build.sources import BuildFlags, build_sources
@@ -104,12 +104,12 @@ class RegisterWorkload(Workload[Inputs, list[Reading]]):
             }
         except InputError as error:
             raise self.table.error(None, f"case {self.format_case(case)}: {error}") from error
-        registers = {}
+        registers: dict[str, Any] = {}
         for name, value in given.items():
             if name in slots.memory:
                 slots.write(program, name, value)
             else:
-                registers[name] = int(value)
+                registers[name] = value
         result = program.call(self.routine, preserves=self.preserves, **registers)
         return [
             Reading(

@@ -25,6 +25,8 @@ _MAX_BYTES = 16 * 1024 * 1024
 class Project:
     workloads: Sequence[Workload[Any, Any]]
     baseline: Path | None = None
+    needs_baseline: bool = False
+    """The file names its baseline, so a check cannot go without it."""
     threshold_percent: float = 1.0
     """How much worse than the baseline a figure may be."""
     seed: int = 0
@@ -50,6 +52,7 @@ def load_project(path: str | PathLike[str] = FILE_NAME, programs: Sequence[str] 
     return Project(
         [read_program(name, listed.table(name)) for name in dict.fromkeys(programs or listed)],
         baseline=check.near(check.get("baseline", str) or _BASELINE),
+        needs_baseline="baseline" in check,
         threshold_percent=Project.threshold_percent if threshold is None else threshold,
         seed=check.whole("seed", least=0) or Project.seed,
     )

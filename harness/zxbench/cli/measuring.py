@@ -1,0 +1,76 @@
+"""The flags and steps that `check` and `compare` share."""
+
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from zxbench.errors import InputError
+
+if TYPE_CHECKING:
+    from zxbench.workload import Variant, Workload
+    from zxbench.workload.results import Plan
+
+CaseCount = Annotated[
+    int | None,
+    Option("--cases", metavar="N", min=0, help="How many random cases. Default: the program's."),
+]
+Seed = Annotated[int | None, Option("--seed", metavar="S", min=0, help="Picks the random cases.")]
+GivenCases = Annotated[
+    list[str] | None, Option("--case", metavar="TEXT", help="Only this case. May be repeated.")
+]
+Workers = Annotated[
+    int | None, Option("--workers", metavar="N", min=1, help="Processes. Default: one a core.")
+]
+Markdown = Annotated[
+    Path | None, Option("--markdown", metavar="FILE", help="Write Markdown here; - is stdout.")
+]
+
+
+def choose_cases(
+    workload: "Workload[Any, Any]",
+    given: Sequence[str] | None,
+    count: int | None,
+    seed: int | None,
+    usual_seed: int,
+) -> "Plan":
+    from zxbench.workload.results import Plan, plan_cases
+
+    if not given:
+        return plan_cases(workload, count, usual_seed if seed is None else seed)
+    if count is not None or seed is not None:
+        raise InputError("--case names the cases; drop it, or --cases and --seed")
+    return Plan((), [workload.parse_case(text) for text in given])
+
+
+def stdout_is_free(as_json: bool, outputs: Mapping[str, Path | None]) -> bool:
+    """Whether the terminal report may be printed. No two outputs may share a place."""
+    from zxbench.report.tables import STDOUT
+
+    taken = {STDOUT: "--json"} if as_json else {}
+    for flag, path in outputs.items():
+        if path and (other := taken.setdefault(path, flag)) != flag:
+            place = "stdout" if path == STDOUT else path
+            raise InputError(f"{other} and {flag} would both write to {place}; name another file")
+    return STDOUT not in taken
+
+
+def warn_of_builds(variants: Iterable["Variant[Any, Any]"]) -> None:
+    from zxbench.report.terminal import warn
+
+    for warning in dict.fromkeys(text for one in variants for text in one.program.built.warnings):
+        warn(warning)
+
+
+def check_command(flags: Mapping[str, object]) -> str:
+    """A `zxbench check` for a POSIX shell. A list repeats its flag; None and False drop it."""
+    words = ["zxbench", "check"]
+    for flag, given in flags.items():
+        for value in given if isinstance(given, list) else [given]:
+            if value is True:
+                words.append(flag)
+            elif value is not None and value is not False:
+                words += [flag, str(value)]
+    return shlex.join(words)

@@ -1,0 +1,134 @@
+"""A check as terminal text, JSON, Markdown and JUnit XML."""
+
+from collections.abc import Callable, Sequence
+from xml.etree import ElementTree
+
+from zxbench.report.conditions import conditions
+from zxbench.report.tables import (
+    Grid,
+    figure,
+    markdown_code,
+    markdown_grid,
+    markdown_text,
+    percent,
+    print_grid,
+    visible,
+)
+from zxbench.workload.check import BASELINE, TITLES, Check, Failure
+from zxbench.workload.results import broke_down
+
+Replay = Callable[[str, str | None], str]
+"""The command that runs a program's check again: for one case, or with None for all."""
+
+
+def print_check(check: Check, replay: Replay) -> None:
+    print(visible(f"{check.name}: {conditions(check.results)}"))
+    print_grid(_figures(check))
+    _print_failures(check, replay)
+
+
+def print_cases(check: Check, replay: Replay) -> None:
+    results = check.results
+    print(visible(f"{check.name}: {conditions(results)}"))
+    for one in results.measurements:
+        loss = f"right, but {one.verdict.loss:g} from the best" if one.verdict.loss else "right"
+        verdict = f"{'wrong' if one.verdict.fault is not None else loss}; {one.tstates:,} T-states"
+        print(visible(f"{results.text_of(one)}: {'no answer' if broke_down(one) else verdict}"))
+    print()
+    _print_failures(check, replay)
+
+
+def outcome(checks: Sequence[Check]) -> str:
+    failed = [check.name for check in checks if not check.passed]
+    names = ", ".join(failed or (check.name for check in checks))
+    return visible(f"{'Failed' if failed else 'Passed'}: {names}")
+
+
+def check_record(check: Check, replay: Replay) -> dict[str, object]:
+    results, slowest = check.results, check.results.slowest
+    return {
+        "program": check.name,
+        "passed": check.passed,
+        "options": results.variant.settings,
+        "contended": results.variant.hardware.contended,
+        "cases": len(results.measurements),
+        "seed": results.plan.seed,
+        "wrong": len(results.faults),
+        "mean_tstates": results.mean_tstates,
+        "max_tstates": slowest and slowest.tstates,
+        "slowest_case": slowest and results.text_of(slowest),
+        "bytes": results.size,
+        "stack_bytes": results.stack_depth,
+        "optimal_rate": results.optimal_rate,
+        "budget": vars(results.variant.workload.budget),
+        "baseline": check.baseline and check.baseline.figures,
+        "failures": [
+            {"gate": gate, **failure._asdict(), "replay": replay(check.name, failure.case)}
+            for gate, failures in check.gates.items()
+            for failure in failures
+        ],
+    }
+
+
+def checks_markdown(checks: Sequence[Check], replay: Replay) -> str:
+    parts = ["## zxbench check", f"**{markdown_text(outcome(checks))}**"]
+    for check in checks:
+        parts += [
+            f"### {markdown_text(check.name)}: {'passed' if check.passed else 'failed'}",
+            f"{conditions(check.results)}.",
+            markdown_grid(_figures(check)),
+            *(markdown_code(_in_full(check, failure, replay)) for failure in _failures(check)),
+        ]
+    return "\n\n".join(parts) + "\n"
+
+
+def checks_junit(checks: Sequence[Check], replay: Replay) -> str:
+    """A suite for each program, and a test for each gate."""
+    root = ElementTree.Element("testsuites", _totals(checks), name="zxbench")
+    for check in checks:
+        name = visible(check.name)
+        suite = ElementTree.SubElement(root, "testsuite", _totals([check]), name=name)
+        for gate, failures in check.gates.items():
+            test = ElementTree.SubElement(suite, "testcase", classname=name, name=gate)
+            if failures:
+                headline = visible(failures[0].message.partition("\n")[0])
+                ElementTree.SubElement(test, "failure", message=headline).text = "\n".join(
+                    _in_full(check, failure, replay) for failure in failures
+                )
+        ElementTree.SubElement(suite, "system-out").text = conditions(check.results)
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+
+def _totals(checks: Sequence[Check]) -> dict[str, str]:
+    gates = [failures for check in checks for failures in check.gates.values()]
+    return {"tests": str(len(gates)), "failures": str(sum(map(bool, gates))), "errors": "0"}
+
+
+def _figures(check: Check) -> Grid:
+    results, budget = check.results, check.results.variant.workload.budget
+    rows = [["wrong answers", figure(len(results.faults)), "0", "", ""]]
+    for name, title in TITLES.items() if check.record else ():
+        now = check.record.figures[name] if check.record else None
+        then = check.baseline.figures[name] if check.baseline else None
+        if now or then or name != "not_optimal":
+            change = "" if check.change(name) is None else f"{check.change(name):+.2f}%"
+            rows.append([title, figure(now), figure(vars(budget).get(name)), figure(then), change])
+    if check.record and (budget.optimal_rate is not None or results.optimal_rate != 1):
+        rows.append(
+            ["optimal", percent(results.optimal_rate), percent(budget.optimal_rate), "", ""]
+        )
+    return Grid(["", "measured", "budget", BASELINE, "change"], rows).without_empty_columns()
+
+
+def _failures(check: Check) -> list[Failure]:
+    return [failure for failures in check.gates.values() for failure in failures]
+
+
+def _print_failures(check: Check, replay: Replay) -> None:
+    for failure in _failures(check):
+        print(f"FAIL {visible(check.name)}: {_in_full(check, failure, replay)}\n")
+
+
+def _in_full(check: Check, failure: Failure, replay: Replay) -> str:
+    return visible(f"{failure.message}\n  replay: {replay(check.name, failure.case)}")

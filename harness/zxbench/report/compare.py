@@ -1,0 +1,218 @@
+"""A comparison as tables, findings and records, for every form of output."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from zxbench.report.conditions import conditions, plural
+from zxbench.report.tables import (
+    Grid,
+    csv_text,
+    figure,
+    markdown_code,
+    markdown_grid,
+    markdown_text,
+    percent,
+    print_grid,
+    visible,
+)
+from zxbench.workload.compare import Comparison, Entry
+from zxbench.workload.results import Results, broke_down
+from zxbench.workload.statistics import Ratio
+from zxbench.workload.variant import Measurement
+
+Replay = Callable[[Entry, str], str]
+"""The command that runs one case of a variant again."""
+
+FLAG = "!"
+
+
+class Finding(NamedTuple):
+    text: str
+    command: str | None = None
+
+
+def heading(comparison: Comparison) -> str:
+    return f"T-states over {conditions(comparison.entries[0].results)}"
+
+
+def flagged_label(entry: Entry) -> str:
+    return f"{entry.label} {FLAG}" if entry.losses else entry.label
+
+
+def summary_grid(comparison: Comparison) -> Grid:
+    header = ["variant", "mean", "median", "99th", "worst", "ratio", "95% interval"]
+    header += ["bytes", "stack", "in budget", "optimal", "lost"]
+    counters, unit = _counters(comparison), comparison.workload.unit
+    rows = []
+    for entry in comparison.entries:
+        results, ratio = entry.results, entry.ratio
+        has_interval = results.plan.seed is not None and entry is not comparison.entries[0]
+        times = (results.mean_tstates, results.median_tstates, results.percentile(99))
+        rows.append(
+            [
+                flagged_label(entry),
+                *map(figure, (*times, _worst(results))),
+                f"{ratio.value:.3f}" if ratio else "",
+                _interval(ratio) if ratio and has_interval else "",
+                *map(figure, (results.size, results.stack_depth)),
+                *map(percent, (results.within_budget_rate, results.optimal_rate)),
+                figure(len(entry.losses) or None),
+                *(figure(results.mean_counts.get(name)) for name in counters),
+                figure(results.tstates_per_unit),
+            ]
+        )
+    return Grid([*header, *counters, f"T / {unit}"], rows).without_empty_columns()
+
+
+def case_grid(comparison: Comparison) -> Grid:
+    """A row for each case of the sample and each variant."""
+    counters, unit = _counters(comparison), comparison.workload.unit
+    rows = []
+    for place in range(len(comparison.entries[0].results.plan.sample)):
+        for entry in comparison.entries:
+            for one in entry.results.sample[place : place + 1]:
+                counts = one.counts or {}
+                units = counts.get(unit or "")
+                loss = f"{one.verdict.loss:g} from the best" if one.verdict.loss else ""
+                rows.append(
+                    [
+                        entry.results.text_of(one),
+                        flagged_label(entry),
+                        figure(_time(one)),
+                        *(figure(counts.get(name)) for name in counters),
+                        figure(one.tstates / units if units else None),
+                        loss if one.verdict.fault is None else "wrong",
+                    ]
+                )
+    header = ["case", "variant", "T-states", *counters, f"T / {unit}", "answer"]
+    return Grid(header, rows, labels=2).without_empty_columns()
+
+
+def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
+    """A counter-example for each variant that loses answers, and then the verdict."""
+    for entry in comparison.entries:
+        if entry.losses:
+            results, (first, better) = entry.results, entry.losses[0]
+            case = results.text_of(first)
+            how = (first.verdict.fault or "wrong").partition("\n")[0]
+            if better is not None:
+                how = f"{first.verdict.loss:g} from the best, where {better} does better"
+            count = f"{len(entry.losses):,} of {plural(len(results.measurements), 'answer')}"
+            ending = ", and was then given up" if results.was_given_up else ""
+            text = f"{FLAG} {entry.label} loses {count}{ending}. Case {case}: {how}."
+            yield Finding(text, replay(entry, case))
+    if len(comparison.entries) > 1:
+        yield Finding(_verdict(comparison))
+
+
+def print_comparison(comparison: Comparison, replay: Replay, *, by_case: bool) -> None:
+    print(visible(f"{comparison.workload.name}: {heading(comparison)}"))
+    for grid in grids(comparison, by_case=by_case):
+        print_grid(grid)
+    for text, command in findings(comparison, replay):
+        print(visible(f"{text}\n  replay: {command}" if command else text))
+
+
+def grids(comparison: Comparison, *, by_case: bool) -> list[Grid]:
+    return [summary_grid(comparison), *([case_grid(comparison)] if by_case else [])]
+
+
+def comparison_markdown(comparison: Comparison, replay: Replay, *, by_case: bool) -> str:
+    parts = [markdown_text(f"Program {comparison.workload.name}: {heading(comparison)}.")]
+    parts += map(markdown_grid, grids(comparison, by_case=by_case))
+    for text, command in findings(comparison, replay):
+        parts += [markdown_text(text), *([markdown_code(command)] if command else [])]
+    return "\n\n".join(parts) + "\n"
+
+
+def entry_record(entry: Entry, *, by_case: bool = False) -> dict[str, Any]:
+    results, ratio = entry.results, entry.ratio
+    record = {
+        "program": results.variant.workload.name,
+        "variant": entry.label,
+        "options": results.variant.settings,
+        "contended": results.variant.hardware.contended,
+        "cases": len(results.sample),
+        "seed": results.plan.seed,
+        "mean_tstates": results.mean_tstates,
+        "median_tstates": results.median_tstates,
+        "p99_tstates": results.percentile(99),
+        "max_tstates": _worst(results),
+        "ratio": ratio and ratio.value,
+        "ratio_low": ratio and ratio.low,
+        "ratio_high": ratio and ratio.high,
+        "bytes": results.size,
+        "stack_bytes": results.stack_depth,
+        "within_budget_rate": results.within_budget_rate,
+        "optimal_rate": results.optimal_rate,
+        "wrong": len(results.faults),
+        "lost": len(entry.losses),
+        "counter_example": results.text_of(entry.losses[0].measurement) if entry.losses else None,
+        "mean_counts": results.mean_counts,
+        "tstates_per_unit": results.tstates_per_unit,
+    }
+    if by_case:
+        record["by_case"] = [_case_record(results, one) for one in results.sample]
+    return record
+
+
+def comparison_csv(comparison: Comparison, *, by_case: bool) -> str:
+    """A row for each variant, or for each variant and case."""
+    records = []
+    for entry in comparison.entries:
+        results = entry.results
+        if by_case:
+            variant = {"variant": entry.label, "options": results.variant.settings}
+            records += [variant | _case_record(results, one) for one in results.sample]
+        else:
+            records.append(entry_record(entry))
+    return csv_text(list(map(_flat, records)))
+
+
+def _verdict(comparison: Comparison) -> str:
+    fastest, first = comparison.fastest, comparison.entries[0]
+    if fastest is None:
+        return "Every variant loses answers, so none is called the fastest."
+    has_losers = any(entry.losses for entry in comparison.entries)
+    text = f"Fastest{' that loses no answers' if has_losers else ''}: {fastest.label}"
+    if (ratio := fastest.ratio) is None or fastest is first:
+        return f"{text}."
+    text += f", at {ratio.value:.3f} times the T-states of {first.label}"
+    if ratio.low < 1 < ratio.high:
+        return f"{text}. That may be chance: more --cases would tell."
+    return f"{text}."
+
+
+def _interval(ratio: Ratio) -> str:
+    return f"{ratio.low:.3f} to {ratio.high:.3f}"
+
+
+def _worst(results: Results) -> int | None:
+    """Of the sample, like the rest of its row."""
+    return results.percentile(100)
+
+
+def _time(measurement: Measurement) -> int | None:
+    return None if broke_down(measurement) else measurement.tstates
+
+
+def _counters(comparison: Comparison) -> list[str]:
+    return list(dict.fromkeys(n for one in comparison.entries for n in one.results.mean_counts))
+
+
+def _case_record(results: Results, one: Measurement) -> dict[str, Any]:
+    return {
+        "case": results.text_of(one),
+        "tstates": _time(one),
+        "fault": one.verdict.fault,
+        "loss": float(one.verdict.loss),
+        "counts": one.counts or {},
+    }
+
+
+def _flat(record: Mapping[str, Any]) -> dict[str, object]:
+    flat: dict[str, object] = {}
+    for key, value in record.items():
+        is_table = isinstance(value, Mapping)
+        flat |= {f"{key}.{name}": value[name] for name in value} if is_table else {key: value}
+    return flat

@@ -1,0 +1,76 @@
+"""A comparison as one HTML page that needs no other file, script or network."""
+
+import html
+from collections.abc import Sequence
+from importlib.resources import files
+from string import Template
+
+from zxbench.report import charts
+from zxbench.report.compare import (
+    Replay,
+    case_grid,
+    findings,
+    flagged_label,
+    heading,
+    summary_grid,
+)
+from zxbench.report.tables import Grid, visible
+from zxbench.workload.compare import Comparison
+
+
+def comparison_page(comparison: Comparison, replay: Replay, *, by_case: bool) -> str:
+    template = Template((files(__package__) / "compare_page.html").read_text("utf-8"))
+    entries = comparison.entries
+    discs = [_disc(place, bool(entry.losses)) for place, entry in enumerate(entries)]
+    return template.substitute(
+        name=_text(comparison.workload.name),
+        heading=_text(heading(comparison)),
+        table=_table(summary_grid(comparison), discs),
+        findings="\n".join(
+            f'<div class="loss"><p>{_text(text)}</p><code>{_text(command)}</code></div>'
+            if command
+            else f'<p class="verdict">{_text(text)}</p>'
+            for text, command in findings(comparison, replay)
+        ),
+        solved=charts.solved_against_time(comparison),
+        lines="\n".join(
+            f"<li>{_line(place)}{_text(flagged_label(entry))}</li>"
+            for place, entry in enumerate(entries)
+        ),
+        quality=charts.quality_against_time(comparison),
+        discs="\n".join(
+            f"<li>{disc}{_text(flagged_label(entry))}</li>"
+            for disc, entry in zip(discs, entries, strict=True)
+        ),
+        cases=f"<h2>Each case</h2>\n{_table(case_grid(comparison))}" if by_case else "",
+    )
+
+
+def _table(grid: Grid, marks: Sequence[str] = ()) -> str:
+    """`marks` is HTML to put in front of each row."""
+
+    def row(tag: str, cells: Sequence[str], mark: str = "") -> str:
+        return "".join(
+            f'<{tag} class="label">{"" if place else mark}{_text(cell)}</{tag}>'
+            if place < grid.labels
+            else f"<{tag}>{_text(cell)}</{tag}>"
+            for place, cell in enumerate(cells)
+        )
+
+    body = (row("td", cells, marks[n] if marks else "") for n, cells in enumerate(grid.rows))
+    rows = "\n".join(f"<tr>{cells}</tr>" for cells in (row("th", grid.header), *body))
+    return f'<div class="scroll"><table>\n{rows}\n</table></div>'
+
+
+def _disc(place: int, is_hollow: bool) -> str:
+    kind = "disc hollow" if is_hollow else "disc"
+    return f'<span class="{kind}" style="--ink: {charts.line_style(place)[0]}">{place + 1}</span>'
+
+
+def _line(place: int) -> str:
+    colour, dash = charts.line_style(place)
+    return f'<span class="line" style="border-top: 3px {dash} {colour}"></span>'
+
+
+def _text(text: str) -> str:
+    return html.escape(visible(text))

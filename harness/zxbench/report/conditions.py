@@ -1,0 +1,17 @@
+"""What a set of figures is about."""
+
+from zxbench.workload.results import Results
+
+
+def conditions(results: Results) -> str:
+    plan, hardware = results.plan, results.variant.hardware
+    cases = plural(len(plan.sample), "case" if plan.seed is None else "random case")
+    if plan.seed is not None:
+        cases += f" (seed {plan.seed})"
+    if plan.extremes:
+        cases += f", with {plural(len(plan.extremes), 'fixed case')} judged too"
+    return f"{cases}; contention {'' if hardware.contended else 'not '}modelled"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

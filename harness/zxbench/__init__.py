@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from zxbench.build.basic import list_program, tokenise, tokenise_text
     from zxbench.build.image import BasicProgram, Image
     from zxbench.errors import BenchError, InputError, MissingToolError, ProgramError
-    from zxbench.machine import Ending, Run, Spectrum
+    from zxbench.machine import Ending, Registers, Run, Spectrum
     from zxbench.profile import Profile, profiling
     from zxbench.program import Program, Result, Timing
     from zxbench.workload import (
@@ -36,6 +36,7 @@ __all__ = [
     "Profile",
     "Program",
     "ProgramError",
+    "Registers",
     "Result",
     "Run",
     "Settings",

@@ -11,6 +11,7 @@ import typer
 from zxbench.cli.build import build, list_basic
 from zxbench.cli.check import check
 from zxbench.cli.compare import compare
+from zxbench.cli.init import init
 from zxbench.cli.profile import profile
 from zxbench.cli.run import run
 from zxbench.errors import BenchError
@@ -24,6 +25,7 @@ app.command()(build)
 app.command("list")(list_basic)
 app.command()(run)
 app.command()(profile)
+app.command()(init)
 app.command()(check)
 app.command()(compare)
 

@@ -14,6 +14,7 @@ from zxbench.cli.compare import compare
 from zxbench.cli.init import init
 from zxbench.cli.profile import profile
 from zxbench.cli.run import run
+from zxbench.cli.sweep import sweep
 from zxbench.errors import BenchError
 from zxbench.numbers_game.command import solve
 
@@ -28,6 +29,7 @@ app.command()(profile)
 app.command()(init)
 app.command()(check)
 app.command()(compare)
+app.command()(sweep)
 
 
 @app.callback(invoke_without_command=True)

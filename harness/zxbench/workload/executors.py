@@ -17,7 +17,7 @@ from zxbench.errors import InputError, ProgramError
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 
-_JOBS_PER_WORKER = 2
+JOBS_PER_WORKER = 2
 """One runs and one waits, so that no worker idles between them."""
 _MOST_RESTARTS = 3
 
@@ -67,7 +67,7 @@ class ProcessPool(Executor):
         waiting, restarts = iter(items), 0
         running: dict[Future[Output], Item] = {}
         while True:
-            for item in islice(waiting, _JOBS_PER_WORKER * self.workers - len(running)):
+            for item in islice(waiting, JOBS_PER_WORKER * self.workers - len(running)):
                 running[self._submit(job, item)] = item
             if not running:
                 return

@@ -1,0 +1,137 @@
+"""`zxbench sweep`."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Exit, Option
+
+from zxbench import arguments
+from zxbench.cli import measuring
+from zxbench.cli.project import Config, ProgramName, select_workload
+from zxbench.errors import InputError, ProgramError
+
+if TYPE_CHECKING:
+    from zxbench.workload import Variant
+    from zxbench.workload.sweep import Sweep
+
+Results = Annotated[
+    Path | None, Option(metavar="FILE", help="Save and resume here. Default: NAME.sweep.json.")
+]
+Part = Annotated[
+    str | None, Option("--range", metavar="START:STOP", help="Only these places in the space.")
+]
+Share = Annotated[str | None, Option(metavar="PERCENT", help="Only this much, evenly spread.")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
+Status = Annotated[bool, Option("--status", help="Show the saved results, and run nothing.")]
+
+
+def sweep(
+    config: Config = None,
+    solver: arguments.SolverName = None,
+    program: ProgramName = None,
+    options: arguments.Options = None,
+    results: Results = None,
+    part: Part = None,
+    share: Share = None,
+    status: Status = False,
+    workers: measuring.Workers = None,
+    cluster: Cluster = None,
+    clock: arguments.Clock = arguments.STOCK_CLOCK,
+    contended: arguments.Contended = False,
+    rom: arguments.Rom = None,
+    as_json: arguments.AsJson = False,
+) -> None:
+    """Run and judge every case of a program. It can be stopped and resumed."""
+    from zxbench.report.sweep import show_sweep, sweep_record
+    from zxbench.report.terminal import print_json
+    from zxbench.workload import Hardware, Variant
+    from zxbench.workload.sweep import read_sweep, run_sweep
+
+    if status and (part or share or workers or cluster):
+        raise InputError("--status runs nothing; drop --range, --share, --workers and --cluster")
+    if status and results and not (config or solver or program or options):
+        found = read_sweep(results)
+    else:
+        workload = select_workload(config, solver, program)
+        settings = arguments.assignments("--option", options)
+        variant = Variant(workload, settings, Hardware(clock, contended, rom))
+        measuring.warn_of_builds([variant])
+        path = results or Path(re.sub(r"[^\w.-]", "_", workload.name) + ".sweep.json")
+        if status:
+            found = _saved(path, variant)
+        else:
+            with _watching(path) as watch:
+                found = run_sweep(
+                    variant,
+                    path,
+                    part=None if part is None else _range(part, len(workload.space())),
+                    share=1 if share is None else _share(share),
+                    workers=workers,
+                    cluster=cluster,
+                    watch=watch,
+                )
+    if as_json:
+        print_json(sweep_record(found))
+    else:
+        show_sweep(found)
+    if found.failures():
+        raise Exit(ProgramError.exit_status)
+
+
+def _range(text: str, size: int) -> range:
+    start, colon, stop = text.replace(",", "").partition(":")
+    if not colon:
+        raise InputError(f"--range {text}: write it as START:STOP, such as 0:1000")
+    return range(
+        arguments.number("--range", start or "0"),
+        arguments.number("--range", stop) if stop else size,
+    )
+
+
+def _share(text: str) -> float:
+    try:
+        return float(text.removesuffix("%")) / 100
+    except ValueError:
+        raise InputError(f"--share {text}: give a percentage, such as 1 or 0.5%") from None
+
+
+def _saved(path: Path, variant: "Variant[Any, Any]") -> "Sweep":
+    from zxbench.report.terminal import warn
+    from zxbench.workload.sweep import Identity, read_sweep
+
+    found = read_sweep(path)
+    if difference := Identity.of(variant).difference(found.identity):
+        warn(f"{path} was made with {difference}, so it does not describe this program")
+    return found
+
+
+@contextmanager
+def _watching(path: Path) -> "Iterator[Callable[[Sweep, int], None]]":
+    """Shows progress, and each kind of failure as soon as it is certain."""
+    from zxbench.report.tables import visible
+    from zxbench.report.terminal import note, progress, warn
+
+    advance: Callable[[float], None] | None = None
+    total, told = 0, set[str]()
+
+    def watch(sweep: "Sweep", left: int) -> None:
+        nonlocal advance, total
+        if advance is None:
+            note(f"{path}: {sweep.tally.cases:,} cases done, {left:,} to run")
+            advance, total = bar.enter_context(progress(sweep.identity.program, left)), left
+        advance(total - left)
+        for kind, message in sweep.failures().items():
+            if left and kind not in told:
+                told.add(kind)
+                warn(visible(message.partition("\n")[0]))
+
+    try:
+        with ExitStack() as bar:
+            yield watch
+    except KeyboardInterrupt:
+        if advance:
+            note(f"Stopped. The same command goes on from {path}.")
+        raise

@@ -1,0 +1,84 @@
+"""A sweep's results as text and as JSON."""
+
+from zxbench.machine.timing import Clock
+from zxbench.report.conditions import plural
+from zxbench.report.tables import Grid, figure, percent, print_grid, visible
+from zxbench.report.terminal import duration
+from zxbench.workload.sweep import Sweep
+from zxbench.workload.sweep.store import sweep_document
+
+_PERCENTILES = (50, 90, 99, 99.9)
+_SHOWN_CASES = 5
+
+
+def sweep_record(sweep: Sweep) -> dict[str, object]:
+    """The results file's content, and what follows from it."""
+    tally = sweep.tally
+    return sweep_document(sweep) | {
+        "complete": sweep.is_complete,
+        "mean_tstates": tally.mean_tstates,
+        "max_tstates": tally.max_tstates,
+        "optimal_rate": tally.optimal / tally.cases if tally.cases else None,
+        "failures": sweep.failures(),
+    }
+
+
+def show_sweep(sweep: Sweep) -> None:
+    identity, tally = sweep.identity, sweep.tally
+    extent = "all" if sweep.is_complete else f"{tally.cases:,} of"
+    print(
+        f"{visible(identity.program)}: {extent} {plural(identity.space_size, 'case')}; "
+        f"{identity.clock_mhz:g} MHz, contention {'' if identity.contended else 'not '}modelled"
+    )
+    print(f"Image:   SHA-256 {identity.image_sha256}")
+    if not tally.cases:
+        return
+    stack = "" if tally.stack_depth is None else f"; deepest stack {tally.stack_depth:,}"
+    print(f"Bytes:   {tally.size:,}{stack}")
+    print(
+        f"Answers: {tally.optimal:,} optimal ({percent(tally.optimal / tally.cases)}), "
+        f"{tally.not_optimal:,} not optimal, {tally.faults:,} wrong or missing\n"
+    )
+    for grid in _grids(sweep):
+        if grid.rows:
+            print_grid(grid)
+    for message in sweep.failures().values():
+        print(f"FAILED {visible(message)}")
+    if not sweep.failures():
+        print("Passed." if sweep.is_complete else "Nothing has failed so far.")
+
+
+def _grids(sweep: Sweep) -> list[Grid]:
+    tally, clock = sweep.tally, Clock(sweep.identity.clock_mhz)
+
+    def time(tstates: float) -> list[str]:
+        return [figure(tstates), duration(clock.seconds(tstates))]
+
+    figures = {
+        "fastest": tally.min_tstates,
+        "mean": tally.mean_tstates,
+        **{f"{share:g}% within": tally.percentile(share) for share in _PERCENTILES},
+        "slowest": tally.max_tstates,
+    }
+    return [
+        Grid(
+            ["", "T-states", "Time"],
+            [[name, *time(value)] for name, value in figures.items() if value is not None],
+        ),
+        Grid(
+            ["Slowest cases", "T-states", "Time"],
+            [[one.case, *time(one.tstates)] for one in tally.slowest[:_SHOWN_CASES]],
+        ),
+        Grid(
+            ["Furthest from optimal", "Loss"],
+            [[one.case, f"{one.loss:g}"] for one in tally.worst_losses[:_SHOWN_CASES]],
+        ),
+        Grid(
+            ["Wrong or missing", "Fault"],
+            [
+                [one.case, str(one.fault).partition("\n")[0]]
+                for one in tally.first_faults[:_SHOWN_CASES]
+            ],
+            labels=2,
+        ),
+    ]

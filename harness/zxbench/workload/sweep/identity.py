@@ -1,0 +1,65 @@
+"""What must be the same for two sets of results to belong together."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from zxbench.machine.engine import ROM_SIZE
+from zxbench.workload.variant import Variant
+
+_SAMPLED_CASES = 64
+_TITLES = {
+    "program": "another program",
+    "options": "other options",
+    "image_sha256": "a different build",
+    "origin": "another origin",
+    "clock_mhz": "another clock",
+    "contended": "another setting of --contended",
+    "rom_sha256": "another ROM",
+    "space_size": "another number of cases",
+    "space_sha256": "other cases",
+}
+
+
+@dataclass(frozen=True)
+class Identity:
+    program: str
+    options: Mapping[str, str | int]
+    image_sha256: str
+    """Of the program's bytes, as in the .bin that `zxbench build` writes."""
+    origin: int
+    clock_mhz: float
+    contended: bool
+    rom_sha256: str
+    space_size: int
+    space_sha256: str
+    """Of an even sample of the cases."""
+
+    @classmethod
+    def of(cls, variant: Variant[Any, Any], space: Sequence[Any] | None = None) -> "Identity":
+        workload, program = variant.workload, variant.program
+        space = workload.space() if space is None else space
+        last = len(space) - 1
+        sampled = {last * n // _SAMPLED_CASES for n in range(_SAMPLED_CASES + 1) if last >= 0}
+        texts = (workload.format_case(space[place]) for place in sorted(sampled))
+        return cls(
+            workload.name,
+            dict(variant.settings),
+            _sha256(program.built.code),
+            program.image.origin,
+            variant.hardware.clock_mhz,
+            variant.hardware.contended,
+            _sha256(program.read(0, ROM_SIZE)),
+            len(space),
+            _sha256("\n".join(texts).encode()),
+        )
+
+    def difference(self, other: "Identity") -> str | None:
+        """The first way in which the other differs, such as `a different build`."""
+        names = (one.name for one in fields(self))
+        return next((_TITLES[n] for n in names if getattr(self, n) != getattr(other, n)), None)
+
+
+def _sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

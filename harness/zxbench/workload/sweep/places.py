@@ -1,0 +1,53 @@
+"""Sets of places in a space of cases, held as ranges."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+
+_STRIPES = 256
+
+
+def joined(ranges: Iterable[range]) -> tuple[range, ...]:
+    """In order, with neighbours made one. An overlap would count cases twice, so is refused."""
+    runs: list[range] = []
+    for one in sorted(filter(None, ranges), key=lambda one: one.start):
+        if runs and one.start < runs[-1].stop:
+            raise ValueError(f"case {one.start} is counted twice")
+        start = runs.pop().start if runs and one.start == runs[-1].stop else one.start
+        runs.append(range(start, one.stop))
+    return tuple(runs)
+
+
+def without(wanted: Iterable[range], done: Sequence[range]) -> list[range]:
+    """`done` is in order."""
+    left = []
+    for one in wanted:
+        start = one.start
+        for gone in done:
+            if gone.start < one.stop and gone.stop > start:
+                left.append(range(start, gone.start))
+                start = gone.stop
+        left.append(range(start, one.stop))
+    return list(filter(None, left))
+
+
+def stripes(part: range, share: float) -> list[range]:
+    """The part cut into equal stripes, and the first `share` of each."""
+    edges = [len(part) * n // _STRIPES for n in range(_STRIPES + 1)]
+    top, bottom = share.as_integer_ratio()
+
+    def taken(count: int) -> int:
+        return (2 * count * top + bottom) // (2 * bottom)
+
+    cut = (part[start:stop][: taken(stop) - taken(start)] for start, stop in pairwise(edges))
+    return list(filter(None, cut))
+
+
+def pieces(ranges: Iterable[range], size: Callable[[], int]) -> Iterator[range]:
+    """A piece of each range in turn, so that what is done so far resembles the whole."""
+    queue = deque(ranges)
+    while queue:
+        one, length = queue.popleft(), size()
+        if rest := one[length:]:
+            queue.append(rest)
+        yield one[:length]

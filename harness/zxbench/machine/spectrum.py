@@ -137,9 +137,10 @@ class Spectrum:
         engine = self.engine
         start = engine.now
         stops = _STOPS if stop_at is None else _STOPS | {stop_at}
+        advance = self._advance if self._typist.script or self.probe else engine.run
         ending = None
         while ending is None:
-            if self._advance(start + limit, stops):
+            if advance(start + limit, stops):
                 ending = self._serve_stop(engine.pc, stop_at)
             elif engine.is_stuck:
                 ending = Ending.HALTED

@@ -51,7 +51,7 @@ class LoadedFile:
             self.built = build_sources([path], flags)
 
     def run(self, launch: Launch, probe: Probe | None = None) -> Run:
-        """Machine code is called. BASIC is loaded through the ROM, and RUN unless it starts itself."""
+        """Machine code is called. BASIC is loaded by the ROM, and RUN unless it starts itself."""
         spectrum = self.spectrum
         spectrum.reset()
         stop_at = None if launch.stop_at is None else self.built.address(launch.stop_at)

@@ -1,39 +1,31 @@
 """The Python face of a Spectrum program."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from zxbench.build.image import BasicProgram, Image
 from zxbench.errors import InputError, ProgramError
-from zxbench.machine import Ending, Registers, Run, Spectrum, system
+from zxbench.machine import Registers, Run, Spectrum, system
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
-from zxbench.machine.probes import Probe
-from zxbench.machine.registers import assign, register_name
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
 from zxbench.machine.z80_engine import Z80Engine
+from zxbench.program.calls import GuardedCalls, Notify
 from zxbench.program.coverage import Coverage
 from zxbench.program.diagnosis import (
     basic_line,
-    explain,
     is_good_report,
-    unbalanced,
     why_unfinished,
 )
-from zxbench.program.writes import BadWriteError, WriteGuard
+from zxbench.program.writes import WriteGuard
 
 Place = str | int
 """A symbol or an address."""
-Watch = tuple[Place, Callable[[Registers], object]]
+Watch = tuple[Place, Notify]
 """A place, and what to call each time that the instruction there is about to run."""
 
 _NO_CODE = Image(origin=ROM_SIZE, code=b"")
-# What a preserved register holds unless the caller sets it: nothing that code leaves by chance.
-_MARKERS = Registers(
-    *(0xB1C2, 0xD3E4, 0x95A6, 0x7B95), ix=0x6A59, alt_bc=0x4C3D, alt_de=0x2E1F, alt_hl=0x8769,
-    alt_af=0x5A4B,
-)  # fmt: skip
 
 
 class Result(Registers):
@@ -87,7 +79,7 @@ class Program:
         """The sum over all calls and commands since `reset`."""
         self.coverage = self.spectrum.probe = Coverage(self.image) if coverage else None
         self._loaded = self.spectrum.snapshot()
-        self._guard = self._write_guard(stack, writable)
+        self._calls = GuardedCalls(self.spectrum, self.image, self._write_guard(stack, writable))
 
     def reset(self) -> None:
         """Put memory back as it was just after loading."""
@@ -132,27 +124,16 @@ class Program:
         `watch=("plot", seen.append)` hands over the registers at each pass through `plot`,
         at no cost in T-states. The function may read memory too.
         """
-        spectrum = self.spectrum
-        address = self.image.start if routine is None else self.address(routine)
-        limit = self.limit if limit is None else limit
-        kept = _preserved(preserves, spectrum.caller, registers) if preserves else None
-        if kept:
-            registers = kept | registers
-        before = spectrum.snapshot()
-        try:
-            run = self._guarded_call(address, registers, limit, watch)
-            fault = _fault(run, limit, registers.get("sp", before.registers.sp), kept)
-        except BadWriteError as error:
-            fault = str(error)
-        if fault:
-
-            def repeat(probe: Probe) -> None:
-                spectrum.restore(before)
-                with spectrum.probing(probe):
-                    self._guarded_call(address, registers, limit)
-
-            name = routine if isinstance(routine, str) else f"the call to {address:#06x}"
-            raise ProgramError(f"{name}: {explain(spectrum, self.image, fault, repeat)}")
+        if routine is None:
+            routine = self.image.start
+        run = self._calls.call(
+            routine,
+            self.address(routine),
+            registers,
+            self.limit if limit is None else limit,
+            preserves,
+            watch and (self.address(watch[0]), watch[1]),
+        )
         self.tstates += run.tstates
         result = tuple.__new__(Result, run.registers)
         result.tstates = run.tstates
@@ -183,34 +164,7 @@ class Program:
 
         None on the contended engine, which cannot watch writes.
         """
-        return self._guard.stack_depth if self._guard else None
-
-    def _guarded_call(
-        self, address: int, registers: Mapping[str, int], limit: int, watch: Watch | None = None
-    ) -> Run:
-        if self._guard is None:
-            return self._watched_call(address, registers, limit, watch)
-        self._guard.is_armed = True
-        try:
-            return self._watched_call(address, registers, limit, watch)
-        finally:
-            self._guard.is_armed = False
-
-    def _watched_call(
-        self, address: int, registers: Mapping[str, int], limit: int, watch: Watch | None
-    ) -> Run:
-        if watch is None:
-            return self.spectrum.call(address, registers, limit=limit)
-        stop_at, notify = self.address(watch[0]), watch[1]
-        run = self.spectrum.call(address, registers, limit=limit, stop_at=stop_at)
-        tstates = run.tstates
-        while run.ending is Ending.STOPPED:
-            if tstates >= limit:
-                return run._replace(ending=Ending.LIMIT, tstates=tstates)
-            notify(run.registers)
-            run = self.spectrum.run(limit=limit - tstates, stop_at=stop_at)
-            tstates += run.tstates
-        return run._replace(tstates=tstates)
+        return self._calls.writes.stack_depth if self._calls.writes else None
 
     def _write_guard(
         self, stack: int | None, writable: Iterable[tuple[Place, int]] | None
@@ -238,23 +192,3 @@ class Program:
         if not 0 <= start <= start + size <= MEMORY_SIZE:
             raise InputError(f"{size} byte(s) at {place} do not lie within the 64 KB")
         return slice(start, start + size)
-
-
-def _preserved(names: str, usual: Registers, given: Mapping[str, int]) -> dict[str, int]:
-    """What each preserved register is to hold."""
-    state = [marker or value for marker, value in zip(_MARKERS, usual, strict=True)]
-    assign(state, given)
-    start = Registers(*state)
-    wanted = map(register_name, names.replace(",", " ").split())
-    return {name: getattr(start, name) for name in wanted}
-
-
-def _fault(run: Run, limit: int, sp: int, kept: Mapping[str, int] | None) -> str | None:
-    if run.ending is not Ending.RETURNED:
-        return why_unfinished(run, limit)
-    if run.registers.sp != sp:
-        return unbalanced(run.registers.sp - sp)
-    for name, was in kept.items() if kept else ():
-        if (now := getattr(run.registers, name)) != was:
-            return f"{name} is declared preserved, but went from {was:#x} to {now:#x}; it returned"
-    return None

@@ -39,6 +39,7 @@ SPARE_FRAMES    equ 2
         include "fast/triples.asm"
         include "fast/ask.asm"
         include "fast/descend.asm"
+        include "fast/subsets.asm"
         include "fast/split.asm"
         if OPT_PAIRED
         include "fast/paired.asm"

@@ -7,9 +7,14 @@ choose_asker: proc
         ld hl,look_up_pair
         cp 3
         jr c,chosen
+        ld hl,descend
+        jr nz,chosen
+        ld hl,(spare)
+        dec l
+        inc l
         ld hl,look_up_triple
         jr z,chosen
-        ld hl,descend
+        ld hl,look_up_triples
 chosen: ld (asker),hl
         ret
         endp

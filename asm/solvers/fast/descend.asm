@@ -8,6 +8,9 @@ need_reach macro
         ld (asked_top),a
         ld hl,(rest)
         dec h
+        set 0,l
+        set 1,l
+        ld l,(hl)
         ld a,(hl)
         sub e
         inc l

@@ -15,6 +15,7 @@ EVERY_TILE      equ 256 - FIRST_TILE
 ; A pair's product is most - excess. A triple's values below 256 are its bit in its
 ; page of SMALL_VALUES. A list holds the values from 256 up, in order, then LIST_END;
 ; its pointer is one byte short. Only a triple's product can be larger still.
+WIDEST_FILTERED equ 32
 LIST_END        equ 65535
 TRIPLES         equ 20
 TRIPLE_LIST     equ 2 * (17 + 1)        ; the most bytes that a list can take
@@ -80,4 +81,17 @@ take_first macro
 set_operation macro which
         ld a,which
         ld (operation),a
+        endm
+
+; Out:      A = the tiles of set A that do not follow a twin in it
+; Destroys: F, BC
+drop_twins macro
+        if OPT_TWINS
+        ld bc,(twins)
+        ld b,a
+        rlca
+        and c
+        cpl
+        and b
+        endif
         endm

@@ -20,10 +20,23 @@ close_list:
         ld (hl),d
         ret
 
+; In:       L = the low byte of a large value of the triple in rest
+; Destroys: AF, DE
+note_common:
+        ld e,l
+        ld d,COMMON_TILES
+        ex de,hl
+        ld a,(rest)
+        and (hl)
+        ld (hl),a
+        ex de,hl
+        ret
+
 ; Put HL, which is 256 or more, into its place in the open list.
 ; Destroys: AF, DE, HL
 store_large: proc
         local next, place
+        call note_common
         push bc
         ld b,h
         ld c,l

@@ -1,55 +1,122 @@
-; List what four tiles make as two pairs, from 256 up. A window that misses this
-; list need not be tried on the three splits into pairs. It may hold too much.
+; List what four tiles make as two pairs, from 256 up and in no order. A window that
+; misses this list need not be tried on their three splits. It may hold too much.
 
 ; In:       node_set = four tiles
 ; Out:      carry if two pairs cannot hit the node's window
 ; Destroys: AF, BC, DE, HL
 check_paired: proc
-        local listed
+        local listed, next, near, missed
         ld a,(low_top)
         add a,255
         ret c
-        ld a,(node_low + 1)
+        ld de,(node_low)
+        ld a,d
         or a
         ret z
-        ld hl,(node_set - 1)
-        ld l,h
-        ld h,DETAILS
+        ld a,(node_set)
+        ld l,a
+        ld h,BOUNDS
+        ld a,(hl)
+        sub e
         inc l
         ld a,(hl)
-        dec l
+        sbc a,d
+        inc l
+        ld a,(hl)
+        sbc a,0
+        ret c                           ; above most
+        inc h
+        ld a,(hl)
         or a
         jr nz,listed
-        ex de,hl
+        push hl
         ld hl,(list_start)
         ld bc,lists + PAIRED_LIST
         sbc hl,bc
         ccf
-        ret nc                          ; no room: do without
-        push de
-        call list_paired
+        call c,list_paired
         pop hl
-        call close_list
+        ret nc                          ; no room: do without
+        ld de,(list_start)
+        ld (hl),d
         dec l
-listed: ld de,(node_low)
+        ld (hl),e
+        dec l
+        ld (hl),b
+        inc l
+        inc l
+        ld de,(node_low)
+listed: ld b,(hl)
+        dec l
+        ld c,(hl)
+        dec l
+        ld a,(hl)
+        cp d
+        ret c                           ; above the list's highest high byte
+        push bc
         ld bc,(slack)
-        skip_to_window
-        jp step_to_window
+        find_high
+        pop hl
+        dec hl
+next:   inc hl
+        inc hl
+        ld a,(hl)
+        cp d
+        jr c,missed
+        ld a,b
+        cp (hl)
+        jr c,next
+near:   dec hl
+        ld a,c
+        cp (hl)
+        inc hl
+        ld a,b
+        sbc a,(hl)
+        jr c,next
+        dec hl
+        ld a,(hl)
+        cp e
+        inc hl
+        ld a,(hl)
+        sbc a,d
+        ret nc
+        jr next
+missed: or a
+        jr nz,next
+        scf
+        ret
         endp
+
+cross macro first, second
+        ld hl,(crossed + first)
+        ld de,(crossed + second)
+        call note_both_ways
+        endm
 
 ; A product of sums needs no multiplication: (a + b)(c + d) = (ac + bd) + (ad + bc),
 ; and so on, from the sums and differences of the other two splits' products.
+; Out:      the list at list_start, ending in a zero high byte; B = its highest; carry
+; Destroys: AF, C, DE, HL, BC', HL'
 list_paired: proc
-        local next_split, next_cross
-        call open_list
-        ld ix,crossed
+        local next_split
+        exx
+        ld hl,(list_start)
+        ld b,0
+        dec hl
+        ld (hl),b
+        dec hl
+        exx
+        ld hl,crossed
+        push hl
         ld a,(node_set)
         take_first
         ld e,b
 next_split:
         take_first
+        pop hl
         push af
         push de
+        push hl
         ld a,b
         or e
         ld b,a
@@ -63,56 +130,52 @@ next_split:
         ld c,a
         call join_pair
         pop hl
-        call sum_and_difference
-        ld (ix + 0),l
-        ld (ix + 1),h
-        ld (ix + 2),e
-        ld (ix + 3),d
-        ld bc,4
-        add ix,bc
-        call store_two
+        call note_both_ways
+        ld b,h
+        ld c,l
+        pop hl
+        ld (hl),c
+        inc hl
+        ld (hl),b
+        inc hl
+        ld (hl),e
+        inc hl
+        ld (hl),d
+        inc hl
         pop de
         pop af
-        jr nz,next_split
-        ld hl,crossed
-        ld de,crossed + 12              ; the first split again, so that each has a next
-        ldir
-        ld b,6
-        ld hl,crossed
-next_cross:
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        inc hl
         push hl
-        inc hl
-        inc hl
-        ld a,(hl)
-        inc hl
-        ld h,(hl)
-        ld l,a
-        call store_both_ways
+        jr nz,next_split
         pop hl
-        djnz next_cross
+        cross 0, 4
+        cross 0, 8
+        cross 4, 8
+        cross 2, 6
+        cross 2, 10
+        cross 6, 10
+        exx
+        ld (list_start),hl
+        ld a,b
+        exx
+        ld b,a
+        scf
         ret
         endp
 
-; Store one pair's product with the other's quotient added and taken away, and
+; Note one pair's product with the other's quotient added and taken away, and
 ; divided by its sum and its difference.
 ; In:       B and C = the pairs
 ; Out:      DE = the product of B
 ; Destroys: AF, HL
 join_pair: proc
-        local divide_by
+        local divide_by, large
         ld a,b
         call load_product
-        ld a,d
-        or a
-        jr nz,$ + 5
-        bit 7,e
+        ld a,e
+        and 128
+        or d
         ret z                           ; a quotient is below 128 too
         push de
-        ld h,DETAILS
         ld l,c
         call divide_by
         inc l
@@ -122,7 +185,7 @@ join_pair: proc
         or a
         ld l,a
         ld h,0
-        call nz,store_both_ways
+        call nz,note_both_ways
         pop de
         ret
 divide_by:
@@ -138,27 +201,42 @@ divide_by:
         ld l,a
         ld c,0
         call divide_long_byte
-        ex de,hl
         or a
-        call z,store_large
+        call z,note_de
         pop hl
         pop de
         pop bc
         ret
         endp
 
-; Store the sum and the difference of HL and DE, if they are large.
-; Destroys: AF, DE, HL
-store_both_ways:
+; Add one register pair to the list below HL', and keep the highest high byte in B'.
+note macro upper, lower
+        ld a,upper
+        exx
+        dec hl
+        ld (hl),a
+        cp b
+        jr c,$ + 3
+        ld b,a
+        dec hl
+        exx
+        ld a,lower
+        exx
+        ld (hl),a
+        exx
+        endm
+
+; Out:      HL = HL + DE and DE = their difference; those from 256 up are noted
+; Destroys: AF
+note_both_ways:
         call sum_and_difference
-store_two:
         ld a,h
         or a
         ret z
-        push de
-        call store_large
-        pop hl
-        ld a,h
+        note h, l
+        ld a,d
         or a
         ret z
-        jp store_large
+note_de:
+        note d, e
+        ret

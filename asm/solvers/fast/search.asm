@@ -4,50 +4,113 @@
 FIRST_GAP       equ 1024                ; more than any tile's gap
 
 search: proc
-        local next_size, next_set, skip
+        local next_size, next_set, prepared
         call sort_tiles
         call clear_tables
         ld hl,FIRST_GAP
         ld (gap),hl
         ld ix,node
         call set_window
-        ld hl,sets_by_size
         xor a
         ld (operation),a                ; NO_OPERATION
+        ld (spare),a
+        ld hl,sets_by_size
 next_size:
         inc a
-        cp MAX_TILES + 1
-        ret z
         ld (size),a
         push hl
         call choose_asker
         pop hl
 next_set:
+        ld bc,(absent)
         ld a,(hl)
         inc hl
-        or a
-        ld c,a
-        ld a,(size)
-        jr z,next_size
-        ld a,(absent)
+        ld b,a
         and c
         jr nz,next_set
+        or b
+        jr z,prepared
         push hl
-        ld a,c
         ld (rest),a
         call prepare_set
+        ld a,(size)
+        cp 4
+        call c,ask_small_set
+        pop hl
+        jr next_set
+prepared:
+        push hl
+        ld a,(size)
+        cp 4
+        call nc,ask_all_tiles
+        pop hl
+        ld a,(size)
+        ld de,(block_count)
+        cp e
+        jr nz,next_size
+        ret
+        endp
+
+; Sets of up to three tiles are asked one by one, each as soon as it is listed.
+ask_small_set:
         if OPT_TWINS
         ld a,(rest)
         call find_stray_twins
-        jr nz,skip
+        ret nz
         endif
+ask_for_the_game:
         ld de,(node_low)
         ld bc,(slack)
         xor a
         call ask
         check_clock
-skip:   pop hl
+        ret
+
+; Ask for a value made of any A tiles. Each set that can be a node or a rest first
+; learns how many of its tiles count, and which of them reach furthest.
+ask_all_tiles: proc
+        local next_set, trim, trimmed, aliased
+        ld b,a
+        ld a,(block_count)
+        sub b
+        ld (spare),a
+        ld e,a
+        ld hl,four_sets
+        ld d,4
+next_set:
+        ld a,(hl)
+        inc hl
+        or a
+        jr z,aliased
+        push hl
+        ld c,a
+        or 3
+        ld l,a
+        ld h,DETAILS
+        ld a,d
+        sub e
+        ld (hl),a
+        dec h
+        ld a,c
+        ld c,e
+        inc c
+        jr trimmed
+trim:   call take_last
+trimmed:
+        dec c
+        jr nz,trim
+        ld (hl),a
+        pop hl
         jr next_set
+aliased:
+        inc d
+        ld a,d
+        cp MAX_TILES + 1
+        jr nz,next_set
+        ld a,(absent)
+        xor EVERY_TILE
+        ld (rest),a
+        jr ask_for_the_game
         endp
 
 ; Give a node the window of the values that are nearer than gap.
@@ -147,6 +210,7 @@ sets_by_size:
         sets_of_size 2
 triple_sets:
         sets_of_size 3
+four_sets:
         sets_of_size 4
         sets_of_size 5
         sets_of_size 6

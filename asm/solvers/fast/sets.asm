@@ -3,11 +3,12 @@
 ; In:       A = rest = the set; size = its size
 ; Destroys: AF, BC, DE, HL, BC', HL'
 prepare_set:
+        ld b,a
         or 3
         ld l,a
         ld h,BOUNDS
+        ld (hl),b
         ld a,(size)
-        ld (hl),a
         dec a
         jr z,prepare_tile
         call find_most
@@ -16,7 +17,7 @@ prepare_set:
         jr c,prepare_pair
         jp z,list_triple
         ld hl,(rest)
-        inc l
+        set 1,l
         ld (hl),0                       ; no list yet
         ret
 

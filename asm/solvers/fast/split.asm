@@ -1,19 +1,6 @@
 ; Split the node into a part and the rest, in every way that is needed, and put
 ; each value of the part to each operation. Every routine here destroys every register.
 
-; Out:      A = the tiles of set A that do not follow a twin in it
-; Destroys: F, BC
-drop_twins macro
-        if OPT_TWINS
-        ld bc,(twins)
-        ld b,a
-        rlca
-        and c
-        cpl
-        and b
-        endif
-        endm
-
 ; In:       B = the part, H = BOUNDS
 ; Out:      rest; A:DE = how far its most lies below low, or carry if it is above
 ; Destroys: L
@@ -22,7 +9,9 @@ open_split macro
         xor b
         ld (rest),a
         if OPT_REACH
+        or 3
         ld l,a
+        ld l,(hl)
         ld de,(node_low)
         ld a,e
         sub (hl)
@@ -41,11 +30,11 @@ open_split macro
 
 ; In:       A = node_set
 split:  proc
-        local next_tile, roomy, far, tried, next_first, more_than_four
+        local next_tile, roomy, far, tried, next_first
         ld e,a
         or 3
         ld l,a
-        ld h,BOUNDS
+        ld h,DETAILS
         ld a,(hl)
         dec a
         push af                         ; the size, less one
@@ -84,18 +73,7 @@ tried:  pop af
         pop af
         dec a
         cp 2
-        jr nz,more_than_four
-        if OPT_PAIRED
-        call check_paired
-        ret c
-        ld a,2
-        endif
-        call choose_asker
-        ld a,(node_set)
-        take_first                      ; of two halves, the part has the first tile
-        jr split_pairs_with
-
-more_than_four:
+        jp z,split_fours
         push af
         call choose_asker
         ld a,(node_set)

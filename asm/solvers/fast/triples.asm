@@ -22,8 +22,15 @@ list_triple: proc
         call find_stray_twins
         ret nz                          ; nothing will be asked of it
         endif
+        ld a,(last_bit + 1)
+        cp SMALL_VALUES - 1
+        ld a,255
+        ld hl,COMMON_TILES * 256
+        call z,fill_page                ; before the first triple
         call open_triple
+        call join_all
         ld a,(rest)
+        drop_twins
 next_tile:
         take_first
         push af
@@ -31,7 +38,6 @@ next_tile:
         pop af
         or a
         jr nz,next_tile
-        call join_all
         ld hl,(rest)
         jp close_list
         endp
@@ -54,23 +60,19 @@ join_all:
         ex de,hl
         ld a,c
         or a
-        ret nz
+        jp nz,note_common
         jr store_value
 
 ; Give the triple a clear bit and an empty list.
 open_triple: proc
-        local clear, same_page
+        local same_page
         ld hl,(last_bit)
         rlc l
         jr nc,same_page
         inc h
         xor a
         ld l,a
-clear:  rept 4
-        ld (hl),a
-        inc l
-        endm
-        jr nz,clear
+        call fill_page
         inc l
 same_page:
         ld (last_bit),hl
@@ -88,6 +90,16 @@ same_page:
         ld (hl),d
         jp open_list
         endp
+
+; In:       HL = the start of a page, A = what to fill it with
+; Destroys: F
+fill_page:
+        rept 8
+        ld (hl),a
+        inc l
+        endm
+        jp nz,fill_page
+        ret
 
 ; In:       A and B = two bytes
 ; Destroys: AF, DE, HL

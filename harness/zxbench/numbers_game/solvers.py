@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from compte import classic, descent, model
+from compte import classic, descent, fast, model
 from compte.rules import Game
 from zxbench.errors import InputError
 from zxbench.workload import Option
@@ -30,11 +30,12 @@ class Solver:
 SOLVERS = {
     solver.name: solver
     for solver in [
+        Solver("fast", fast.OPTIONS, fast.search, 3_000_000),
         Solver("classic", classic.OPTIONS, classic.search, 830_000),
         Solver("descent", descent.OPTIONS, descent.search, None),
     ]
 }
-DEFAULT_SOLVER = "classic"
+DEFAULT_SOLVER = "fast"
 
 
 def find_solver(name: str | None) -> Solver:

@@ -1,4 +1,4 @@
-; Each method supplies `hanoi`, which moves a tower from peg A to peg C.
+; Chooses a method. Each supplies `hanoi`, which moves a tower from peg A to peg C.
 ; In:       B = the count of discs, from 1 to MAX_DISCS
 ; Destroys: AF, BC, DE, HL
 ;

@@ -1,4 +1,6 @@
-; The shortest way from any legal position to a tower on peg C.
+; The shortest way from any legal position to a tower on one peg. A disc that is in place
+; stays. For the largest that is not, gather the smaller ones on the third peg, move it, and put
+; them on top.
 
         include "hanoi.asm"
 

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,11 @@ from reference import Move
 from workload import METHODS, AnyPosition, Tower
 
 THREE_DISCS = "1AC 2AB 1CB 3AC 1BA 2BC 1AC"
+
+
+def zxbench(words, *paths):
+    command = [sys.executable, "-m", "zxbench", *words.split(), *paths]
+    return subprocess.check_output(command, cwd=Path(__file__).parent, encoding="utf-8")
 
 
 def load(zx, method):
@@ -83,10 +89,16 @@ def test_the_discs_end_up_drawn_on_peg_c(zx):
     assert drawn == {(10 + d, column) for d in range(1, 6) for column in range(26 - d, 26 + d)}
 
 
-def test_the_tape(tmp_path):
-    def zxbench(*arguments):
-        command = [sys.executable, "-m", "zxbench", *arguments]
-        return subprocess.check_output(command, cwd=Path(__file__).parent, encoding="utf-8")
+def test_compare_shows_calls_and_stack():
+    lines = zxbench("compare --program tower --vary method --case 4 --json").splitlines()
+    rows = list(map(json.loads, lines))
+    assert [row["mean_counts"] for row in rows] == [
+        {"moves": 15, "calls": calls} for calls in (31, 15, 1, 1)
+    ]
+    assert [row["stack_bytes"] for row in rows[:2]] == [2 * 5, 2 * 4]
+    assert all(row["tstates_per_unit"] == row["mean_tstates"] / 15 for row in rows)
 
-    zxbench("build", "show.asm", "show.bas", "-o", tmp_path / "hanoi.tap")
-    assert "Done in 31 moves" in zxbench("run", tmp_path / "hanoi.tap", "--json")
+
+def test_the_tape(tmp_path):
+    zxbench("build show.asm show.bas -o", tmp_path / "hanoi.tap")
+    assert "Done in 31 moves" in zxbench("run --json", tmp_path / "hanoi.tap")

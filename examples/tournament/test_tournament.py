@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from itertools import combinations
@@ -20,6 +21,11 @@ SEARCHES = {
     (2, 3): [(12, 3), (72, 15), (634, 105)],
     (1, 2, 3): [(12, 3), (72, 15), (634, 105)],
 }
+
+
+def zxbench(words, *paths):
+    command = [sys.executable, "-m", "zxbench", *words.split(), *paths]
+    return subprocess.check_output(command, cwd=Path(__file__).parent, encoding="utf-8")
 
 
 def written(seats):
@@ -81,10 +87,16 @@ def test_the_search_prototype(zx, rules):
     assert (variables["calls"], variables["rounds"]) == SEARCHES[rules][0]
 
 
-def test_the_tape(tmp_path):
-    def zxbench(*arguments):
-        command = [sys.executable, "-m", "zxbench", *arguments]
-        return subprocess.check_output(command, cwd=Path(__file__).parent, encoding="utf-8")
+def test_compare_shows_the_same_calls():
+    varied = " ".join(f"--vary {rule}" for rule in RULES)
+    found = {}
+    for line in zxbench(f"compare --program rounds {varied} --case 6 --json").splitlines():
+        row = json.loads(line)
+        rules = tuple(n for n, rule in enumerate(RULES, 1) if row["options"][rule] == "on")
+        found[rules] = (row["mean_counts"]["calls"], row["mean_counts"]["rounds"])
+    assert found == {rules: figures[1] for rules, figures in SEARCHES.items()}
 
-    zxbench("build", "berger.asm", "show.bas", "-o", tmp_path / "tournament.tap")
-    assert "7  4-8    5-3    6-2    7-1" in zxbench("run", tmp_path / "tournament.tap", "--json")
+
+def test_the_tape(tmp_path):
+    zxbench("build berger.asm show.bas -o", tmp_path / "tournament.tap")
+    assert "7  4-8    5-3    6-2    7-1" in zxbench("run --json", tmp_path / "tournament.tap")

@@ -47,7 +47,7 @@ class Rounds(Tournament):
     unit = "calls"
 
     def fixed_cases(self) -> Sequence[int]:
-        return (2, 4, 6, 8)
+        return (4, 6, 8)
 
     def space(self) -> Sequence[int]:
         return range(2, 13, 2)

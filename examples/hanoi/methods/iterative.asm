@@ -1,6 +1,6 @@
 ; Odd moves take disc 1 round a circuit. Even moves are the one legal move that leaves it alone.
 ;
-; The other discs are linked lists, in one page so that L alone finds an entry.
+; The other discs are linked lists, in a page outside the code, so that L alone finds an entry.
 
 LISTS   equ 0xC000                      ; at + disc: the disc below it
 TOP     equ MAX_DISCS                   ; at + TOP + peg: its top disc

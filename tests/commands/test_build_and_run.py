@@ -80,6 +80,9 @@ def test_a_call_into_a_tape_by_address(cli, write):
 def test_stopping_at_a_label_or_a_limit_is_no_failure(cli, write):
     ran = cli("run hello.asm --stop-at shown --json")
     assert (ran.status, ran.records[0]["registers"]["pc"]) == (0, 32776)
+    write("ask.bas", "10 INPUT n")
+    ran = cli("run ask.bas --limit 5s --json")
+    assert (ran.status, ran.records[0]["ending"]) == (0, "needs-key")
     write("spin.asm", "spin: jp spin")
     for limit, tstates in (("1000", 1000), ("0.001s", 3500)):
         ran = cli(f"run spin.asm --limit {limit} --json")

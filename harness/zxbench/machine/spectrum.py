@@ -177,6 +177,8 @@ class Spectrum:
         self._reach(rom_map.REPORT)
         if not (report := system.report(self.memory)).startswith("0"):
             raise ProgramError(f"the BASIC program does not load: {report}")
+        self._submit("CLS")
+        self._reach(rom_map.REPORT)
 
     @contextmanager
     def probing(self, probe: Probe | None) -> Iterator[None]:

@@ -16,7 +16,10 @@ from zxbench.program.diagnosis import basic_line, explain, is_good_report, why_u
 
 _PATIENCE = 1_050_000_000
 """Five minutes at 3.5 MHz."""
-_ADVICE = {Ending.LIMIT: " (--limit sets another)", Ending.NEEDS_KEY: " (--keys types some)"}
+_ADVICE = {
+    Ending.LIMIT: " (--limit sets another)",
+    Ending.NEEDS_KEY: " (--keys types some; --limit ends here)",
+}
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,8 @@ class LoadedFile:
     def failure(self, launch: Launch, run: Run) -> str | None:
         """What went wrong in the run just made, and where. Finding that runs it again."""
         is_call = self._entry(launch) is not None
-        was_asked = run.ending is Ending.STOPPED or (run.ending is Ending.LIMIT and launch.limit)
+        lasts = run.ending in (Ending.LIMIT, Ending.NEEDS_KEY)
+        was_asked = run.ending is Ending.STOPPED or (lasts and launch.limit)
         if was_asked or (run.ending is Ending.RETURNED if is_call else is_good_report(run)):
             return None
         cause = why_unfinished(run, _PATIENCE) + _ADVICE.get(run.ending, "")

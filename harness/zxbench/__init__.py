@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         Verdict,
         Workload,
     )
+    from zxbench.workload.config import load_project
 
 __all__ = [
     "BasicProgram",
@@ -48,6 +49,7 @@ __all__ = [
     "assemble",
     "assemble_text",
     "list_program",
+    "load_project",
     "profiling",
     "tokenise",
     "tokenise_text",
@@ -61,6 +63,7 @@ _HOMES = (
     "machine",
     "program",
     "workload",
+    "workload.config",
     "profile",
 )
 

@@ -67,7 +67,7 @@ def compare(
     ]
     measuring.warn_of_builds(variants)
     for label, twin in same_builds(variants):
-        warn(f"{label} builds to the same bytes as {twin}: does the source read that option?")
+        warn(f"{label} builds to the same bytes as {twin}, so the option changes nothing here")
     with progress(workload.name, len(variants)) as advance:
         comparison = compare_variants(
             variants, plan, counters=counters, workers=workers, advance=advance

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -45,7 +46,7 @@ class Record(NamedTuple):
             "worst_tstates": max(one.tstates for one in results.measurements),
             "mean_tstates": round(results.mean_tstates or 0, 2),
             "bytes": results.size or 0,
-            "not_optimal": sum(not one.verdict.is_optimal for one in results.measurements),
+            "not_optimal": len(results.near_misses),
         }
         return cls(conditions, figures)
 
@@ -68,7 +69,7 @@ def read_baseline(path: Path) -> dict[str, Record]:
     """Each program's record, by name."""
     text = decode(read_bytes(path, _MAX_BYTES), str(path))
     try:
-        content = json.loads(text)
+        content = json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid JSON: {error}; {_REMEDY}") from error
     if not isinstance(content, dict) or not {"version", "programs"} <= content.keys():
@@ -90,13 +91,21 @@ def write_baseline(path: Path, records: Mapping[str, Record]) -> None:
     write_whole(path, json.dumps(content, indent=2, sort_keys=True) + "\n")
 
 
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A careless merge keeps both sides' lines."""
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"{key!r} is there twice")
+    return dict(pairs)
+
+
 def _record(table: Table) -> Record:
     conditions, figures = table.table("conditions"), table.table("figures")
     conditions.get("options", dict)
     for name in FIGURES:
         if figures.amount(name) is None:
             raise figures.error(name, "it is missing")
-    return Record(conditions.content, figures.content)
+    return Record(conditions.content, {name: figures.content[name] for name in FIGURES})
 
 
 def _digest(content: bytes) -> str:

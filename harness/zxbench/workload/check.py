@@ -131,11 +131,11 @@ def _regressions(
     results: Results, record: Record, earlier: Record, threshold_percent: float
 ) -> Iterator[Failure]:
     slowest = f"; slowest: {_slowest(results)[0]}"
-    missed = (one for one in results.measurements if not one.verdict.is_optimal)
+    missed = results.near_misses[:1]
     endings = {
         "worst_tstates": slowest,
         "mean_tstates": slowest,
-        "not_optimal": next((f"; the first: {results.text_of(one)}" for one in missed), ""),
+        "not_optimal": "".join(f"; the first: {results.text_of(one)}" for one in missed),
     }
     for name in FIGURES:
         now, then = record.figures[name], earlier.figures[name]

@@ -58,6 +58,7 @@ class RegisterWorkload(Workload[Inputs, list[Reading]]):
         labels = {
             "routine": [] if self.routine is None else [self.routine],
             "memory": list(self.slots.memory),
+            "counters": [label for labels in self.counted.values() for label in labels],
         }
         for key, named in labels.items():
             with self.table.blaming(key):
@@ -129,8 +130,7 @@ class RegisterWorkload(Workload[Inputs, list[Reading]]):
         return Verdict(fault="; ".join(wrong) or None)
 
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
-        with self.table.blaming("counters"):
-            return {name: list(map(image.address, of)) for name, of in self.counted.items()}
+        return {name: list(map(image.address, of)) for name, of in self.counted.items()}
 
     def format_case(self, case: Inputs) -> str:
         """As the inside of the case's `in` table."""
@@ -174,7 +174,7 @@ class RegisterWorkload(Workload[Inputs, list[Reading]]):
         }
         outputs = self.reference.call(self.reference.load(), **arguments)
         try:
-            if not isinstance(outputs, Mapping):
+            if not isinstance(outputs, Mapping) or not outputs:
                 raise InputError('it must return a dict of outputs, such as {"hl": 12}')
             names = [self.slots.name(str(key)) for key in outputs]
             return dict(zip(names, map(self.slots.checked, names, outputs.values()), strict=True))

@@ -99,6 +99,11 @@ class Results:
         return [one for one in self.measurements if one.verdict.fault is not None]
 
     @property
+    def near_misses(self) -> list[Measurement]:
+        """Right answers that are not optimal."""
+        return [one for one in self.measurements if one.verdict.fault is None and one.verdict.loss]
+
+    @property
     def optimal_rate(self) -> float | None:
         return self._share(lambda one: one.verdict.is_optimal)
 

@@ -1,10 +1,10 @@
 """A workload from a user's Python, made fit to send to another process."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsFloat
 
 from zxbench.build.image import BasicProgram, Image
 from zxbench.errors import InputError
@@ -65,8 +65,9 @@ class UserWorkload(Workload[Any, Any]):
         verdict = self._maker.call(self.inner.judge, case, answer)
         if not isinstance(verdict, Verdict):
             raise InputError(f"{self._maker}: `judge` must return a Verdict, not {verdict!r:.40}")
-        if not isinstance(verdict.fault, str | None) or not isinstance(verdict.loss, Real):
-            raise InputError(f"{self._maker}: a Verdict's fault is text, and its loss a number")
+        is_number = isinstance(verdict.loss, SupportsFloat) and math.isfinite(verdict.loss)
+        if not is_number or not isinstance(verdict.fault, str | None):
+            raise InputError(f"{self._maker}: a Verdict's fault is text, its loss a finite number")
         return verdict
 
     def size(self, program: Program) -> int:

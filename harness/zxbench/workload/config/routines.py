@@ -1,11 +1,12 @@
 """A program that zxbench.toml describes in full: registers and memory in and out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 
 from zxbench.build.sources import ASSEMBLY_ENDINGS, CALLABLE_ORIGIN, BuildFlags
+from zxbench.errors import InputError
 from zxbench.machine.registers import REGISTER_NAMES, register_name
-from zxbench.workload.options import Option
+from zxbench.workload.config.options import check_equate, read_options, read_range
 from zxbench.workload.registers import Inputs, RegisterWorkload
 from zxbench.workload.slots import NUMBER_SIZES, Slots, Value
 from zxbench.workload.table import Table, shown, suggestion
@@ -29,12 +30,12 @@ ROUTINE_KEYS = (
 
 def read_routine(table: Table) -> RegisterWorkload:
     slots = _slots(table.table("memory"))
-    options, counters = table.table("options"), table.table("counters")
+    counters, flags = table.table("counters"), _flags(table)
     workload = RegisterWorkload(
         source=_source(table),
-        flags=_flags(table),
+        flags=flags,
         routine=table.get("routine", str),
-        options=tuple(_option(options, name) for name in options),
+        options=read_options(table.table("options"), flags.defines),
         preserves=_preserves(table),
         slots=slots,
         listed=_cases(table, slots),
@@ -63,61 +64,20 @@ def _source(table: Table) -> Path:
 
 def _flags(table: Table) -> BuildFlags:
     defines = table.table("defines")
+    numbers = {name: defines.whole(name) or 0 for name in defines}
+    for name, number in numbers.items():
+        with defines.blaming(name):
+            check_equate(name, number)
     folders = [table.near(name) for name in table.texts("include_dirs")]
     for folder in folders:
         if not folder.is_dir():
             raise table.error("include_dirs", f"there is no folder {folder}")
     return BuildFlags(
-        defines={name: defines.whole(name) or 0 for name in defines},
+        defines=numbers,
         include_dirs=[folder.absolute() for folder in folders],
         auto_local=bool(table.get("auto_local", bool)),
         default_origin=CALLABLE_ORIGIN,
     )
-
-
-def _option(options: Table, name: str) -> Option:
-    """A list of values alone, or a table that may also give the default and the symbol."""
-    if isinstance(options.content[name], list):
-        values = _listed_values(options, name)
-        return Option(name, values, next(iter(values)))
-    table = options.table(name)
-    table.allow("values", "from", "to", "default", "symbol")
-    allowed = _option_values(table)
-    option = Option(name, allowed, str(next(iter(allowed))), table.get("symbol", str))
-    with table.blaming("default"):
-        default = option.parse(str(table.content.get("default", option.default)))
-    return Option(name, allowed, default, option.symbol)
-
-
-def _option_values(table: Table) -> dict[str, int] | range:
-    if "values" not in table:
-        return _span(table)
-    if "from" in table or "to" in table:
-        raise table.error("values", "give either this or `from` and `to`")
-    if not isinstance(table.content["values"], dict):
-        return _listed_values(table, "values")
-    numbered = table.table("values")
-    if not numbered.content:
-        raise table.error("values", "there are none")
-    return {value: numbered.whole(value) or 0 for value in numbered}
-
-
-def _listed_values(table: Table, key: str) -> dict[str, int]:
-    """Names stand for 0, 1, 2 and so on; numbers stand for themselves."""
-    values = table.get(key, list) or []
-    kinds = set(map(type, values))
-    if kinds not in ({str}, {int}) or len(set(values)) < len(values):
-        raise table.error(key, f"{shown(values)} is not a list of distinct names, or of numbers")
-    return {str(value): value if kinds == {int} else place for place, value in enumerate(values)}
-
-
-def _span(table: Table) -> range:
-    for key in ("from", "to"):
-        table.require(key, "write a range as { from = 0, to = 255 }")
-    first, last = table.whole("from") or 0, table.whole("to") or 0
-    if last < first:
-        raise table.error("to", f"{last} is below `from`, which is {first}")
-    return range(first, last + 1, table.whole("step", least=1) or 1)
 
 
 def _preserves(table: Table) -> str:
@@ -138,20 +98,23 @@ def _slots(memory: Table) -> Slots:
 
 def _cases(table: Table, slots: Slots) -> dict[Inputs, dict[str, Value] | None]:
     cases: dict[Inputs, dict[str, Value] | None] = {}
+    seen = set()
     for case in table.tables("cases"):
         case.allow("in", "out")
         inputs = tuple(_values(case.table("in"), slots, slots.input_name).items())
-        if inputs in cases:
+        if frozenset(inputs) in seen:
             raise case.error("in", "an earlier case has the same inputs; keep one")
+        seen.add(frozenset(inputs))
         cases[inputs] = _values(case.table("out"), slots, slots.name) if "out" in case else None
     return cases
 
 
 def _values(table: Table, slots: Slots, naming: Callable[[str], str]) -> dict[str, Value]:
-    values = {}
+    values: dict[str, Value] = {}
     for key, value in table.content.items():
         with table.blaming(key):
-            values[naming(key)] = slots.checked(naming(key), value)
+            name = _new(naming(key), values)
+            values[name] = slots.checked(name, value)
     return values
 
 
@@ -160,13 +123,13 @@ def _ranges(inputs: Table, slots: Slots) -> dict[str, Sequence[Value]]:
     for key, given in inputs.content.items():
         if isinstance(given, dict):
             inputs.table(key).allow("from", "to", "step")
-            given = _span(inputs.table(key))
+            given = read_range(inputs.table(key))
         elif not isinstance(given, list):
             given = [given]
         if not given:
             raise inputs.error(key, "the list is empty")
         with inputs.blaming(key):
-            name = slots.input_name(key)
+            name = _new(slots.input_name(key), ranges)
             if isinstance(given, range):
                 slots.checked(name, given[0])
                 slots.checked(name, given[-1])
@@ -174,6 +137,13 @@ def _ranges(inputs: Table, slots: Slots) -> dict[str, Sequence[Value]]:
             else:
                 ranges[name] = list(dict.fromkeys(slots.checked(name, one) for one in given))
     return ranges
+
+
+def _new(name: str, taken: Container[str]) -> str:
+    """TOML sees no clash between `HL` and `hl`."""
+    if name in taken:
+        raise InputError(f"{name} is given twice; keep one")
+    return name
 
 
 def _reference(table: Table) -> UserObject | None:

@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def edit():
+    def replace(file, old, new):
+        text = Path(file).read_text()
+        assert old in text
+        Path(file).write_text(text.replace(old, new, 1))
+
+    return replace
+
+
+@pytest.fixture
+def project(cli, edit):
+    """What `zxbench init` writes, with fewer cases and a baseline."""
+    cli("init")
+    edit("zxbench.toml", "random_cases = 500", "random_cases = 20")
+    assert cli("check --update-baseline").status == 0
+
+
+@pytest.fixture
+def failures(cli):
+    """Runs a check that must fail, and sees that each replay command shows its failure again."""
+
+    def run(flags=""):
+        ran = cli(f"check --json {flags}")
+        assert ran.status == 1
+        found = [failure for record in ran.records for failure in record["failures"]]
+        for failure in found:
+            again = cli(failure["replay"].removeprefix("zxbench ") + " --json")
+            assert again.status == 1
+            assert failure["gate"] in {one["gate"] for one in again.records[0]["failures"]}
+        return found
+
+    return run

@@ -77,6 +77,8 @@ def combine(a: int, operator: str, b: int) -> int | None:
 
 
 def _checked(what: str, number: int, allowed: range) -> int:
+    if type(number) is int and number in allowed:  # A sweep makes millions of games.
+        return number
     if not isinstance(number, int | Integral):
         raise InvalidGameError(f"{what} {number!r} is not a whole number")
     if not allowed[0] <= number <= allowed[-1]:

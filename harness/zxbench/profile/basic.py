@@ -57,7 +57,7 @@ class BasicProfiler:
             own_by_line[routine][self._sources.get(line)] += tstates
             by_line[line] += tstates
         profile.tstates = self._total
-        profile.routines = self._stack.routines(_name, self._sources.get, own_by_line)
+        profile.routines = self._stack.routines(_name, self._source, own_by_line)
         profile.lines = [
             Line(self._sources.get(line), self._text(line), tstates, self._passes[line])
             for line, tstates in by_line.most_common()
@@ -79,6 +79,9 @@ class BasicProfiler:
             self._stack.jump_out(self._total)
         self._line, self._level = line, level
         self._passes[line] += 1
+
+    def _source(self, line: int) -> SourceLine | None:
+        return self._sources.get(min(self._sources, default=0) if line == _MAIN else line)
 
     def _text(self, line: int) -> str:
         if line in self._sources:

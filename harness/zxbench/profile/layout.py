@@ -57,25 +57,40 @@ class Layout:
 def _routine_starts(image: Image) -> Iterator[tuple[Span, int]]:
     """Each span, with the address of the routine that it is part of."""
     spans = sorted(image.spans, key=lambda span: span.address)
-    code = {span: image.code[span.address - image.origin :][: span.size] for span in spans}
-    called = {opcodes.call_target(code[span]) for span in spans if span.is_code}
+    codes = [image.code[span.address - image.origin :][: span.size] for span in spans]
+    called = {opcodes.call_target(code) for s, code in zip(spans, codes, strict=True) if s.is_code}
     global_labels = {label.address for label in image.labels if not label.is_local}
     inner = _maybe_inner(image)
-    start = latest_code = end = reach = 0
-    runs_on, jumped_to = False, set[int | None]()
-    for span in spans:
+    routine, start, end = _Flow(image.origin), image.origin, image.origin
+    for span, code in zip(spans, codes, strict=True):
         at = span.address
-        is_reached = runs_on or at <= reach or at in jumped_to
-        if at in called or at != end or (at in global_labels and not (at in inner and is_reached)):
-            start, reach, jumped_to = at, 0, set()
-            latest_code = at if span.is_code or at in called else latest_code
-        elif span.is_code and latest_code and not runs_on:
-            start = latest_code  # A variable in the middle of a routine does not end it.
+        is_new = at != end or (at in global_labels and not (at in inner and routine.reaches(at)))
+        if at in called or (is_new and span.is_code):
+            routine = _Flow(start := at)
+        elif is_new:
+            start = at  # A variable, unless it is run. The routine around it goes on after it.
+        elif span.is_code and routine.reaches(at):
+            start = routine.start
         if span.is_code:
-            jumped_to.add(opcodes.jump_target(code[span]))
-            reach = max(reach, opcodes.relative_target(code[span], at) or 0)
-        runs_on, end = span.is_code and not opcodes.never_runs_on(code[span]), at + span.size
+            routine.follow(at, code)
+        end = at + span.size
         yield span, start
+
+
+class _Flow:
+    """Where the instructions of a routine can lead, as far as they have been read."""
+
+    def __init__(self, start: int) -> None:
+        self.start = self._furthest = start
+        self._targets: set[int | None] = set()
+
+    def follow(self, address: int, code: bytes) -> None:
+        onward = 0 if opcodes.never_runs_on(code) else address + len(code)
+        self._furthest = max(self._furthest, onward, opcodes.relative_target(code, address) or 0)
+        self._targets.add(opcodes.jump_target(code))
+
+    def reaches(self, address: int) -> bool:
+        return address <= self._furthest or address in self._targets
 
 
 def _maybe_inner(image: Image) -> set[int]:

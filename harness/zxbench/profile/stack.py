@@ -1,7 +1,7 @@
 """The routines that are running, and the time that each has had. Routines are numbers here."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 
 from zxbench.build.image import SourceLine
 from zxbench.profile.results import Call, Routine
@@ -83,6 +83,8 @@ class CallStack:
         own_by_line: Mapping[int, Mapping[SourceLine | None, int]],
     ) -> dict[str, Routine]:
         """The finished accounts, dearest first. `source` places routines and sites."""
+        # One that was entered just as the run ended has had no time.
+        ran = {routine: one for routine, one in self._accounts.items() if one.inclusive}
         return {
             name(routine): Routine(
                 name(routine),
@@ -92,9 +94,9 @@ class CallStack:
                 account.calls,
                 account.jumps,
                 dict(own_by_line.get(routine) or {source(routine): account.own}),
-                _callees(account, name, source),
+                _callees(account, ran, name, source),
             )
-            for routine, account in sorted(self._accounts.items(), key=lambda pair: -pair[1].own)
+            for routine, account in sorted(ran.items(), key=lambda pair: -pair[1].own)
         }
 
     def _open(self, site: int, routine: int, slot: int, now: int) -> _Account:
@@ -121,12 +123,16 @@ class CallStack:
 
 
 def _callees(
-    account: _Account, name: Callable[[int], str], source: Callable[[int], SourceLine | None]
+    account: _Account,
+    ran: Container[int],
+    name: Callable[[int], str],
+    source: Callable[[int], SourceLine | None],
 ) -> tuple[Call, ...]:
     counts: Counter[tuple[SourceLine | None, str]] = Counter()
     tstates = counts.copy()
     for (site, callee), (count, spent) in account.edges.items():
-        key = source(site), name(callee)
-        counts[key] += count
-        tstates[key] += spent
+        if callee in ran:
+            key = source(site), name(callee)
+            counts[key] += count
+            tstates[key] += spent
     return tuple(Call(*key, counts[key], spent) for key, spent in tstates.most_common())

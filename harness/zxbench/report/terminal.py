@@ -42,7 +42,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, align: 
 def progress(title: str, total: float | None, done: int = 0) -> Iterator[Callable[[float], None]]:
     """A bar with the time left. Call what it gives with the amount done so far."""
     if not sys.stderr.isatty():
-        yield _plain_progress(title, total)
+        yield _plain_progress(title, total, done)
         return
     from rich.console import Console
     from rich.markup import escape
@@ -53,15 +53,18 @@ def progress(title: str, total: float | None, done: int = 0) -> Iterator[Callabl
         yield lambda done: bar.update(task, completed=done)
 
 
-def _plain_progress(title: str, total: float | None) -> Callable[[float], None]:
+def _plain_progress(title: str, total: float | None, first: int) -> Callable[[float], None]:
     """For logs: a line now and then, and none at all for short work."""
-    last = time.monotonic()
+    start = last = time.monotonic()
 
     def update(done: float) -> None:
         nonlocal last
         if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
-            note(f"{title}: {min(done / total, 1):.0%}" if total else f"{title}: {done:,.0f}")
+            line = f"{min(done / total, 1):.0%}" if total else f"{done:,.0f}"
+            if total and first < done < total:
+                line += f", {duration((last - start) * (total - done) / (done - first))} left"
+            note(f"{title}: {line}")
 
     return update
 

@@ -1,5 +1,6 @@
 """The executor for many machines. All that relies on Dask is here."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
@@ -28,7 +29,7 @@ class Cluster(Executor):
             ) from error
         self._dask: Any = distributed
         self._address = address
-        if not address.rpartition(":")[2].isdigit():
+        if not re.fullmatch(r"(\w+://)?[^/\s]+:\d+", address):
             raise InputError(f"{address!r} is not a scheduler's address; write it as HOST:PORT")
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

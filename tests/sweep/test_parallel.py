@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import pytest
+
+from zxbench import InputError, Verdict, Workload, assemble_text
+from zxbench.workload import parallel
+from zxbench.workload.parallel import measure_cases
+
+
+@pytest.fixture(autouse=True)
+def share_out_at_once(monkeypatch):
+    monkeypatch.setattr(parallel, "_ALONE_SECONDS", 0)
+    monkeypatch.setattr(parallel, "_BATCH_SECONDS", 0.001)
+
+
+def test_workers_give_the_same_measurements_in_the_same_order(project):
+    workload, cases = project.variant().workload, range(1400, 2100)
+    alone = list(measure_cases(workload, {}, cases, workers=1))
+    Path("die").write_text("once")
+    assert list(measure_cases(workload, {}, cases, workers=2)) == alone
+    assert not Path("die").exists()
+
+
+def test_the_stack_depth_is_the_most_in_any_worker(project):
+    Path("count.asm").write_text(" org 32768\ndown: dec b\n call nz,down\n ret")
+    measurements = measure_cases(project.variant().workload, {}, [0, 5, 99, 7], workers=2)
+    assert len(list(measurements)) == 4
+    assert measurements.variant.program.stack_depth == 2
+    assert (measurements.stack_depth, measurements.size) == (200, 5)
+
+
+def test_a_workload_that_does_not_pickle():
+    class Local(Workload):
+        def build(self, settings):
+            return assemble_text("ret")
+
+        def play(self, program, case):
+            return program.call().tstates
+
+        def judge(self, case, answer):
+            return Verdict()
+
+    assert [one.answer for one in measure_cases(Local(), {}, [1, 2], workers=1)] == [10, 10]
+    with pytest.raises(InputError, match="use one worker"):
+        list(measure_cases(Local(), {}, [1, 2], workers=2))

@@ -88,7 +88,7 @@ divide_long_byte: proc
         ld a,d
         ld d,c
         cp l
-        call nc,divide_high_byte
+        call nc,divide_bytes
         jr divide_step
 three_bytes:
         ld b,e
@@ -122,7 +122,7 @@ divide_step:
 ; In:       A = the dividend, L = the divisor, 1 to 127
 ; Out:      D = the quotient, A = the remainder
 ; Destroys: F, B, H
-divide_high_byte: proc
+divide_bytes: proc
         local double, halve, too_large
         ld h,l
         ld b,0

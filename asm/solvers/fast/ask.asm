@@ -207,7 +207,7 @@ look_up_pair: proc
         jr z,factors
         push de
         ld a,(rest)
-        call load_product
+        load_product
         ex de,hl
         pop de
         call offer
@@ -219,6 +219,7 @@ look_up_pair: proc
         ld hl,(rest)
         inc l
         inc l
+        inc l
         jr offer_byte
 factors:
         ld a,d
@@ -227,7 +228,7 @@ factors:
         ld hl,(rest)
         call offer_byte
         ld hl,(rest)
-        inc l
+        set 1,l
 offer_byte:
         ld l,(hl)
         ld h,0

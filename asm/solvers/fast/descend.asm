@@ -1,30 +1,6 @@
 ; The asker for four tiles or more: the rest becomes the node, until all its splits
 ; are tried.
 
-; Return if the rest cannot reach A:DE.
-; Destroys: F, HL
-need_reach macro
-        if OPT_REACH
-        ld (asked_top),a
-        ld hl,(rest)
-        dec h
-        set 0,l
-        set 1,l
-        ld l,(hl)
-        ld a,(hl)
-        sub e
-        inc l
-        ld a,(hl)
-        sbc a,d
-        inc l
-        ld a,(hl)
-        ld hl,asked_top
-        sbc a,(hl)
-        ret c
-        ld a,(hl)
-        endif
-        endm
-
 descend:
         need_reach
 saved   defl node_end

@@ -15,9 +15,11 @@ EVERY_TILE      equ 256 - FIRST_TILE
 ; A pair's product is most - excess. A triple's values below 256 are its bit in its
 ; page of SMALL_VALUES. A list holds the values from 256 up, in order, then LIST_END;
 ; its pointer is one byte short. Only a triple's product can be larger still.
-WIDEST_FILTERED equ 32
 LIST_END        equ 65535
 TRIPLES         equ 20
+FOURS           equ 15
+SMALL_PAGES     equ (TRIPLES + 7) / 8
+NO_TRIPLE       equ 255                 ; in COMMON_TILES
 TRIPLE_LIST     equ 2 * (17 + 1)        ; the most bytes that a list can take
 PAIRED_LIST     equ 2 * (42 + 1)
 
@@ -94,4 +96,45 @@ drop_twins macro
         cpl
         and b
         endif
+        endm
+
+; Return if the rest cannot reach A:DE.
+; Destroys: F, HL
+need_reach macro
+        if OPT_REACH
+        ld (asked_top),a
+        ld hl,(rest)
+        dec h
+        set 0,l
+        set 1,l
+        ld l,(hl)
+        ld a,(hl)
+        sub e
+        inc l
+        ld a,(hl)
+        sbc a,d
+        inc l
+        ld a,(hl)
+        ld hl,asked_top
+        sbc a,(hl)
+        ret c
+        ld a,(hl)
+        endif
+        endm
+
+; In:       A = a pair
+; Out:      DE = its product; HL = the address of the low byte
+; Destroys: F
+load_product macro
+        ld l,a
+        inc l
+        ld h,BOUNDS
+        ld d,(hl)
+        inc h
+        ld e,(hl)
+        endm
+
+; Set counted to the number of bits in members, while assembling.
+count_members macro
+counted defl (members & 1) + (members >> 1 & 1) + (members >> 2 & 1) + (members >> 3 & 1) + (members >> 4 & 1) + (members >> 5)
         endm

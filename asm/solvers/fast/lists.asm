@@ -10,16 +10,6 @@ open_list:
         ld (list_start),hl
         ret
 
-; In:       HL = the details of the set whose list it is
-; Destroys: DE, L
-close_list:
-        ld de,(list_start)
-        dec de
-        ld (hl),e
-        inc l
-        ld (hl),d
-        ret
-
 ; In:       L = the low byte of a large value of the triple in rest
 ; Destroys: AF, DE
 note_common:

@@ -15,17 +15,12 @@ check_paired: proc
         ret z
         ld a,(node_set)
         ld l,a
-        ld h,BOUNDS
+        ld h,DETAILS
         ld a,(hl)
-        sub e
+        cp d
+        ret c
         inc l
-        ld a,(hl)
-        sbc a,d
         inc l
-        ld a,(hl)
-        sbc a,0
-        ret c                           ; above most
-        inc h
         ld a,(hl)
         or a
         jr nz,listed
@@ -170,7 +165,7 @@ next_split:
 join_pair: proc
         local divide_by, large
         ld a,b
-        call load_product
+        load_product
         ld a,e
         and 128
         or d
@@ -178,6 +173,7 @@ join_pair: proc
         push de
         ld l,c
         call divide_by
+        inc l
         inc l
         call divide_by
         inc l

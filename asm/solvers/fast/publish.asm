@@ -39,70 +39,63 @@ done:   ld (block_value),de
         ret
         endp
 
-; Write the steps by which a set of up to three tiles makes a value.
+; Write the steps by which a set of up to three tiles makes a value: find a tile and
+; an operator that turn the value into one of the other tiles' values.
 ; In:       A = the set, C:DE = the value
 ; Destroys: AF, B, HL
 explain: proc
-        local next_operator, next_tile, next_value, skip, matched
+        local next_tile, next_operator, matched
         ld l,a
         dec a
         and l
         ret z
         ld a,l
-        ld (explained),a
+        ld (node_set),a
         ld (found_value),de
-        ld a,c
-        ld (found_value + 2),a
-        ld hl,operators
-next_operator:
-        ld a,(hl)
-        ld (operation),a
-        inc hl
-        push hl
-        ld a,(explained)
+        ld hl,found_value + 2
+        ld (hl),c
 next_tile:
         take_first
         push af
+        ld a,(node_set)
+        xor b
+        ld (rest),a
         ld l,b
         ld h,BOUNDS
         ld l,(hl)
         ld h,0
         ld (operand),hl
-        ld a,(explained)
-        xor b
-        ld (rest),a
-        call load_most
-        inc h
-        ld l,a
-        ld b,4                          ; the product, then the details
-next_value:
-        push bc
+        ld hl,inverses
+next_operator:
+        ld a,(hl)
+        inc hl
         push hl
-        push de
-        ld a,d
-        or e
-        scf
-        call nz,try_step
-        pop de
+        call try_inverse
         pop hl
-        pop bc
-        jr nc,matched
-        ld e,(hl)
-        ld d,0
-        inc l
-        djnz next_value
+        jr z,matched
+        inc hl
+        inc hl
+        ld a,(hl)
+        or a
+        jr nz,next_operator
         pop af
-        jr nz,next_tile
-        pop hl
-        jr next_operator
+        jr next_tile
 matched:
         pop af
-        pop hl
-        ld a,(operation)
-        push af
-        ld hl,(operand)
         push hl
-        ld c,0
+        ld hl,(found_value)
+        ld bc,(operand)
+        or a
+        sbc hl,bc
+        ld a,(found_value + 2)
+        sbc a,b
+        pop hl
+        jr nc,$ + 3
+        inc hl
+        ld a,(hl)
+        push af
+        push bc
+        ld c,b
         ld a,(rest)
         call explain
         pop hl
@@ -111,25 +104,48 @@ matched:
         jr write_step
         endp
 
-operators:      db "+-*/"
+; An operator that goes back from a value, then the one that leads to it: if the
+; value is not below the tile, and if it is.
+inverses:       db "-+-", "+--", "/*/", "*//", 0
 
-; In:       DE = a value of the rest
-; Out:      carry unless operation makes found_value of it and operand
-; Destroys: AF, BC, DE, HL
-try_step:
+; In:       A = an operator
+; Out:      Z if it turns found_value and operand into a value of the rest, DE
+; Destroys: AF, BC, HL
+try_inverse:
+        ld de,(found_value)
+        ld bc,(found_value + 2)
         ld hl,(operand)
-        ld bc,0
+        ld b,h
+        push af
         call larger_first
-        ld a,(operation)
+        pop af
         call apply
-        ret c
-        ld hl,(found_value)
-        sbc hl,de
-        scf
+        sbc a,a
+        or c
         ret nz
-        ld a,(found_value + 2)
-        xor c
-        add a,255
+        ld hl,(rest)
+        inc l
+        dec h
+        ld a,(hl)
+        inc h
+        cp d
+        jr nz,$ + 5
+        ld a,(hl)
+        cp e
+        ret z                           ; the product
+        ld a,d
+        or a
+        ret nz
+        ld a,e
+        dec l
+        cp (hl)
+        ret z
+        inc l
+        inc l
+        cp (hl)
+        ret z
+        inc l
+        cp (hl)
         ret
 
 ; In:       C:DE and B:HL = two longs, A = the operator

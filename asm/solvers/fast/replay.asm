@@ -39,19 +39,19 @@ at_the_top:
         sbc hl,de
         pop hl
         ret c
-        ld (gap),de
-        ld a,d
-        or e
-        push af
+        push de
         push hl
         call keep_answer
-        pop hl
-        pop af
-        jp z,search_over
-        push hl
-        call set_window                 ; the game's window shrinks,
         pop ix
-        call set_window                 ; and so does that of the set that it asked
+        pop de
+        ld a,d
+        or e
+        jp z,search_over
+        call set_gap
+        ld (ix + node_low - node),e     ; the set that the game asked takes the new window
+        ld (ix + node_low + 1 - node),d
+        ld (ix + slack - node),l
+        ld (ix + slack + 1 - node),h
         check_clock
         ret
         endp

@@ -1,87 +1,90 @@
-; The top of the search: every set in turn, smallest first, is asked for a value
-; nearer than the best so far. So no answer is replaced by an equal, longer one.
+; The top of the search. Answers of one tile are sought first, then of two, and so on,
+; and only a nearer value replaces the best. So the answer has the fewest steps.
 
 FIRST_GAP       equ 1024                ; more than any tile's gap
 
 search: proc
-        local next_size, next_set, prepared
+        local next_size
         call sort_tiles
-        call clear_tables
-        ld hl,FIRST_GAP
-        ld (gap),hl
-        ld ix,node
-        call set_window
+        call find_mosts
+        ld de,FIRST_GAP
+        call set_gap
         xor a
         ld (operation),a                ; NO_OPERATION
         ld (spare),a
-        ld hl,sets_by_size
+        ld hl,look_up_pair
+        ld (asker),hl
+        ld de,tile_sets
+        ld hl,prepare_tile
+        call for_each_set
+        ld de,pair_sets
+        ld hl,prepare_pair
+        call for_each_set
+        ld a,(block_count)
+        cp 3
+        ret c
+        call clear_tables
+        ld hl,look_up_triple
+        ld (asker),hl
+        ld de,triple_sets
+        ld hl,prepare_triple
+        call for_each_set
+        ld de,four_sets
+        ld hl,prepare_four
+        call for_each_set
+        ld a,(block_count)
+        sub 3
+        ret z
 next_size:
-        inc a
-        ld (size),a
-        push hl
-        call choose_asker
-        pop hl
-next_set:
-        ld bc,(absent)
-        ld a,(hl)
-        inc hl
-        ld b,a
-        and c
-        jr nz,next_set
-        or b
-        jr z,prepared
-        push hl
-        ld (rest),a
-        call prepare_set
-        ld a,(size)
-        cp 4
-        call c,ask_small_set
-        pop hl
-        jr next_set
-prepared:
-        push hl
-        ld a,(size)
-        cp 4
-        call nc,ask_all_tiles
-        pop hl
-        ld a,(size)
-        ld de,(block_count)
-        cp e
+        dec a
+        push af
+        call ask_all_tiles
+        pop af
         jr nz,next_size
         ret
         endp
 
-; Sets of up to three tiles are asked one by one, each as soon as it is listed.
-ask_small_set:
-        if OPT_TWINS
-        ld a,(rest)
-        call find_stray_twins
-        ret nz
-        endif
-ask_for_the_game:
-        ld de,(node_low)
-        ld bc,(slack)
-        xor a
-        call ask
-        check_clock
-        ret
+; Call a routine with A = rest = each of the game's sets of one size.
+; In:       DE = the sets, HL = the routine
+; Destroys: every register
+for_each_set: proc
+        local call_routine
+        ld a,(de)
+        dec a
+        ld bc,(every_tile)
+        cp c
+        ret nc                          ; the zero at the end, or a tile that the game lacks
+        inc a
+        ld (rest),a
+        push de
+        push hl
+        call call_routine
+        pop hl
+        pop de
+        inc de
+        jr for_each_set
+call_routine:
+        jp (hl)
+        endp
 
-; Ask for a value made of any A tiles. Each set that can be a node or a rest first
-; learns how many of its tiles count, and which of them reach furthest.
+; Ask for a value that leaves A tiles over. Each set that can be a node or a rest
+; first learns how many of its tiles count, and which of them reach furthest.
+; Destroys: every register
 ask_all_tiles: proc
-        local next_set, trim, trimmed, aliased
-        ld b,a
-        ld a,(block_count)
-        sub b
+        local next_set, trim, trimmed, next_size, chosen
         ld (spare),a
         ld e,a
         ld hl,four_sets
         ld d,4
+        cp 2
+        jr c,next_set
+        ld hl,five_sets                 ; no rest has only four
+        inc d
 next_set:
         ld a,(hl)
         inc hl
         or a
-        jr z,aliased
+        jr z,next_size
         push hl
         ld c,a
         or 3
@@ -102,115 +105,68 @@ trimmed:
         ld (hl),a
         pop hl
         jr next_set
-aliased:
+next_size:
         inc d
         ld a,d
         cp MAX_TILES + 1
         jr nz,next_set
-        ld a,(absent)
-        xor EVERY_TILE
+        ld hl,descend
+        ld (asker),hl
+        ld a,(every_tile)
         ld (rest),a
-        jr ask_for_the_game
-        endp
+        endp                            ; on into ask_for_the_game
 
-; Give a node the window of the values that are nearer than gap.
-; In:       IX = the node
-; Destroys: AF, BC, DE, HL
-set_window: proc
+; Ask the rest for a value that is nearer than the best so far.
+; Destroys: every register
+ask_for_the_game:
+        ld de,(game_low)
+        xor a
+        need_reach
+        ld bc,(game_slack)
+        jp ask
+
+; In:       DE = the gap of the best answer, not zero
+; Out:      DE = game_low and HL = game_slack: the window of the nearer values
+; Destroys: F, BC
+set_gap: proc
         local positive
-        ld bc,(gap)
-        dec bc
+        ld (gap),de
+        ld b,d
+        ld c,e
         ld hl,(block_target)
         push hl
-        scf
+        or a
         sbc hl,bc
         jr nc,positive
         ld hl,0
 positive:
         inc hl
-        ld (ix + node_low - node),l
-        ld (ix + node_low + 1 - node),h
+        ld (game_low),hl
         ex de,hl
         pop hl
         add hl,bc
+        scf
         sbc hl,de
-        ld (ix + slack - node),l
-        ld (ix + slack + 1 - node),h
+        ld (game_slack),hl
         ret
         endp
 
-; Put the tiles into their records, largest first, and note twins and absent.
-; Destroys: AF, BC, DE, HL
-sort_tiles: proc
-        local next_tile, next_rival, ahead, behind, no_twin
-        xor a
-        ld (twins),a
-        ld a,(block_count)
-        ld b,a
-        ld a,EVERY_TILE
-        ld (absent),a
-        ld de,block_tiles
-next_tile:
-        push bc
-        ld bc,(block_count - 1)
-        ld c,FIRST_TILE                 ; moves up for each tile that goes before this one
-        ld hl,block_tiles
-next_rival:
-        ld a,(de)
-        cp (hl)
-        jr c,ahead
-        jr nz,behind
-        ld a,l
-        sub e
-        jp p,behind                     ; equal tiles keep their order
-ahead:  sla c
-behind: inc hl
-        djnz next_rival
-        ld h,BOUNDS
-        ld l,c
-        ld a,(de)
-        ld (hl),a
-        ld hl,absent
-        sla (hl)
-        inc de
-        pop bc
-        djnz next_tile
-        ret
-        endp
-
-        if OPT_TWINS
-; A set that stands for its equals holds the last of any equal tiles.
-; In:       A = a set
-; Out:      NZ if it holds a tile without the twin that follows
-; Destroys: A, BC
-find_stray_twins:
-        ld bc,(twins)
-        ld b,a
-        rlca
-        and c
-        or b
-        xor b
-        ret
-        endif
-
-; The sets of each size, then a zero.
+; The sets of one size, in rising order, then a zero.
 sets_of_size macro wanted_size
-bits    defl 1
+members defl 1
         rept 63
-        if (bits & 1) + (bits >> 1 & 1) + (bits >> 2 & 1) + (bits >> 3 & 1) + (bits >> 4 & 1) + (bits >> 5) = wanted_size
-        db bits * FIRST_TILE
+        count_members
+        if counted = wanted_size
+        db members * FIRST_TILE
         endif
-bits    defl bits + 1
+members defl members + 1
         endm
         db 0
         endm
 
-sets_by_size:
-        sets_of_size 1
-        sets_of_size 2
-triple_sets:
-        sets_of_size 3
-four_sets:
-        sets_of_size 4
-        sets_of_size 5
-        sets_of_size 6
+tile_sets:      sets_of_size 1
+pair_sets:      sets_of_size 2
+triple_sets:    sets_of_size 3
+four_sets:      sets_of_size 4
+five_sets:      sets_of_size 5
+                sets_of_size 6

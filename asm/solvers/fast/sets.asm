@@ -1,128 +1,73 @@
-; Fill in a set's record, from the records of smaller sets.
+; Fill in the sets' records, from the records of smaller sets.
 
-; In:       A = rest = the set; size = its size
-; Destroys: AF, BC, DE, HL, BC', HL'
-prepare_set:
+; Put the tiles into their records, largest first, and note every_tile.
+; Destroys: AF, BC, DE, HL
+sort_tiles: proc
+        local next_tile, next_rival, ahead, behind
+        ld a,(block_count)
         ld b,a
-        or 3
-        ld l,a
-        ld h,BOUNDS
-        ld (hl),b
-        ld a,(size)
-        dec a
-        jr z,prepare_tile
-        call find_most
-        ld a,(size)
-        sub 3
-        jr c,prepare_pair
-        jp z,list_triple
-        ld hl,(rest)
-        set 1,l
-        ld (hl),0                       ; no list yet
-        ret
-
-; In:       HL = the tile's size, A = 0
-prepare_tile: proc
-        local clear
-        dec l
-        ld (hl),a
-        dec l
-        ld (hl),a
-        ld hl,(rest)
-        ld b,4
-clear:  ld (hl),a
-        inc l
-        djnz clear
-        if OPT_TWINS
-        ld hl,(rest)
-        dec h
-        ld b,l
-        ld a,(hl)
-        srl l                           ; before the first tile lies a zero of the empty set's
+        xor a
+        ld (every_tile),a
+        ld (twins),a
+        ld de,block_tiles
+next_tile:
+        push bc
+        ld bc,(block_count - 1)
+        ld c,FIRST_TILE                 ; moves up for each tile that goes before this one
+        ld hl,block_tiles
+next_rival:
+        ld a,(de)
         cp (hl)
-        ret nz
-        ld hl,twins
-        ld a,b
+        jr c,ahead
+        jr nz,behind
+        ld a,l
+        sub e
+        jp p,behind                     ; equal tiles keep their order
+ahead:  sla c
+behind: inc hl
+        djnz next_rival
+        ld h,BOUNDS
+        ld l,c
+        ld a,(de)
+        ld (hl),a
+        ld hl,every_tile
+        ld a,c
         or (hl)
         ld (hl),a
-        endif
+        inc de
+        pop bc
+        djnz next_tile
         ret
         endp
 
-prepare_pair:
-        ld a,(rest)
-        take_first
-        ld h,BOUNDS
-        ld l,b
-        ld e,(hl)                       ; the larger tile
-        ld l,a
-        ld b,(hl)
-        ld hl,(rest)
-        ld a,e
-        add a,b
-        ld (hl),a
-        inc l
-        ld a,e
-        sub b
-        ld (hl),a
-        inc l
-        push hl
-        ld l,b
-        call divide_exactly
-        pop hl
-        ld (hl),a
-        inc l
-        ld (hl),0
-        dec b
-        ret nz
-        inc (hl)                        ; with a 1, most is one more than the product
-        ret
-
-; In:       E = a byte, L = a byte from 1 to E, below 128
-; Out:      A = E / L, or 0 unless that is exact
-; Destroys: F, E, H
-divide_exactly: proc
-        local inexact, below_twice
-        ld a,e
-        sub l
-        cp l
-        jr c,below_twice
-        ld a,l
-        dec a
-        and e
-        or l
-        xor l
-        jr nz,inexact                   ; the divisor ends in more zero bits
-        call divide_step
-        or a
-        ld a,e
-        ret z
-inexact:
-        xor a
-        ret
-below_twice:
-        or a
-        jr nz,inexact
-        inc a
-        ret
-        endp
-
-; Write most: a value that the set cannot exceed, or the largest long.
-; It is the product of the tiles, but that a 1 does more by being added.
+; Give every set its most: a value that it cannot exceed, or the largest long. That
+; is the product of its tiles, but that a 1 does more by being added.
 ; Destroys: AF, BC, DE, HL
-find_most: proc
-        local add_one, store
-        ld a,(rest)
-        call take_last
+find_mosts: proc
+        local next_tile, next_set, add_one, overflow, store, stored
+        ld hl,1
+        ld (BOUNDS * 256),hl            ; the empty set's
+        dec l
+        ld (BOUNDS * 256 + 2),hl
+        ld a,FIRST_TILE
+next_tile:
+        ld (last_tile),a
+        ld l,a
         ld h,BOUNDS
-        ld l,b
-        ld b,(hl)
-        call load_most
-        dec b
-        jr z,add_one
-        inc b
-        call multiply_long_byte
+        ld e,(hl)
+        ld d,0
+        ld (operand),de
+        ld c,d
         jr store
+next_set:                               ; A = the tiles before the last
+        push hl
+        call load_most
+        ld hl,(operand)
+        dec l
+        jr z,add_one
+        inc l
+        call multiply_long
+        jr stored
 add_one:
         push de
         push bc
@@ -133,28 +78,145 @@ add_one:
         pop hl
         add hl,de
         adc a,c
-store:  ex de,hl
+stored: ex de,hl
         ld c,a
-        sbc a,a
-        ld b,a                          ; all ones on overflow
-        ld hl,(rest)
-        dec h
-        or e
-        ld (hl),a
+        pop hl
+        jr nc,store
+        ld de,65535
+        ld c,e
+store:  ld a,l
+        ld (hl),e
         inc l
-        ld a,b
-        or d
-        ld (hl),a
+        ld (hl),d
         inc l
-        ld a,b
-        or c
-        ld (hl),a
+        ld (hl),c
+        inc l
+        ld (hl),a                       ; so far, each set is its own bound
+        inc l
+        ret z
+        ld a,(last_tile)
+        ld b,a
+        and l
+        ld a,l
+        jr z,overflow
+        xor b
+        jr next_set
+overflow:
+        ld hl,every_tile
+        cp (hl)
+        jr c,next_tile
         ret
         endp
 
+; Each prepare_ routine takes A = rest = the set, and destroys every register.
+prepare_tile:
+        ld l,a
+        ld h,BOUNDS
+        ld b,(hl)
+        if OPT_TWINS
+        srl l                           ; before the first tile lies a zero of the empty set's
+        ld c,(hl)
+        ld l,a
+        ld a,b
+        cp c
+        jr nz,$ + 9
+        ld a,(twins)
+        or l
+        ld (twins),a
+        endif
+        inc h
+        xor a
+        ld (hl),a
+        inc l
+        ld (hl),b
+        inc l
+        ld (hl),a
+        inc l
+        ld (hl),a
+        jp ask_for_the_game
+
+prepare_pair: proc
+        local no_one, inexact
+        ld h,BOUNDS
+        ld l,a
+        ld d,(hl)                       ; most's low byte
+        take_first
+        ld l,b
+        ld e,(hl)                       ; the larger tile
+        ld l,a
+        ld b,(hl)
+        ld a,b
+        cp 2
+        jr nc,no_one
+        ld d,e
+no_one: ld hl,(rest)
+        add a,e
+        ld (hl),a
+        inc l
+        ld (hl),d
+        inc l
+        ld a,e
+        sub b
+        ld (hl),a
+        inc l
+        push hl
+        ld a,e
+        ld l,b
+        call divide_bytes
+        pop hl
+        ld (hl),0
+        or a
+        jr nz,inexact
+        ld (hl),d
+inexact:
+        jp ask_for_the_game
+        endp
+
+prepare_triple:
+        ld hl,(last_bit)
+        rlc l
+        jr nc,$ + 3
+        inc h
+        ld (last_bit),hl
+        if OPT_TWINS
+        call find_stray_twins
+        ret nz                          ; nothing will be asked of it
+        endif
+        call list_triple
+        check_clock
+        jp ask_for_the_game
+
+; Until it is listed, what two pairs make is bounded by most.
+prepare_four:
+        call load_most
+        inc h
+        ld (hl),0
+        ld l,a
+        ld a,c
+        add a,255
+        sbc a,a
+        or d
+        ld (hl),a
+        ret
+
+        if OPT_TWINS
+; A set that stands for its equals holds the last of any equal tiles.
 ; In:       A = a set
-; Out:      C:DE = its most
-; Destroys: F, HL
+; Out:      B = the set; A = the twins that it lacks, and Z if there are none
+; Destroys: C
+find_stray_twins:
+        ld bc,(twins)
+        ld b,a
+        rlca
+        and c
+        or b
+        xor b
+        ret
+        endif
+
+; In:       A = a set
+; Out:      C:DE = its most; HL = the address of its top byte
+; Destroys: F
 load_most:
         ld l,a
         ld h,BOUNDS

@@ -128,32 +128,33 @@ try_pair:
         call open_wider_split
         ld l,b
         inc h
+        push hl
         ld a,(hl)
-        inc l
-        ld b,(hl)
+        call byte_as_factor             ; the sum
+        pop hl
         inc l
         push hl
-        push bc
-        call byte_as_factor             ; the sum
-        pop af
+        inc l
+        ld a,(hl)
         or a
         call nz,byte_as_factor          ; the difference
         pop hl
-        ld b,(hl)
+        ld a,(hl)
+        dec h
+        ld d,(hl)
+        dec l
+        cp (hl)
+        ret nz                          ; most is not the product: with a 1, the rest is no gain
+        inc h
+        push hl
+        ld h,d
+        ld l,a
+        call as_term                    ; the product
+        pop hl
+        inc l
+        inc l
         inc l
         ld a,(hl)
-        or a
-        ret nz                          ; with a 1, the other two values are no gain
-        push bc
-        dec h
-        dec l
-        dec l
-        ld a,(hl)
-        dec l
-        ld l,(hl)
-        ld h,a
-        call as_term                    ; the product
-        pop af
         or a
         ret z
         ld l,a

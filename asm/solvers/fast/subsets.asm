@@ -1,133 +1,239 @@
 ; While some tiles are to be left over, a node or a rest stands for all its subsets
 ; of the right size. One window then serves them all, and is worked out once.
 
-; In:       HL = a place in sets_by_size, C = the tiles that are not on offer
-; Out:      A = the next set on offer and HL past it, or Z at the end of its size
-; Destroys: B
-next_subset:
-        ld a,(hl)
-        inc hl
-        and c
-        jp nz,next_subset
-        dec hl
-        or (hl)
-        ret z
-        inc hl
-        if OPT_TWINS
-        push bc
-        call find_stray_twins
-        ld a,b
-        pop bc
-        jr nz,next_subset
-        or a
-        endif
-        ret
+WIDEST_FILTERED equ 64                  ; a power of two
 
-; The asker for any three tiles of the rest. COMMON_TILES turns most windows away,
-; and for the others names tiles that the triple must hold.
+; The asker for any three tiles of the rest. A filter turns most windows away.
 look_up_triples: proc
-        local next_value, possible, filtered, unfiltered, next_triple, skip, done
+        local unfiltered, needing, small, next_triple
         ld (asked_top),a
+        or d
+        ld h,a
         ld a,c
         and 256 - WIDEST_FILTERED
         or b
         jr nz,unfiltered
-        or d
-        jr z,unfiltered
-        push bc
-        push de
-        ld b,c
-        inc b
-        ld a,(rest)
-        cpl
-        ld c,a
-        ld l,e
-        ld h,COMMON_TILES
-        ld e,255
-next_value:
-        ld a,(hl)
-        and c
-        jr z,possible
-        inc l
-        djnz next_value
-        jr filtered
-possible:
-        ld a,(hl)
-        and e
-        ld e,a
-        inc l
-        djnz next_value
-filtered:
-        ld a,e
-        pop de
-        pop bc
-        cp 255
+        or h
+        jr z,small
+        call filter_large
         ret z
-        jr $ + 3
+        jr needing
+small:  ld a,e
+        add a,c
+        jr c,unfiltered
+        call filter_small
+        ret z
 unfiltered:
-        xor a
-        ld (needed),a
+        ld l,0
+needing:                                ; L = tiles that the triple must hold
         ld (asked_low),de
         ld (asked_slack),bc
+        ld e,l
         ld hl,(node_set)
         push hl
         ld a,(rest)
         push af
         ld c,a
         xor l
-        ld (asked_part),a
+        ld d,a                          ; the part
         ld a,c
         cpl
+        or e
         ld c,a
+        ld b,TRIPLES
         ld hl,triple_sets
 next_triple:
-        call next_subset
-        jr z,done
-        ld b,a
-        cpl
-        ld de,(needed)
-        and e
-        jr nz,next_triple
-        push bc
-        push hl
-        ld a,b
-        ld (rest),a
-        or d                            ; asked_part
-        ld (node_set),a
-        ld de,(asked_low)
-        ld bc,(asked_slack)
-        ld a,(asked_top)
-        call look_up_triple
-        pop hl
-        pop bc
-        jr next_triple
-done:   pop af
+        ld a,(hl)
+        xor e
+        and c
+        call z,look_up_subset
+        inc hl
+        djnz next_triple
+        pop af
         ld (rest),a
         pop hl
         ld (node_set),hl
         ret
         endp
 
+; Ask one triple, as if it and the part were the whole node.
+; In:       HL = the triple's place, D = the part
+; Destroys: AF, IX
+look_up_subset: proc
+        local done
+        push bc
+        if OPT_TWINS
+        ld a,(hl)
+        call find_stray_twins
+        jr nz,done
+        endif
+        push de
+        push hl
+        ld a,(hl)
+        ld (rest),a
+        or d
+        ld (node_set),a
+        ld de,(asked_low)
+        ld bc,(asked_slack)
+        ld a,(asked_top)
+        call look_up_triple
+        pop hl
+        pop de
+done:   pop bc
+        ret
+        endp
+
+; COMMON_TILES has, for each low byte, the tiles that are in every triple with a
+; large value that ends so. If the rest lacks one of them, no triple of its has.
+; In:       E = low's low byte, C = slack, B = 0
+; Out:      Z if no triple can hit the window; otherwise L = tiles that one must hold
+; Destroys: AF, H
+filter_large: proc
+        local next_value, possible, done
+        push de
+        ld a,(rest)
+        cpl
+        ld d,a
+        ld l,e
+        ld h,COMMON_TILES
+        ld e,NO_TRIPLE
+        ld b,c
+        inc b
+next_value:
+        ld a,(hl)
+        and d
+        jr z,possible
+        inc l
+        djnz next_value
+        jr done
+possible:
+        ld a,(hl)
+        and e
+        ld e,a
+        inc l
+        djnz next_value
+done:   ld l,e
+        inc e
+        pop de
+        ret
+        endp
+
+; In:       E = low, C = slack, B = 0, for a window that ends below 256
+; Out:      Z if no triple of the rest has a value in it
+; Destroys: AF, HL
+filter_small: proc
+        local next_value, done
+        push bc
+        push de
+        ld b,c
+        inc b
+        ld a,(rest)
+        rrca
+        rrca
+        ld d,a
+        add a,a
+        add a,d
+        add a,low (triples_in - 3 * FIRST_FOUR)
+        ld l,a
+        adc a,high (triples_in - 3 * FIRST_FOUR)
+        sub l
+        ld h,a
+        ld a,e
+        ld c,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld e,(hl)
+        ld l,a
+next_value:
+        ld h,SMALL_VALUES
+        ld a,(hl)
+        and c
+        jr nz,done
+        inc h
+        ld a,(hl)
+        and d
+        jr nz,done
+        inc h
+        ld a,(hl)
+        and e
+        jr nz,done
+        inc hl                          ; keeps Z
+        djnz next_value
+done:   pop de
+        pop bc
+        ret
+        endp
+
+; For each set from the first of four tiles, its triples' bits in the three pages.
+; Triples take their bits in the order of triple_sets.
+FIRST_FOUR      equ 15
+
+add_bits macro page
+page_bits defl 0
+place   defl 0
+members defl 1
+        rept 63
+        count_members
+        if counted = 3
+        if (place / 8 = page) & ((members & whole) = members)
+page_bits defl page_bits + (1 << (place & 7))
+        endif
+place   defl place + 1
+        endif
+members defl members + 1
+        endm
+        db page_bits
+        endm
+
+triples_in:
+whole   defl FIRST_FOUR
+        rept 63 - FIRST_FOUR
+        add_bits 0
+        add_bits 1
+        add_bits 2
+whole   defl whole + 1
+        endm
+
 ; Split each four tiles of the node into two pairs.
 ; Destroys: every register
 split_fours: proc
-        local next
+        local next, skip
         ld a,(spare)
         or a
         jr z,split_four
         ld a,(node_set)
         cpl
         ld c,a
-        ld hl,four_sets
-next:   call next_subset
-        ret z
-        ld (node_set),a
+        ld b,FOURS
+        ld de,four_sets
+next:   ld a,(de)
+        and c
+        jr nz,skip
+        if OPT_PAIRED
+        ld a,(de)
+        ld l,a
+        ld h,DETAILS
+        ld a,(node_low + 1)
+        cp (hl)
+        jr z,$ + 4
+        jr nc,skip                      ; above the list's highest high byte
+        endif
         push bc
-        push hl
+        push de
+        ld a,(de)
+        ld (node_set),a
+        if OPT_TWINS
+        call find_stray_twins
+        call z,split_four
+        else
         call split_four
-        pop hl
+        endif
+        pop de
         pop bc
-        jr next
+skip:   inc de
+        djnz next
+        ret
         endp
 
 split_four:

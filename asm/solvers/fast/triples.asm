@@ -1,59 +1,134 @@
-; List the values of three tiles. While that goes on, H' and C' are the triple's
-; page and bit.
+; List the values of three tiles, a >= b >= c. While that goes on, H' and C' are the
+; triple's page and bit. A value that fewer tiles make, or a zero, does no harm.
 
-; Destroys: AF, HL
-clear_tables:
-        ld hl,1
-        ld (BOUNDS * 256),hl            ; the empty set's most
-        dec l
-        ld (BOUNDS * 256 + 2),hl
+; In:       A = a value
+; Destroys: AF
+store_small macro
+        exx
+        ld l,a
+        ld a,(hl)
+        or c
+        ld (hl),a
+        exx
+        endm
+
+; In:       A = a byte, B = a tile
+; Destroys: AF
+store_difference macro
+        sub b
+        jr nc,$ + 4
+        neg
+        store_small
+        endm
+
+; Return if L is 0 or 1, or ends in more zero bits than E and so cannot divide it.
+; Destroys: AF
+need_divisor macro
+        ld a,l
+        cp 2
+        ret c
+        dec a
+        and e
+        or l
+        xor l
+        ret nz
+        endm
+
+; Join a tile to the pair on the stack, and keep that pair's product.
+join_tile macro tile, product
+        ld bc,(tile - 1)
+        pop af
+        call join_pair_and_tile
+        ld (product),de
+        endm
+
+; Destroys: AF, B, HL
+clear_tables: proc
+        local fill
         ld hl,lists + LISTS_SIZE
         ld (list_start),hl
-        ld hl,SMALL_VALUES * 256 - 128    ; the last bit of the page before
+        ld hl,SMALL_VALUES * 256 - 128  ; the last bit of the page before
         ld (last_bit),hl
-        ret
-
-; In:       rest = the set, whose record has its most
-; Destroys: AF, BC, DE, HL, BC', HL'
-list_triple: proc
-        local next_tile
-        if OPT_TWINS
-        ld a,(rest)
-        call find_stray_twins
-        ret nz                          ; nothing will be asked of it
-        endif
-        ld a,(last_bit + 1)
-        cp SMALL_VALUES - 1
-        ld a,255
         ld hl,COMMON_TILES * 256
-        call z,fill_page                ; before the first triple
-        call open_triple
-        call join_all
-        ld a,(rest)
-        drop_twins
-next_tile:
-        take_first
-        push af
-        call join_tile
-        pop af
-        or a
-        jr nz,next_tile
-        ld hl,(rest)
-        jp close_list
+        ld a,NO_TRIPLE
+        ld b,1 + SMALL_PAGES
+fill:   rept 16
+        ld (hl),a
+        inc l
+        endm
+        jp nz,fill
+        xor a
+        inc h
+        djnz fill
+        ret
         endp
 
-; Store the sum of all three tiles, and their product.
-join_all:
+; In:       rest = the set, last_bit = its bit and page
+; Destroys: AF, BC, DE, HL, BC', HL'
+list_triple:
+        exx
+        ld hl,(last_bit)
+        ld c,l
+        exx
+        call open_list
         ld a,(rest)
-        call take_last
-        ld l,b
+        take_first
+        push af                         ; the pair bc
+        ld e,b
+        take_first
+        ld c,a
+        or e
+        push af                         ; the pair ac
+        ld a,e
+        or b
+        push af                         ; the pair ab
         ld h,BOUNDS
+        ld l,c
+        ld c,(hl)
+        ld l,b
         ld b,(hl)
-        ld l,a
-        inc h
+        ld l,e
         ld a,(hl)
-        call store_sum
-        dec b
+        ld (tile_a),a
+        ld (tile_c),bc                  ; and tile_b
+        call join_all
+        join_tile tile_c, product_ab
+        join_tile tile_b, product_ac
+        join_tile tile_a, product_bc
+        ld hl,(product_ac)
+        ld de,(product_ab)
+        call store_multiples            ; a * (b + c) and a * (b - c)
+        ld hl,(product_bc)
+        ld de,(product_ab)
+        call store_multiples
+        ld hl,(product_bc)
+        ld de,(product_ac)
+        call store_multiples
+        ld hl,(rest)
+        ld de,(list_start)
+        dec de
+        ld (hl),e
+        inc l
+        ld (hl),d
+        inc l
+        ld de,(last_bit)
+        ld (hl),e
+        inc l
+        ld (hl),d
+        ret
+
+; Store the sum of all three tiles, and their product.
+; In:       A, B and C = the tiles, C the smallest
+; Destroys: AF, C, DE, HL
+join_all:
+        add a,b
+        add a,c
+        ld l,a
+        ld a,0
+        rla
+        ld h,a
+        call store_value
+        dec c
         ret z                           ; with a 1, most is not the product
         ld a,(rest)
         call load_most
@@ -63,200 +138,125 @@ join_all:
         jp nz,note_common
         jr store_value
 
-; Give the triple a clear bit and an empty list.
-open_triple: proc
-        local same_page
-        ld hl,(last_bit)
-        rlc l
-        jr nc,same_page
-        inc h
-        xor a
-        ld l,a
-        call fill_page
-        inc l
-same_page:
-        ld (last_bit),hl
-        push hl
-        exx
-        pop hl
-        ld c,l
-        exx
-        ex de,hl
-        ld hl,(rest)
-        inc l
-        inc l
-        ld (hl),e
-        inc l
-        ld (hl),d
-        jp open_list
-        endp
+; Store the sum and the difference of two products that share a tile.
+; In:       DE = the larger, HL = the smaller
+; Destroys: AF, BC, DE, HL
+store_multiples:
+        ld a,e
+        sub l
+        ld c,a
+        ld a,d
+        sbc a,h
+        ld b,a
+        add hl,de
+        call store_value
+        ld h,b
+        ld l,c                          ; on into store_value
 
-; In:       HL = the start of a page, A = what to fill it with
-; Destroys: F
-fill_page:
-        rept 8
-        ld (hl),a
-        inc l
-        endm
-        jp nz,fill_page
-        ret
-
-; In:       A and B = two bytes
-; Destroys: AF, DE, HL
-store_sum:
-        add a,b
-        jr nc,store_small
-        ld l,a
-        ld h,1                          ; on into store_value
-
-; In:       HL = a value of the triple; a zero does no harm
+; In:       HL = a value
 ; Destroys: AF, DE, HL
 store_value:
         ld a,h
         or a
         jp nz,store_large
         ld a,l
-store_small:
-        exx
-        ld l,a
-        ld a,(hl)
-        or c
-        ld (hl),a
-        exx
+store_byte:
+        store_small
         ret
 
-; In:       A and B = two bytes
-; Destroys: AF
-store_difference:
-        sub b
-        jr nc,store_small
-        neg
-        jr store_small
-
-; Store what one tile makes with the other two, a and b. The forms that are left
-; out here come up in another tile's turn.
-; In:       B = the tile's bit
-join_tile: proc
-        local small_product, no_quotient
-        ld a,(rest)
-        ld e,a
-        xor b
-        ld c,a
-        push bc
-        dec a
-        and c
-        ld c,a                          ; b's bit
-        or b
-        ld b,e
-        call load_product
+; Store what a tile makes with a pair, x and y, but for the tile times x + y or x - y.
+; The other forms that are left out come up in another tile's turn.
+; In:       A = the pair, B = the tile
+; Out:      DE = the pair's product
+; Destroys: AF, BC, HL
+join_pair_and_tile: proc
+        local no_quotient, large_product
+        load_product
         push de
-        ld a,b
-        xor c
-        call load_product
-        ex de,hl
-        pop de
+        dec l
+        ld a,(hl)
         push hl
-        sbc hl,de
-        ex (sp),hl
-        add hl,de
-        call store_value                ; tile * (a + b)
+        ld e,a
+        store_difference                ; x + y - tile
+        call store_ratio
         pop hl
-        call store_value                ; tile * (a - b)
-
-        pop bc
-        ld h,BOUNDS
-        ld l,b
-        ld b,(hl)
-        ld l,c
+        inc l
+        inc l
         ld e,(hl)
         inc l
-        ld d,(hl)
-        push de
-        inc h
-        ld d,(hl)
-        ld l,c
-        ld e,(hl)
-        push de
-        set 1,l
         ld c,(hl)
-        ld a,e
-        call store_difference           ; a + b - tile
+        call store_ratio                ; (x - y) / tile
         ld a,c
         or a
         jr z,no_quotient
-        call store_sum                  ; a / b + tile
+        add a,b
+        store_small                     ; x / y + tile
         ld a,c
-        call store_difference
+        store_difference
 no_quotient:
-        pop de
-        push de
-        call store_byte_ratio           ; (a + b) / tile
-        pop de
-        ld e,d
-        call store_byte_ratio           ; (a - b) / tile
-
         pop de
         push de
         ld l,b
         ld h,0
         add hl,de
-        call store_value                ; a * b + tile
+        call store_value                ; x * y + tile
         pop de
+        push de
         ld a,d
         or a
-        jr z,small_product
-        push de
+        jr nz,large_product
+        ld a,e
+        store_difference
+        call store_ratio
+        pop de
+        ret
+large_product:
         ld a,e
         sub b
         ld l,a
         ld a,d
         sbc a,0
         ld h,a
-        call store_value                ; a * b - tile
+        call store_value                ; x * y - tile
         pop de
         ld l,b
+        need_divisor
+        push de
         ld c,0
-        call divide_long_byte           ; a * b / tile
-        or a
-        ret nz
+        call divide_long_byte
         ex de,hl
-        jp store_value
-small_product:
-        ld a,e
-        call store_difference
-        endp                            ; on into store_byte_ratio
+        or a
+        call z,store_value              ; x * y / tile
+        pop de
+        ret
+        endp
 
 ; Store the larger of two bytes divided by the smaller, if that is exact.
 ; In:       E = a byte, B = a tile
 ; Destroys: AF, DE, HL
-store_byte_ratio: proc
-        local ordered
+store_ratio: proc
+        local ordered, store_one
         ld l,b
         ld a,e
-        cp l
+        sub l
+        jr z,store_one
         jr nc,ordered
-        ld e,l
-        ld l,a
+        ld l,e
+        ld e,b
+        neg
 ordered:
-        ld a,l
-        cp 2
-        ret c
-        call divide_exactly
-        jp store_small
+        cp l
+        ret c                           ; less than twice the smaller
+        need_divisor
+        ld a,e
+        push bc
+        call divide_bytes
+        pop bc
+        or a
+        ret nz
+        ld a,d
+        jp store_byte
+store_one:
+        inc a
+        jp store_byte
         endp
-
-; In:       A = a pair
-; Out:      DE = its product; no carry
-; Destroys: AF, HL
-load_product:
-        ld l,a
-        ld h,BOUNDS
-        ld a,(hl)
-        inc l
-        ld d,(hl)
-        inc l
-        inc l
-        inc h
-        sub (hl)
-        ld e,a
-        ret

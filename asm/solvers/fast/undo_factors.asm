@@ -33,7 +33,7 @@ undo_multiply: proc
         ld a,d
         ld d,h
         cp l
-        call nc,divide_high_byte
+        call nc,divide_bytes
         divide_bits
         rl e
         ld bc,(slack)

@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from compte.rules import OPERATORS, Step, combine
 
+# An operator that goes back from a value, then the one that leads to it: if the value is
+# not below the tile, and if it is.
+INVERSES = (("-", "+", "-"), ("+", "-", "-"), ("/", "*", "/"), ("*", "/", "/"))
+
 
 class Pair(NamedTuple):
     """What two tiles make, with 0 for what they cannot. A tile is its own product."""
@@ -62,18 +66,11 @@ class Sets:
         if tile_set in self.tile:
             return []
         return next(
-            [*self.explain(rest, other), step]
-            for step, rest, other in self._last_steps(tile_set)
-            if step.result == value
+            [*self.explain(tile_set ^ bit, other), step]
+            for bit in tiles_of(tile_set)
+            for other, step in _ways_back(value, self.tile[bit])
+            if other in self.pair(tile_set ^ bit)
         )
-
-    def _last_steps(self, tile_set: int) -> Iterator[tuple[Step, int, int]]:
-        """Each step that joins a tile to a value of the rest, with that rest and value."""
-        for operator in OPERATORS:
-            for bit in tiles_of(tile_set):
-                for other in filter(None, self.pair(tile_set ^ bit)):
-                    if step := make_step(other, operator, self.tile[bit]):
-                        yield step, tile_set ^ bit, other
 
     def _most(self, tile_set: int) -> int:
         """A value that the set cannot exceed: its product, but that a 1 is added."""
@@ -92,7 +89,22 @@ class Sets:
         return Pair(a * b, a + b, a - b, combine(a, "/", b) or 0)
 
     def _triple(self, tile_set: int) -> list[int]:
-        return sorted({step.result for step, _, _ in self._last_steps(tile_set)})
+        steps = (
+            make_step(other, operator, self.tile[bit])
+            for bit in tiles_of(tile_set)
+            for other in self.pair(tile_set ^ bit)
+            if other
+            for operator in OPERATORS
+        )
+        return sorted({step.result for step in steps if step})
+
+
+def _ways_back(value: int, tile: int) -> Iterator[tuple[int, Step]]:
+    """Each number that makes the value with the tile, and the step that does it."""
+    for inverse, from_above, from_below in INVERSES:
+        if back := make_step(value, inverse, tile):
+            operator = from_above if value >= tile else from_below
+            yield back.result, Step(max(back.result, tile), operator, min(back.result, tile), value)
 
 
 def make_step(one: int, operator: str, other: int) -> Step | None:

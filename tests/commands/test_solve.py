@@ -101,7 +101,7 @@ def test_games_come_from_a_file_or_stdin(cli, tmp_path, monkeypatch):
     (tmp_path / "games.csv").write_bytes(games)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(games)))
     for source in ("games.csv", "-"):
-        assert [r["value"] for r in cli(f"solve --games {source} --json").records] == [45, 100]
+        assert [r["gap"] for r in cli(f"solve --games {source} --json").records] == [1, 0]
     assert len(cli("solve --games games.csv").out.splitlines()) == 2
 
 

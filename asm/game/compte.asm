@@ -21,8 +21,8 @@ start:  ld (basic_stack),sp
         ld sp,GAME
         ld hl,(CHARS)
         ld (basic_font),hl
-        call make_font
         call start_keys
+        call make_font
         call start_random
         xor a
         out (ULA),a
@@ -45,13 +45,24 @@ start:  ld (basic_stack),sp
         ld bc,0
         ret
 
-say_goodbye:
+say_goodbye: proc
+        local next_character
+        ld a,UPPER_SCREEN
+        call ROM_CHAN_OPEN
         ld de,start
         ld hl,goodbye_words
         call phrase_line
-        ld b,0
-        ld a,(ATTR_P)
-        jp show_row
+        ld a,ENTER
+        call add_character
+        ld hl,line
+next_character:
+        ld a,(hl)
+        or a
+        ret z
+        rst ROM_PRINT
+        inc hl
+        jr next_character
+        endp
 
 basic_stack:    dw 0
 basic_font:     dw 0

@@ -3,7 +3,9 @@
 ULA             equ 0xFE
 SPEAKER         equ 16
 
+ROM_PRINT       equ 0x10
 ROM_CLS         equ 0x0D6B
+ROM_CHAN_OPEN   equ 0x1601
 ROM_FONT        equ 0x3D00
 
 LAST_K          equ 23560
@@ -11,10 +13,11 @@ CHARS           equ 23606
 FLAGS           equ 23611
 BORDCR          equ 23624
 FRAMES          equ 23672
-ATTR_P          equ 23693
 
 LETTER_MODE     equ 3                   ; bits of FLAGS
 NEW_KEY         equ 5
+
+UPPER_SCREEN    equ 2                   ; a stream
 
 DELETE          equ 12
 ENTER           equ 13

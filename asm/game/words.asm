@@ -66,7 +66,7 @@ score_words:    db "You ", YELLOW, "#", WHITE, "  ZX ", YELLOW, "# ", 0
                 db "Vous ", YELLOW, "#", WHITE, "  ZX ", YELLOW, "# ", 0
 you_words:      db "You", 0
                 db "Vous", 0
-best_words:     db "Nearest", 0
+best_words:     db "Best", 0
                 db "Meilleur", 0
 seconds_words:  db "Seconds", 0
                 db "Secondes", 0

@@ -1,5 +1,7 @@
 """What `zxbench build` puts on the numbers game's tapes."""
 
+from dataclasses import replace
+
 from zxbench.build.assembler import assemble
 from zxbench.build.basic import tokenise_text
 from zxbench.build.image import Image
@@ -16,6 +18,9 @@ PARTS = ("game", "solver", "basic")
 
 _USUAL_ORIGIN = 32768
 _ORIGINS = range(0x4000, 0x10000)
+_SYSTEM_AREA = range(23552, 23755)
+_EXAMPLE_ROOM = 400
+"""For the BASIC example's variables, its INPUT line and its stacks."""
 _GAME = SOURCES / "asm" / "game"
 _COMPLETE_SOLVERS = frozenset(["fast"])
 """Those that lose no answer, whatever their options: the game may call theirs the best possible."""
@@ -60,14 +65,32 @@ def _with_example(image: Image) -> Built:
         f"CLEAR {_USUAL_ORIGIN - 1}: LET s={_USUAL_ORIGIN}",
         f"CLEAR {image.origin - 1}: LET s={image.origin}",
     )
-    return Built((image,), tokenise_text(placed))
+    program = tokenise_text(placed)
+    lowest = _SYSTEM_AREA.stop + len(program.code) + _EXAMPLE_ROOM
+    if image.origin >= lowest:
+        return Built((image,), program)
+    warning = f"--origin {image.origin}: the BASIC example is left out; it needs {lowest} or more"
+    return Built((replace(image, warnings=(*image.warnings, warning)),))
 
 
 def _solver_image(solver: Solver, chosen: Settings, origin: int | None) -> Image:
-    if origin is not None and origin not in _ORIGINS:
+    settings = settle(solver.options, chosen)
+    usual = Z80Solver(solver).build(settings)
+    if origin is None:
+        return usual
+    if origin not in _ORIGINS:
         raise InputError(f"--origin {origin}: RAM goes from {_ORIGINS[0]} to {_ORIGINS[-1]}")
-    image = Z80Solver(solver, origin=origin).build(settle(solver.options, chosen))
+    too_high = InputError(f"--origin {origin}: the solver would run past 65535; go lower")
+    if origin + len(usual.code) > _ORIGINS.stop:
+        raise too_high
+    image = Z80Solver(solver, origin=origin).build(settings)
     # The work areas after the code are only equates, which wrap without a word.
-    if 0 < image.address("solver_end") < image.origin:
-        raise InputError(f"--origin {origin}: the solver's work areas would run past 65535")
+    end = origin + (image.address("solver_end") - origin) % _ORIGINS.stop
+    if end > _ORIGINS.stop:
+        raise too_high
+    if origin < _SYSTEM_AREA.stop and end > _SYSTEM_AREA.start:
+        raise InputError(
+            f"--origin {origin}: the solver would lie on the system variables "
+            f"({_SYSTEM_AREA[0]}-{_SYSTEM_AREA[-1]}); go higher"
+        )
     return image

@@ -72,19 +72,19 @@ def test_the_basic_example_survives_a_game_out_of_range(cli, tile, target):
 
 
 def test_an_origin_with_no_room_for_any_loader_is_refused(cli):
-    status, _, error = cli("build --origin 23800")
+    status, _, error = cli("build --solver classic --origin 23800")
     assert status == 2
     assert "memory that the loader needs" in error
 
 
 def test_a_low_origin_gives_the_code_alone_and_says_where_the_example_fits(cli):
-    status, summary, warning = cli("build --solver fast --origin 24576")
+    status, summary, warning = cli("build --solver classic --origin 24576")
     assert status == 0
     assert "BASIC" not in summary
     assert screen(cli, "")[-1].startswith("0 OK")
 
     lowest = re.search(r"left out; it needs (\d+) or more", warning)[1]
-    assert cli(f"build --solver fast --origin {lowest}").err == ""
+    assert cli(f"build --solver classic --origin {lowest}").err == ""
     assert screen(cli, f"--keys '{GAME}'")[-2] == "Reached 506"
 
 
@@ -102,10 +102,9 @@ def test_a_solver_can_end_at_the_top_of_memory(cli, solver):
     [
         ("--origin 0", "RAM goes from"),
         ("--origin 65536", "RAM goes from"),
-        ("--origin 23296", "system variables"),
+        ("--origin 23296 --solver classic", "system variables"),
         ("--origin 19000 --solver fast -o fast.bin", "system variables"),
         ("--origin 65500", "past 65535"),
-        ("--origin 61000 --solver fast", "past 65535"),
         ("--origin high", "--origin"),
         ("--origin 40000 --part game", "goes with --part solver"),
         ("--part all", "use game or solver or basic"),

@@ -76,7 +76,7 @@ def _with_example(image: Image) -> Built:
 def _solver_image(solver: Solver, chosen: Settings, origin: int | None) -> Image:
     settings = settle(solver.options, chosen)
     usual = Z80Solver(solver).build(settings)
-    if origin is None:
+    if origin is None or origin == usual.origin:
         return usual
     if origin not in _ORIGINS:
         raise InputError(f"--origin {origin}: RAM goes from {_ORIGINS[0]} to {_ORIGINS[-1]}")

@@ -38,15 +38,16 @@ class Layout:
     def __init__(self, images: Sequence[Image]) -> None:
         self.regions = [ROM] * ROM_SIZE + [NO_SOURCE] * (MEMORY_SIZE - ROM_SIZE)
         """For each address, where its routine starts; or ROM, or NO_SOURCE."""
-        self._images = images
+        self._spans: list[Span | None] = [None] * MEMORY_SIZE
         self._names: dict[int, str] = {}
         for image in images:
             for span, start in _routine_starts(image):
-                self.regions[span.address : span.address + span.size] = [start] * span.size
+                where = slice(span.address, span.address + span.size)
+                self.regions[where], self._spans[where] = [start] * span.size, [span] * span.size
             self._names |= _label_names(image)
 
     def span_at(self, address: int) -> Span | None:
-        return next(filter(None, (image.span_at(address) for image in self._images)), None)
+        return self._spans[address]
 
     def name(self, address: int) -> str:
         if address < ROM_SIZE:

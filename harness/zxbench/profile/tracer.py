@@ -19,7 +19,10 @@ def _table(members: Iterable[int]) -> NDArray[np.bool_]:
     return np.isin(np.arange(256), list(members))
 
 
-_IS_CALL = _table(opcodes.CALLS | opcodes.RESTARTS)
+_CALLS = opcodes.CALLS | opcodes.RESTARTS
+_MAY_TURN = _CALLS | opcodes.STACK_MOVERS | opcodes.INDEX_PREFIXES | {opcodes.JUMP_TO_HL}
+_MAY_TURN_TABLE = _table(_MAY_TURN)
+_IS_CALL = _table(_CALLS)
 _MOVES_STACK = _table(opcodes.STACK_MOVERS)
 _IS_PREFIX = _table(opcodes.INDEX_PREFIXES)
 
@@ -43,13 +46,15 @@ class Tracer:
             pc, sp, start, was_halted = engine.pc, engine.sp, engine.now, engine.halted
             if start < engine.next_interrupt:
                 places, times = _trace(engine, until, stops)
+                self._digest(engine, array("I", [pc | sp << 16]) + places, times)
             elif engine.step():
-                places, times = array("I", [_place(engine)]), array("I", [engine.now - start])
+                self._note_step(engine, pc, sp, engine.now - start)
             else:
-                self._interrupt(pc, engine, engine.now - start)
+                self._call(pc, engine.pc, engine.sp, self.total)
+                self._charge(engine.pc, engine.now - start)
                 continue
-            self._digest(engine, np.array(array("I", [pc | sp << 16]) + places), times)
-            self.passes[pc] -= was_halted
+            if was_halted:
+                self.passes[pc] -= 1
             if engine.is_stuck and engine.now >= engine.next_interrupt:
                 self._idle(engine, until, stops)
                 break
@@ -64,9 +69,13 @@ class Tracer:
         elif self._left_at[1] != pc:
             self._turn(self._left_at[1], pc, engine.sp, self.total)
 
-    def _interrupt(self, interrupted: int, engine: Engine, tstates: int) -> None:
-        self.stack.call(interrupted, self._routine_at(engine.pc), engine.sp, self.total)
-        self._charge(engine.pc, tstates)
+    def _note_step(self, engine: Engine, pc: int, sp: int, tstates: int) -> None:
+        """One of those around an interrupt, which mostly are not worth calling numpy for."""
+        if engine.memory[pc] in _MAY_TURN or self._regions[pc] != self._regions[engine.pc]:
+            self._digest(engine, array("I", [pc | sp << 16, _place(engine)]), array("I", [tstates]))
+        else:
+            self._charge(pc, tstates)
+            self.passes[pc] += 1
 
     def _idle(self, engine: Engine, until: int, stops: frozenset[int]) -> None:
         """The engine knows when to give up on a HALT that cannot end."""
@@ -78,22 +87,27 @@ class Tracer:
         self.tstates[address] += tstates
         self.total += tstates
 
-    def _digest(self, engine: Engine, places: Numbers, times: "array[int]") -> None:
+    def _digest(self, engine: Engine, places: "array[int]", times: "array[int]") -> None:
         """`places` holds PC + 65536 * SP before the first step, and after each."""
-        sps, pcs = np.divmod(places.astype(np.int64), MEMORY_SIZE)
-        ends = np.array(times, np.int64)
-        sites = pcs[:-1]
-        np.add.at(self.tstates, sites, np.diff(ends, prepend=0))
+        both, ends = np.array(places, np.int64), np.array(times, np.int64)
+        pcs, sps = both & 0xFFFF, both >> 16
+        sites, costs = pcs[:-1], ends.copy()
+        costs[1:] -= ends[:-1]
+        np.add.at(self.tstates, sites, costs)
         np.add.at(self.passes, sites, 1)
 
         memory = np.frombuffer(engine.memory, np.uint8)
-        first_bytes = memory[sites]
-        codes = memory[(sites + _IS_PREFIX[first_bytes]) % MEMORY_SIZE]
-        rises, regions = np.diff(sps), self._region_table[pcs]
+        regions = self._region_table.take(pcs)
+        crossings = regions[1:] != regions[:-1]
+        at = np.flatnonzero(crossings | _MAY_TURN_TABLE.take(memory.take(sites)))
+        sites = sites[at]
+        codes = memory.take(sites + _IS_PREFIX[memory[sites]], mode="wrap")
+        rises = sps[at + 1] - sps[at]
         calls = _IS_CALL[codes] & (rises == -2)
         leaps = (_MOVES_STACK[codes] & (rises != 0)) | (codes == opcodes.JUMP_TO_HL)
-        at = np.flatnonzero(calls | leaps | (regions[1:] != regions[:-1]))
-        columns = calls[at], sites[at], pcs[at + 1], sps[at + 1], ends[at] + self.total
+        turns = calls | leaps | crossings[at]
+        at = at[turns]
+        columns = calls[turns], sites[turns], pcs[at + 1], sps[at + 1], ends[at] + self.total
         call, turn = self._call, self._turn
         for is_call, site, pc, sp, now in zip(*(c.tolist() for c in columns), strict=True):
             (call if is_call else turn)(site, pc, sp, now)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
+LARGEST_PIECE = 10_000
 _STRIPES = 256
 
 
@@ -33,11 +34,13 @@ def without(wanted: Iterable[range], done: Sequence[range]) -> list[range]:
 
 def stripes(part: range, share: float) -> list[range]:
     """The part cut into equal stripes, and the first `share` of each."""
-    edges = [len(part) * n // _STRIPES for n in range(_STRIPES + 1)]
+    # A small part that is run in full gains nothing from stripes that would cramp its pieces.
+    count = _STRIPES if share < 1 else min(_STRIPES, len(part) // LARGEST_PIECE + 1)
+    edges = [len(part) * n // count for n in range(count + 1)]
     top, bottom = share.as_integer_ratio()
 
-    def taken(count: int) -> int:
-        return (2 * count * top + bottom) // (2 * bottom)
+    def taken(cases: int) -> int:
+        return (2 * cases * top + bottom) // (2 * bottom)
 
     cut = (part[start:stop][: taken(stop) - taken(start)] for start, stop in pairwise(edges))
     return list(filter(None, cut))

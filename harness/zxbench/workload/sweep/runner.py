@@ -13,7 +13,7 @@ from zxbench.workload.cluster import Cluster
 from zxbench.workload.executors import Executor, InProcess, local_executor
 from zxbench.workload.parallel import Recipe
 from zxbench.workload.sweep.identity import Identity
-from zxbench.workload.sweep.places import pieces, stripes, without
+from zxbench.workload.sweep.places import LARGEST_PIECE, pieces, stripes, without
 from zxbench.workload.sweep.record import Sweep
 from zxbench.workload.sweep.store import locked, read_sweep, write_sweep
 from zxbench.workload.sweep.worker import play_piece
@@ -21,7 +21,6 @@ from zxbench.workload.variant import Variant
 
 _SAVE_SECONDS = 2
 _PIECE_SECONDS = 0.5
-_LARGEST_PIECE = 10_000
 _START_AFRESH = "delete it to start again, or name another file with --results"
 
 
@@ -114,7 +113,7 @@ def _advance(
     while left := without(wanted, sweep.done):
         for _, piece in executor.map(job, pieces(left, next_size)):
             fitting = len(piece.places) * _PIECE_SECONDS / max(piece.host_seconds, 1e-6)
-            size = max(1, min(int(fitting), 2 * size, _LARGEST_PIECE))
+            size = max(1, min(int(fitting), 2 * size, LARGEST_PIECE))
             yield (sweep := sweep.plus(piece.places, piece.tally))
 
 

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from zxbench.errors import InputError
 from zxbench.files import decode, read_bytes, write_whole
+from zxbench.machine.timing import Clock
 from zxbench.workload.sweep.identity import Identity
 from zxbench.workload.sweep.places import joined
 from zxbench.workload.sweep.record import Sweep
@@ -63,12 +64,12 @@ def read_sweep(path: str | PathLike[str]) -> Sweep:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{path} does not hold the results of a sweep; name another file")
     if (version := document.get("version")) != VERSION:
-        raise InputError(f"{path} is of version {version}; this zxbench reads version {VERSION}")
+        raise InputError(f"{path} is of version {version!r}; this zxbench reads version {VERSION}")
     try:
         return _checked(_sweep(document))
     except KeyError as error:
         raise _damaged(path, f"it has no {error}") from error
-    except (TypeError, ValueError, OverflowError) as error:
+    except (TypeError, ValueError, OverflowError, InputError) as error:
         raise _damaged(path, str(error)) from error
 
 
@@ -113,6 +114,7 @@ def _shaped(shape: type[Shape], found: Mapping[str, Any]) -> Shape:
 
 def _checked(sweep: Sweep) -> Sweep:
     tally, size = sweep.tally, sweep.identity.space_size
+    Clock(sweep.identity.clock_mhz)
     holds = (
         size > 0
         and all(one.start >= 0 and one.stop <= size for one in sweep.done)

@@ -170,3 +170,11 @@ def test_help_loads_nothing_heavy():
     script = "import sys, zxbench.cli as c; c.main(['--help']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"numpy", "rich", "skoolkit", "z80", "matplotlib", "distributed"}.isdisjoint(loaded)
+
+
+def test_code_that_would_load_over_its_own_loader_is_refused(cli, write):
+    write("loader.bas", '10 LOAD "" CODE\n')
+    write("low.asm", "org 23760\nret")
+    ran = cli("build loader.bas low.asm")
+    assert ran.status == 2
+    assert "memory that the BASIC program needs" in ran.err

@@ -106,6 +106,11 @@ def test_a_run_goes_on_from_a_stop_to_its_next_pass(machine):
     assert machine.engine.registers().bc == 10_000 - 2_599
 
 
+def test_a_stop_that_was_left_unwatched_is_met_on_its_next_pass(machine):
+    call(machine, counted_loop(100), stop_at="turn")
+    assert machine.run(limit=4).tstates + machine.run(stop_at=0x8003).tstates == 28
+
+
 def test_passes_are_counted_once_whenever_the_interrupt_falls(spectrum):
     plain = call(spectrum, counted_loop(60_000))
     with spectrum.probing(counter := PassCounter([0x8003])):

@@ -60,6 +60,7 @@ def loading_tape(
     program = _starting(program)
     loads = _loads(program)
     if any(not load.is_screen for load in loads):
+        _check_room(name, program, "the BASIC program", images)
         return program_blocks(name, program) + _asked_for(name, loads, images, screen)
     _check_beside(name, program, images)
     early, late = (None, screen) if loads else (screen, None)

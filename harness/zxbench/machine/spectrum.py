@@ -137,6 +137,8 @@ class Spectrum:
         engine = self.engine
         start = engine.now
         stops = _STOPS if stop_at is None else _STOPS | {stop_at}
+        if self._stop_to_pass not in stops:
+            self._stop_to_pass = None
         advance = self._advance if self._typist.script or self.probe else engine.run
         ending = None
         while ending is None:

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from zxbench.build.assembler.tokens import Tokens
 
@@ -57,6 +58,7 @@ def evaluate(tokens: Tokens, values: Mapping[str, int], *, tight_signs: bool = F
     return None if reader.unread else value
 
 
+@lru_cache(maxsize=4096)
 def number(token: str) -> int | None:
     """A numeric literal's value as written, before pasmo cuts it to 16 bits."""
     text = token[0] + token[1:].upper().replace("$", "")

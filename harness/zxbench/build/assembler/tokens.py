@@ -59,10 +59,12 @@ def tokenise(code: str) -> Tokens:
     return tuple(tokens[1:] if tokens and tokens[0].isdigit() else tokens)
 
 
+@lru_cache(maxsize=4096)
 def is_name(token: str) -> bool:
     return _NAME.fullmatch(token) is not None
 
 
+@lru_cache(maxsize=4096)
 def parse(tokens: Tokens) -> Statement:
     label = ""
     if tokens and tokens[0].upper() not in KEYWORDS:

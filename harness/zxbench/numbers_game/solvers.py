@@ -30,7 +30,7 @@ class Solver:
 SOLVERS = {
     solver.name: solver
     for solver in [
-        Solver("fast", fast.OPTIONS, fast.search, 3_000_000),
+        Solver("fast", fast.OPTIONS, fast.search, 30_000_000),
         Solver("classic", classic.OPTIONS, classic.search, 830_000),
         Solver("descent", descent.OPTIONS, descent.search, None),
     ]

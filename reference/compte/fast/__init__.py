@@ -17,6 +17,6 @@ OPTIONS: tuple[Option, ...] = (
 
 
 def search(game: Game, settings: Settings | None = None) -> Search:
-    """Run to the end. An operation is one window that is asked of a rest within its reach."""
+    """Run to the end. An operation is one window that is asked of a set."""
     rules = {name for name, value in settle(OPTIONS, settings).items() if value == "on"}
     return Searcher(game, rules).search()

@@ -54,6 +54,7 @@ class Searcher:
             for size in range(1, count + 1):
                 if size <= LARGEST_LISTED:
                     for tile_set in self.sets.on_offer(every_tile, size):
+                        self.operations += 1
                         self.look_up(tile_set, self.root.window, None)
                 else:
                     self.spare = count - size

@@ -1,6 +1,7 @@
 """`zxbench check`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from zxbench.workload.baseline import Record
     from zxbench.workload.check import Check
     from zxbench.workload.config import Project
+    from zxbench.workload.results import Plan, Results
 
 BaselineFile = Annotated[
     Path | None, Option("--baseline", metavar="FILE", help="In place of the project's.")
@@ -50,10 +52,9 @@ def check(
     """Hold each program to right answers, its budget and the baseline."""
     from zxbench.report import check as report
     from zxbench.report.tables import save
-    from zxbench.report.terminal import print_json, progress
+    from zxbench.report.terminal import print_json
     from zxbench.workload import Hardware
-    from zxbench.workload.check import check_results, check_single_cases
-    from zxbench.workload.results import run_plan
+    from zxbench.workload.check import check_single_cases
 
     is_shown = measuring.stdout_is_free(as_json, {"--junit": junit, "--markdown": markdown})
     project = select_project(config, solver, programs)
@@ -75,11 +76,10 @@ def check(
 
     checks = []
     for variant, plan in zip(variants, plans, strict=True):
-        with progress(variant.workload.name, len(plan.cases)) as advance:
-            results = run_plan(variant, plan, workers=workers, advance=advance)
-        earlier = None if update else records
         checks.append(
-            check_single_cases(results) if given else check_results(results, earlier, allowed)
+            check_single_cases(_run(variant, plan, workers))
+            if given
+            else _check(variant, plan, workers, None if update else records, allowed)
         )
         if is_shown:
             (report.print_cases if given else report.print_check)(checks[-1], replay)
@@ -138,6 +138,29 @@ def _build(
     variants = [Variant(workload, settings, hardware) for workload in project.workloads]
     measuring.warn_of_builds(variants)
     return variants
+
+
+def _run(variant: "Variant[Any, Any]", plan: "Plan", workers: int | None) -> "Results":
+    from zxbench.report.terminal import progress
+    from zxbench.workload.results import run_plan
+
+    with progress(variant.workload.name, len(plan.cases)) as advance:
+        return run_plan(variant, plan, workers=workers, advance=advance)
+
+
+def _check(
+    variant: "Variant[Any, Any]",
+    plan: "Plan",
+    workers: int | None,
+    baseline: "Mapping[str, Record] | None",
+    threshold: float,
+) -> "Check":
+    from zxbench.workload.check import check_results
+    from zxbench.workload.proof import read_proof
+
+    if proof := read_proof(variant):
+        plan = proof.joined_to(plan, variant.workload)
+    return replace(check_results(_run(variant, plan, workers), baseline, threshold), proof=proof)
 
 
 def _update(path: Path, checks: "Sequence[Check]", kept: "Mapping[str, Record]") -> None:

@@ -15,6 +15,7 @@ from zxbench.report.tables import (
     visible,
 )
 from zxbench.workload.check import BASELINE, TITLES, Check, Failure
+from zxbench.workload.proof import Proof
 from zxbench.workload.results import broke_down
 
 Replay = Callable[[str, str | None], str]
@@ -24,6 +25,8 @@ Replay = Callable[[str, str | None], str]
 def print_check(check: Check, replay: Replay) -> None:
     print(visible(f"{check.name}: {conditions(check.results)}"))
     print_grid(_figures(check))
+    if check.proof:
+        print(visible(_standing(check.proof)), end="\n\n")
     _print_failures(check, replay)
 
 
@@ -62,6 +65,7 @@ def check_record(check: Check, replay: Replay) -> dict[str, object]:
         "optimal_rate": results.optimal_rate,
         "budget": vars(results.variant.workload.budget),
         "baseline": check.baseline and check.baseline.figures,
+        "proof": check.proof and _proof_record(check.proof),
         "failures": [
             {"gate": gate, **failure._asdict(), "replay": replay(check.name, failure.case)}
             for gate, failures in check.gates.items()
@@ -77,6 +81,7 @@ def checks_markdown(checks: Sequence[Check], replay: Replay) -> str:
             f"### {markdown_text(check.name)}: {'passed' if check.passed else 'failed'}",
             f"{conditions(check.results)}.",
             markdown_grid(_figures(check)),
+            *([markdown_text(_standing(check.proof))] if check.proof else []),
             *(markdown_code(_in_full(check, failure, replay)) for failure in _failures(check)),
         ]
     return "\n\n".join(parts) + "\n"
@@ -98,6 +103,23 @@ def checks_junit(checks: Sequence[Check], replay: Replay) -> str:
         ElementTree.SubElement(suite, "system-out").text = conditions(check.results)
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+
+def _standing(proof: Proof) -> str:
+    done, size = proof.sweep.tally.cases, proof.sweep.identity.space_size
+    extent = f"all {size:,}" if proof.sweep.is_complete else f"{done:,} of {size:,}"
+    sweep = f"The sweep in {proof.file.name}, of {extent} cases,"
+    if proof.difference:
+        return f"{sweep} no longer describes this program: it was made with {proof.difference}."
+    return f"{sweep} describes today's bytes{', and has failures' * bool(proof.sweep.failures())}."
+
+
+def _proof_record(proof: Proof) -> dict[str, object]:
+    return {
+        "current": proof.difference is None,
+        "complete": proof.sweep.is_complete,
+        "cases": proof.sweep.tally.cases,
+    }
 
 
 def _totals(checks: Sequence[Check]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from zxbench.workload.baseline import FIGURES, Record
+from zxbench.workload.proof import Proof
 from zxbench.workload.results import MOST_BREAKDOWNS, Results, broke_down
 
 ANSWERS, BASELINE = "answers", "baseline"
@@ -34,6 +35,7 @@ class Check:
     """The figures as a baseline holds them. None if a case broke down."""
     baseline: Record | None = None
     """What they were compared with."""
+    proof: Proof | None = None
 
     @property
     def name(self) -> str:

@@ -14,7 +14,7 @@ from zxbench.workload.options import Option, Settings
 from zxbench.workload.user_code import UserObject
 from zxbench.workload.workload import Budget, Verdict, Workload
 
-_SETTABLE = ("name", "options", "budget", "default_cases", "contended", "unit")
+_SETTABLE = ("name", "options", "budget", "default_cases", "contended", "unit", "proof")
 
 
 class UserWorkload(Workload[Any, Any]):
@@ -86,11 +86,13 @@ class UserWorkload(Workload[Any, Any]):
 
 
 def _make(maker: UserObject, arguments: Mapping[str, Any]) -> Workload[Any, Any]:
-    """From a class, a function or an instance. A relative `source` lies beside its file."""
+    """From a class, a function or an instance. Its `source` and `proof` lie beside its file."""
     found = maker.load()
     workload = maker.call(found, **arguments) if callable(found) else found
     if not isinstance(workload, Workload):
         raise InputError(f"{maker} is not a zxbench.Workload, and does not make one")
+    if workload.proof is not None and isinstance(maker.home, Path):
+        workload.proof = maker.home.parent / workload.proof
     if hasattr(workload, "source"):
         if isinstance(maker.home, Path) and not Path(workload.source).is_absolute():
             workload.source = maker.home.parent / workload.source

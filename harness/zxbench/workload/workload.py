@@ -52,6 +52,8 @@ class Workload(ABC, Generic[Case, Answer]):
     source: str | PathLike[str]
     options: Sequence[Option] = ()
     budget: Budget = Budget()
+    proof: str | PathLike[str] | None = None
+    """The results of a sweep. A check runs its slowest cases, and says if it is of this build."""
     default_cases: int = 100
     """How many random cases are run unless the user gives a number."""
     contended: bool = False

@@ -11,7 +11,7 @@ from zxbench.workload.user_code import UserObject
 from zxbench.workload.user_workload import UserWorkload
 from zxbench.workload.workload import Budget, Workload
 
-_COMMON_KEYS = ("budget", "settings", "random_cases", "contended", "unit")
+_COMMON_KEYS = ("budget", "settings", "random_cases", "contended", "unit", "proof")
 _PYTHON_KEYS = ("workload", "arguments")
 
 
@@ -24,6 +24,8 @@ def read_program(name: str, table: Table) -> Workload[Any, Any]:
     workload.budget = _budget(table.table("budget"), workload.budget)
     workload.options = _with_defaults(table.table("settings"), workload)
     workload.unit = table.get("unit", str) or workload.unit
+    if proof := table.get("proof", str):
+        workload.proof = table.near(proof)
     if (count := table.whole("random_cases", least=0)) is not None:
         workload.default_cases = count
     if (contended := table.get("contended", bool)) is not None:

@@ -1,0 +1,50 @@
+import pytest
+
+PROJECT = """
+version = 1
+[programs.wait]
+source = "wait.asm"
+inputs = { b = { from = 1, to = 250 } }
+random_cases = 3
+proof = "wait.sweep.json"
+"""
+# Slow for one value only, which neither a corner of the range nor the sample finds.
+SOURCE = "ld a,b\ncp 77\nret nz\nturn: djnz turn\nret\n"
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path):
+    (tmp_path / "zxbench.toml").write_text(PROJECT)
+    (tmp_path / "wait.asm").write_text(SOURCE)
+
+
+def check(cli):
+    ran = cli("check --json")
+    assert ran.status == 0
+    return ran.records[0]
+
+
+def test_the_slowest_cases_of_the_sweep_join_the_check(cli):
+    assert (check(cli)["proof"], check(cli)["max_tstates"]) == (None, 22)
+    cli("sweep")
+    assert check(cli)["proof"] == {"current": True, "complete": True, "cases": 250}
+    assert check(cli)["slowest_case"] == "b=77"
+    assert "of all 250 cases, describes today's bytes." in cli("check").out
+
+
+def test_a_part_is_not_called_the_whole(cli):
+    cli("sweep --range 0:10")
+    assert "of 10 of 250 cases" in cli("check").out
+
+
+def test_other_bytes_are_pointed_out_and_do_not_fail(cli, tmp_path):
+    cli("sweep")
+    (tmp_path / "wait.asm").write_text(f"nop\n{SOURCE}")
+    assert (check(cli)["proof"]["current"], check(cli)["slowest_case"]) == (False, "b=77")
+    assert "made with a different build" in cli("check --markdown -").out
+
+
+def test_cases_from_another_space_are_left_out(cli, tmp_path):
+    cli("sweep")
+    (tmp_path / "zxbench.toml").write_text(PROJECT.replace("250", "50"))
+    assert (check(cli)["proof"]["current"], check(cli)["max_tstates"]) == (False, 22)

@@ -1,4 +1,4 @@
-"""A cycle-exact test bench for ZX Spectrum programs."""
+"""A cycle-exact test bench for ZX Spectrum programs. `__all__` is its whole public API."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -7,8 +7,11 @@ if TYPE_CHECKING:
     from zxbench.build.assembler import assemble, assemble_text
     from zxbench.build.basic import list_program, tokenise, tokenise_text
     from zxbench.build.image import BasicProgram, Image
+    from zxbench.build.loader import loading_tape
+    from zxbench.build.tape import read_tape, write_tape
     from zxbench.errors import BenchError, InputError, MissingToolError, ProgramError
     from zxbench.machine import Ending, Registers, Run, Spectrum
+    from zxbench.numbers_game.workloads import solver_workload
     from zxbench.profile import Profile, profiling
     from zxbench.program import Program, Result, Timing
     from zxbench.workload import (
@@ -21,7 +24,11 @@ if TYPE_CHECKING:
         Verdict,
         Workload,
     )
+    from zxbench.workload.check import check_results
+    from zxbench.workload.compare import compare_variants
     from zxbench.workload.config import load_project
+    from zxbench.workload.results import plan_cases, run_plan
+    from zxbench.workload.sweep import read_sweep, run_sweep
 
 __all__ = [
     "BasicProgram",
@@ -48,23 +55,41 @@ __all__ = [
     "Workload",
     "assemble",
     "assemble_text",
+    "check_results",
+    "compare_variants",
     "list_program",
     "load_project",
+    "loading_tape",
+    "plan_cases",
     "profiling",
+    "read_sweep",
+    "read_tape",
+    "run_plan",
+    "run_sweep",
+    "solver_workload",
     "tokenise",
     "tokenise_text",
+    "write_tape",
 ]
 
+# The lightest first.
 _HOMES = (
     "errors",
     "build.image",
     "build.assembler",
     "build.basic",
+    "build.tape",
+    "build.loader",
     "machine",
     "program",
+    "profile",
     "workload",
     "workload.config",
-    "profile",
+    "workload.results",
+    "workload.check",
+    "workload.compare",
+    "workload.sweep",
+    "numbers_game.workloads",
 )
 
 if not TYPE_CHECKING:

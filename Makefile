@@ -4,7 +4,7 @@ READY := .venv/ready
 # Small enough for the BASIC prototype to finish within seconds on the host.
 GAME := 25 50 75 100 3 6 --target 456
 
-.PHONY: demo test lint installs bench prebuilt clean pasmo
+.PHONY: demo test lint check installs bench proof prebuilt screenshot clean pasmo
 
 demo: $(READY) pasmo
 	$(BIN)/zxbench build -o compte.tap
@@ -19,8 +19,20 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+check: $(READY) pasmo
+	$(BIN)/zxbench check
+
 installs: $(READY)
 	$(BIN)/python -m pytest -n auto -m installs tests/packaging
+
+proof: $(READY) pasmo
+	$(BIN)/zxbench sweep --solver fast --results harness/zxbench/numbers_game/fast.sweep.json
+
+# The keys suit the deal that their own timing brings about.
+screenshot: $(READY) pasmo
+	$(BIN)/zxbench build -o compte.tap
+	$(BIN)/zxbench run compte.tap --keys 'e1{pause}{pause}7+4*25+6*3\nf' --limit 10s \
+		--png docs/compte.png
 
 prebuilt: $(READY) pasmo
 	$(BIN)/python scripts/prebuild.py
@@ -28,6 +40,7 @@ prebuilt: $(READY) pasmo
 bench: $(READY) pasmo
 	$(BIN)/python benchmarks/solvers.py
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/sweep.py
 	$(BIN)/python benchmarks/reference.py
 
 $(READY): pyproject.toml

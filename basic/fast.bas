@@ -126,8 +126,8 @@
 1840 GO SUB 20: IF rest THEN LET result=0
 1850 RETURN
 
-1900 REM check the clock
-1910 IF limit THEN IF FN t()>deadline THEN LET status=1: LET ended=1
+1900 REM check the clock. An answer of w tiles takes longer to publish
+1910 IF limit THEN IF FN t()+350*w>deadline THEN LET status=1: LET ended=1
 1920 RETURN
 
 2000 REM list the triple, unless that is done: each tile with each value of the other two
@@ -181,9 +181,8 @@
 7006 LET m=0: LET low=0: LET high=0: LET set=0: LET made=0: LET v=0: LET allowed=0: LET o$=""
 7010 LET status=0: LET ops=0: LET steps=0: LET ended=0: LET gap=1024: LET rows=0
 # An interrupt between the PEEKs gives too low a time, so it is read twice.
-# The last 400 frames are kept for the operation under way and for publishing.
 7020 LET deadline=FN t(): IF FN t()>deadline+100 THEN LET deadline=FN t()
-7030 LET deadline=deadline+limit-400
+7030 LET deadline=deadline+limit+200
 7040 DIM l(3): DIM h(3): DIM q(3): DIM z(3): DIM u(3): DIM r(3): DIM k(3): DIM w(3): DIM o(3): DIM i(3): DIM j(3)
 7050 DIM n(63): DIM x(63): DIM y(63): DIM b(63): DIM m(63): DIM g(63): DIM e$(63,6): DIM p(63,4)
 7060 DIM a(7): DIM c(20): DIM v(20,33): DIM e(3,3): DIM s(5,4)

@@ -1,12 +1,12 @@
 ; Long division of a 24-bit number, a byte at a time. Leading bytes that are
-; below the divisor cost next to nothing.
+; below the divisor cost next to nothing. It needs divide.asm.
 
-; Eight bits of a division. The quotient's bits come out inverted: seven in E,
-; below a stray one, and the last in the carry.
+; Bring down some of E's bits, from the top. The quotient's bits come out inverted:
+; the last in the carry, and the others at the bottom of E.
 ; In:       A:E = the dividend, L = the divisor, above A and 1 to 127
 ; Out:      A = the remainder
-divide_bits macro
-        rept 8
+divide_bits macro bits
+        rept bits
         rl e
         rla
         cp l
@@ -18,8 +18,9 @@ divide_bits macro
 ; In:       C:DE = the dividend, HL = the divisor, 1 to 32767
 ; Out:      C:DE = the quotient, HL = the remainder
 ; Destroys: AF, B
+; Cost:     76 bytes, 221/602/1453 T
 divide_long: proc
-        local wide_divisor, both_wide, next_byte, four_bits, two_bits, one_bit
+        local wide_divisor, both_wide, top_done, next_byte, four_bits, two_bits, one_bit
         ld a,l
         and 128
         or h
@@ -45,9 +46,10 @@ both_wide:                              ; the top byte holds the divisor once at
         ld h,0
         ld a,1
         sbc hl,bc
-        jr nc,$ + 4
+        jr nc,top_done
         add hl,bc
         dec a
+top_done:
         push af
         ld a,d
         call next_byte
@@ -80,8 +82,9 @@ one_bit:
 ; In:       C:DE = the dividend, L = the divisor, 1 to 127
 ; Out:      C:DE = the quotient, A = the remainder
 ; Destroys: F, B, H
+; Cost:     30 bytes, 299/492/873 T
 divide_long_byte: proc
-        local three_bytes
+        local three_bytes, middle_byte
         ld a,c
         or a
         jr nz,three_bytes
@@ -95,10 +98,11 @@ three_bytes:
         ld e,c
         ld c,0
         cp l
-        jr c,$ + 7
+        jr c,middle_byte
         xor a
         call divide_step
         ld c,e
+middle_byte:
         ld e,d
         call divide_step
         ld d,e
@@ -108,8 +112,9 @@ three_bytes:
 ; In:       A:E = the dividend, L = the divisor, above A and 1 to 127
 ; Out:      E = the quotient, A = the remainder
 ; Destroys: F, H
+; Cost:     63 bytes, 250/256/258 T
 divide_step:
-        divide_bits
+        divide_bits 8
         ld h,a
         ld a,e
         rla
@@ -118,28 +123,37 @@ divide_step:
         ld a,h
         ret
 
-; A byte is seldom many times its divisor, so this one doubles the divisor up to it.
+; A byte is seldom 16 times its divisor, so half the bits can mostly be skipped.
 ; In:       A = the dividend, L = the divisor, 1 to 127
 ; Out:      D = the quotient, A = the remainder
 ; Destroys: F, B, H
+; Cost:     58 bytes, 203/224/347 T
 divide_bytes: proc
-        local double, halve, too_large
-        ld h,l
-        ld b,0
-        ld d,b
-double: inc b
-        sla h
-        jr c,halve
-        cp h
-        jr nc,double
-        or a
-halve:  rr h
-        cp h
-        jr c,too_large
-        sub h
-too_large:
-        ccf
-        rl d
-        djnz halve
+        local every_bit
+        ld b,e
+        ld e,a
+        rept 4
+        rrca
+        endm
+        ld h,a
+        and 15
+        cp l
+        jr nc,every_bit
+        ld e,h
+        divide_bits 4
+        ld h,a
+        ld a,e
+        rla
+        cpl
+        and 15
+        ld d,a
+        ld e,b
+        ld a,h
+        ret
+every_bit:
+        xor a
+        call divide_step
+        ld d,e
+        ld e,b
         ret
         endp

@@ -3,6 +3,7 @@
 ; In:       C:DE, HL = the factors
 ; Out:      A:HL = their product, or carry if that needs more than 24 bits
 ; Destroys: F, BC, DE
+; Cost:     34 bytes, 94/419/1403 T
 multiply_long:
         ld a,h
         or c
@@ -35,6 +36,7 @@ multiply_long:
 ; In:       C:DE, B = the factors
 ; Out:      A:HL = their product, or carry if that needs more than 24 bits
 ; Destroys: F, BC, DE
+; Cost:     28 bytes, 55/249/606 T
 multiply_long_byte: proc
         local odd, double, halve, last
         xor a
@@ -62,6 +64,7 @@ last:   ret nc
 ; In:       DE, L = the factors, C = 0
 ; Out:      A:HL = their product; no carry
 ; Destroys: F
+; Cost:     74 bytes, 118/178/301 T
 multiply_word_byte: proc
         local bits
         ld a,l

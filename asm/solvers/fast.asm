@@ -1,29 +1,11 @@
 ; The fast solver: the best answer to any game, in the fewest steps. See docs/fast.md.
 ; Sets of up to three tiles list their values; larger sets work backward from the target.
 
+        include "fast/options.asm"
+
         if not defined ORIGIN
-ORIGIN          equ 32768
+ORIGIN  equ 32768
         endif
-
-; The prune rules. Each is on (1) or off (0); none of them loses an answer.
-        if not defined OPT_REACH
-OPT_REACH       equ 1                   ; never ask a set for more than it can make
-        endif
-        if not defined OPT_RUNS
-OPT_RUNS        equ 1                   ; one order for a run of + and -, or of * and /
-        endif
-        if not defined OPT_TWINS
-OPT_TWINS       equ 1                   ; equal tiles are taken in one order
-        endif
-        if not defined OPT_PAIRED
-OPT_PAIRED      equ 1                   ; list what two pairs make, to skip their splits
-        endif
-        if not defined OPT_ONES
-OPT_ONES        equ 1                   ; no * or / by 1
-        endif
-
-SPARE_FRAMES    equ 2
-
         org ORIGIN
 
         include "common/block.asm"
@@ -33,6 +15,7 @@ SPARE_FRAMES    equ 2
         include "../arithmetic/divide_long.asm"
         include "../arithmetic/multiply_long.asm"
         include "fast/layout.asm"
+        include "fast/macros.asm"
         include "fast/search.asm"
         include "fast/sets.asm"
         include "fast/lists.asm"

@@ -1,4 +1,4 @@
-; The askers that look values up: those of triples, pairs and tiles.
+; The askers that look values up, in a triple or a pair. Their contract is that of ask.
 
 ; Point ask at the routine for a rest of A tiles.
 ; Destroys: F, HL

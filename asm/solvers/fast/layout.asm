@@ -7,21 +7,24 @@ FIRST_TILE      equ 4
 EVERY_TILE      equ 256 - FIRST_TILE
 
 ; A set's record is four bytes in the page BOUNDS and four in the next, DETAILS.
-;               BOUNDS + 0..2   + 3     DETAILS + 0   + 1          + 2        + 3
-; tile          most            size    0             0            0          0
-; pair          most            size    sum           difference   quotient   excess
-; triple        most            size    list                       bit        page
-; four tiles    most            size    list, or 0 until it is needed
-; A pair's product is most - excess. A triple's values below 256 are its bit in its
-; page of SMALL_VALUES. A list holds the values from 256 up, in order, then LIST_END;
-; its pointer is one byte short. Only a triple's product can be larger still.
+; In BOUNDS are its most, a long, and the set whose most bounds it in this round:
+; itself, or its largest tiles while some are to be left over. In DETAILS are:
+;   tile          0, the tile, 0, 0
+;   pair          sum, the product's low byte, difference, quotient or 0
+;   triple        its list less one (a word), its bit, its page of SMALL_VALUES
+;   four tiles    the highest high byte of what two pairs make, their list (a word,
+;                 0 until it is needed), how many tiles count in this round
+;   more          -, -, -, how many tiles count in this round
+; A pair's product has the high byte of its most. A triple's values below 256 are
+; bits in SMALL_VALUES. Its list has the others in order, then LIST_END; only its
+; product can be too large for the list.
 LIST_END        equ 65535
 TRIPLES         equ 20
 FOURS           equ 15
 SMALL_PAGES     equ (TRIPLES + 7) / 8
 NO_TRIPLE       equ 255                 ; in COMMON_TILES
-TRIPLE_LIST     equ 2 * (17 + 1)        ; the most bytes that a list can take
-PAIRED_LIST     equ 2 * (42 + 1)
+TRIPLE_LIST     equ 2 * (17 + 1)        ; the most bytes that a triple's list can take,
+PAIRED_LIST     equ 2 * (42 + 1)        ; and that of four tiles
 
 ; A window holds the values from low to low + slack. A slack whose high byte is
 ; ENDLESS has overflowed, and stays so: the replay weeds out what it lets in.
@@ -67,74 +70,3 @@ node_end:       db DETAILS              ; makes rest a pointer
 NODE_SIZE       equ node_end - node
 LINK_SIZE       equ node_end - link
 MAX_LINKS       equ 4                   ; the game's, and sets of six, five and four
-
-; In:       A = a set, not empty
-; Out:      B = its first tile; A = the others, and Z if there are none
-; Destroys: C
-take_first macro
-        ld c,a
-        neg
-        and c
-        ld b,a
-        xor c
-        endm
-
-; Destroys: A
-set_operation macro which
-        ld a,which
-        ld (operation),a
-        endm
-
-; Out:      A = the tiles of set A that do not follow a twin in it
-; Destroys: F, BC
-drop_twins macro
-        if OPT_TWINS
-        ld bc,(twins)
-        ld b,a
-        rlca
-        and c
-        cpl
-        and b
-        endif
-        endm
-
-; Return if the rest cannot reach A:DE.
-; Destroys: F, HL
-need_reach macro
-        if OPT_REACH
-        ld (asked_top),a
-        ld hl,(rest)
-        dec h
-        set 0,l
-        set 1,l
-        ld l,(hl)
-        ld a,(hl)
-        sub e
-        inc l
-        ld a,(hl)
-        sbc a,d
-        inc l
-        ld a,(hl)
-        ld hl,asked_top
-        sbc a,(hl)
-        ret c
-        ld a,(hl)
-        endif
-        endm
-
-; In:       A = a pair
-; Out:      DE = its product; HL = the address of the low byte
-; Destroys: F
-load_product macro
-        ld l,a
-        inc l
-        ld h,BOUNDS
-        ld d,(hl)
-        inc h
-        ld e,(hl)
-        endm
-
-; Set counted to the number of bits in members, while assembling.
-count_members macro
-counted defl (members & 1) + (members >> 1 & 1) + (members >> 2 & 1) + (members >> 3 & 1) + (members >> 4 & 1) + (members >> 5)
-        endm

@@ -1,4 +1,4 @@
-; Lists are built one at a time, each below the last, from LIST_END downward.
+; A triple's list of large values. Each is built below the last, from LIST_END downward.
 
 ; Destroys: HL
 open_list:
@@ -10,6 +10,7 @@ open_list:
         ld (list_start),hl
         ret
 
+; Narrow COMMON_TILES, which filter_large reads.
 ; In:       L = the low byte of a large value of the triple in rest
 ; Destroys: AF, DE
 note_common:

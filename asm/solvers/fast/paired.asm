@@ -5,7 +5,7 @@
 ; Out:      carry if two pairs cannot hit the node's window
 ; Destroys: AF, BC, DE, HL
 check_paired: proc
-        local listed, next, near, missed
+        local listed, next, missed
         ld a,(low_top)
         add a,255
         ret c
@@ -18,7 +18,7 @@ check_paired: proc
         ld h,DETAILS
         ld a,(hl)
         cp d
-        ret c
+        ret c                           ; above the highest high byte
         inc l
         inc l
         ld a,(hl)
@@ -47,7 +47,7 @@ listed: ld b,(hl)
         dec l
         ld a,(hl)
         cp d
-        ret c                           ; above the list's highest high byte
+        ret c
         push bc
         ld bc,(slack)
         find_high
@@ -61,7 +61,7 @@ next:   inc hl
         ld a,b
         cp (hl)
         jr c,next
-near:   dec hl
+        dec hl
         ld a,c
         cp (hl)
         inc hl
@@ -76,12 +76,13 @@ near:   dec hl
         sbc a,d
         ret nc
         jr next
-missed: or a
+missed: or a                            ; a zero ends the list
         jr nz,next
         scf
         ret
         endp
 
+; Note the sum and the difference of two words of crossed.
 cross macro first, second
         ld hl,(crossed + first)
         ld de,(crossed + second)
@@ -163,7 +164,7 @@ next_split:
 ; Out:      DE = the product of B
 ; Destroys: AF, HL
 join_pair: proc
-        local divide_by, large
+        local divide_by
         ld a,b
         load_product
         ld a,e

@@ -44,7 +44,7 @@ done:   ld (block_value),de
 ; In:       A = the set, C:DE = the value
 ; Destroys: AF, B, HL
 explain: proc
-        local next_tile, next_operator, matched
+        local next_tile, next_operator, matched, not_below
         ld l,a
         dec a
         and l
@@ -90,8 +90,9 @@ matched:
         ld a,(found_value + 2)
         sbc a,b
         pop hl
-        jr nc,$ + 3
+        jr nc,not_below
         inc hl
+not_below:
         ld a,(hl)
         push af
         push bc
@@ -111,7 +112,8 @@ inverses:       db "-+-", "+--", "/*/", "*//", 0
 ; In:       A = an operator
 ; Out:      Z if it turns found_value and operand into a value of the rest, DE
 ; Destroys: AF, BC, HL
-try_inverse:
+try_inverse: proc
+        local not_product
         ld de,(found_value)
         ld bc,(found_value + 2)
         ld hl,(operand)
@@ -129,10 +131,11 @@ try_inverse:
         ld a,(hl)
         inc h
         cp d
-        jr nz,$ + 5
+        jr nz,not_product
         ld a,(hl)
         cp e
-        ret z                           ; the product
+        ret z
+not_product:
         ld a,d
         or a
         ret nz
@@ -147,6 +150,7 @@ try_inverse:
         inc l
         cp (hl)
         ret
+        endp
 
 ; In:       C:DE and B:HL = two longs, A = the operator
 ; Out:      C:DE = the result

@@ -3,11 +3,15 @@
 ; In:       C:DE = the value
 ; Destroys: every register
 found:  proc
-        local next_node, at_the_top
+        local replay, next_node, at_the_top
         ld (found_value),de
         ld a,c
         ld (found_value + 2),a
-        ld ix,node
+        ld a,(gap + 1)
+        cp high FIRST_GAP
+        jr z,replay                     ; the first tile gives an answer, however short the limit
+        check_clock
+replay: ld ix,node
         push ix
 next_node:
         ld a,(ix + operation - node)
@@ -52,7 +56,6 @@ at_the_top:
         ld (ix + node_low + 1 - node),d
         ld (ix + slack - node),l
         ld (ix + slack + 1 - node),h
-        check_clock
         ret
         endp
 

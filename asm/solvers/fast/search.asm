@@ -71,7 +71,7 @@ call_routine:
 ; first learns how many of its tiles count, and which of them reach furthest.
 ; Destroys: every register
 ask_all_tiles: proc
-        local next_set, trim, trimmed, next_size, chosen
+        local next_set, trim, trimmed, next_size
         ld (spare),a
         ld e,a
         ld hl,four_sets
@@ -152,21 +152,19 @@ positive:
         endp
 
 ; The sets of one size, in rising order, then a zero.
-sets_of_size macro wanted_size
-members defl 1
-        rept 63
-        count_members
-        if counted = wanted_size
+sets_of_size macro wanted_size, how_many
+members defl (1 << wanted_size) - 1
+        rept how_many
         db members * FIRST_TILE
-        endif
-members defl members + 1
+lowest  defl members & (64 - members)   ; Gosper's way to the next number with as many bits
+members defl (members + lowest) | ((members xor (members + lowest)) / lowest / 4)
         endm
         db 0
         endm
 
-tile_sets:      sets_of_size 1
-pair_sets:      sets_of_size 2
-triple_sets:    sets_of_size 3
-four_sets:      sets_of_size 4
-five_sets:      sets_of_size 5
-                sets_of_size 6
+tile_sets:      sets_of_size 1, 6
+pair_sets:      sets_of_size 2, 15
+triple_sets:    sets_of_size 3, TRIPLES
+four_sets:      sets_of_size 4, FOURS
+five_sets:      sets_of_size 5, 6
+                sets_of_size 6, 1

@@ -44,7 +44,7 @@ behind: inc hl
 ; is the product of its tiles, but that a 1 does more by being added.
 ; Destroys: AF, BC, DE, HL
 find_mosts: proc
-        local next_tile, next_set, add_one, overflow, store, stored
+        local next_tile, next_set, add_one, joined, store, tile_done
         ld hl,1
         ld (BOUNDS * 256),hl            ; the empty set's
         dec l
@@ -67,7 +67,7 @@ next_set:                               ; A = the tiles before the last
         jr z,add_one
         inc l
         call multiply_long
-        jr stored
+        jr joined
 add_one:
         push de
         push bc
@@ -78,11 +78,11 @@ add_one:
         pop hl
         add hl,de
         adc a,c
-stored: ex de,hl
+joined: ex de,hl
         ld c,a
         pop hl
         jr nc,store
-        ld de,65535
+        ld de,65535                     ; the largest long
         ld c,e
 store:  ld a,l
         ld (hl),e
@@ -98,10 +98,10 @@ store:  ld a,l
         ld b,a
         and l
         ld a,l
-        jr z,overflow
+        jr z,tile_done
         xor b
         jr next_set
-overflow:
+tile_done:
         ld hl,every_tile
         cp (hl)
         jr c,next_tile
@@ -109,7 +109,8 @@ overflow:
         endp
 
 ; Each prepare_ routine takes A = rest = the set, and destroys every register.
-prepare_tile:
+prepare_tile: proc
+        local no_twin
         ld l,a
         ld h,BOUNDS
         ld b,(hl)
@@ -119,10 +120,11 @@ prepare_tile:
         ld l,a
         ld a,b
         cp c
-        jr nz,$ + 9
+        jr nz,no_twin
         ld a,(twins)
         or l
         ld (twins),a
+no_twin:
         endif
         inc h
         xor a
@@ -134,6 +136,7 @@ prepare_tile:
         inc l
         ld (hl),a
         jp ask_for_the_game
+        endp
 
 prepare_pair: proc
         local no_one, inexact
@@ -172,11 +175,13 @@ inexact:
         jp ask_for_the_game
         endp
 
-prepare_triple:
+prepare_triple: proc
+        local same_page
         ld hl,(last_bit)
         rlc l
-        jr nc,$ + 3
+        jr nc,same_page
         inc h
+same_page:
         ld (last_bit),hl
         if OPT_TWINS
         call find_stray_twins
@@ -185,6 +190,7 @@ prepare_triple:
         call list_triple
         check_clock
         jp ask_for_the_game
+        endp
 
 ; Until it is listed, what two pairs make is bounded by most.
 prepare_four:

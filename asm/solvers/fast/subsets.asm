@@ -169,30 +169,20 @@ done:   pop de
 ; Triples take their bits in the order of triple_sets.
 FIRST_FOUR      equ 15
 
-add_bits macro page
-page_bits defl 0
-place   defl 0
-members defl 1
-        rept 63
-        count_members
-        if counted = 3
-        if (place / 8 = page) & ((members & whole) = members)
-page_bits defl page_bits + (1 << (place & 7))
-        endif
-place   defl place + 1
-        endif
-members defl members + 1
-        endm
-        db page_bits
+; One page's bits, less those of the triples that hold a tile which the set lacks.
+bits_on_offer macro with_0, with_1, with_2, with_3, with_4, with_5
+barred  defl ((lacks & 1) * with_0) | ((lacks >> 1 & 1) * with_1) | ((lacks >> 2 & 1) * with_2)
+barred  defl barred | ((lacks >> 3 & 1) * with_3) | ((lacks >> 4 & 1) * with_4) | ((lacks >> 5) * with_5)
+        db 255 - barred
         endm
 
 triples_in:
-whole   defl FIRST_FOUR
+lacks   defl 63 - FIRST_FOUR
         rept 63 - FIRST_FOUR
-        add_bits 0
-        add_bits 1
-        add_bits 2
-whole   defl whole + 1
+        bits_on_offer %10110111, %01011011, %01101101, %10001110, %11110000, %00000000
+        bits_on_offer %00101100, %01010101, %10011010, %11100011, %00000011, %11111100
+        bits_on_offer %00000001, %00000010, %00000100, %00001000, %00001111, %00001111
+lacks   defl lacks - 1
         endm
 
 ; Split each four tiles of the node into two pairs.
@@ -214,10 +204,10 @@ next:   ld a,(de)
         ld a,(de)
         ld l,a
         ld h,DETAILS
-        ld a,(node_low + 1)
+        ld a,(hl)
+        ld hl,node_low + 1
         cp (hl)
-        jr z,$ + 4
-        jr nc,skip                      ; above the list's highest high byte
+        jr c,skip                       ; check_paired's first test, for less
         endif
         push bc
         push de

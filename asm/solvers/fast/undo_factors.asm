@@ -16,7 +16,8 @@ load_factor macro
 ; rest * operand. One division finds the window's first multiple, if it has one.
 ; This is the solver's busiest path, so 16 bits by 7 is written out here.
 undo_multiply: proc
-        local on_a_multiple, in_window, narrow, long, long_multiple, past_low, scale, asked, divided
+        local any_parity, low_byte, on_a_multiple, in_window, narrow, several
+        local long, long_multiple, past_low, scale, divided
         if OPT_RUNS
         ld hl,(rank)
         ld a,l
@@ -27,16 +28,29 @@ undo_multiply: proc
         ld de,(node_low)
         ld a,(low_top)
         or h
-        jr nz,long
+        jp nz,long
+        ld bc,(slack)
+        or b
+        or c
+        jr nz,any_parity
+        ld a,l
+        dec a
+        and e
         or l
-        jp m,long
+        xor l
+        ret nz                          ; one value, and the operand ends in more zero bits
+any_parity:
+        bit 7,l
+        jr nz,long
         ld a,d
         ld d,h
         cp l
-        call nc,divide_bytes
-        divide_bits
-        rl e
+        jr c,low_byte
+        call divide_bytes
         ld bc,(slack)
+low_byte:
+        divide_bits 8
+        rl e
         or a
         jr z,on_a_multiple
         sub l                           ; minus the way up to the next multiple
@@ -60,12 +74,13 @@ on_a_multiple:
 narrow: set_operation '*'
         ld a,c
         cp l
-        sbc a,a
-        cpl
-        or b
-        jr nz,$ + 6
+        jr nc,several
+        ld a,b
+        or a
+        jr nz,several
         ld c,a                          ; the window holds one multiple only
         jp ask
+several:
         xor a
         jr scale
 
@@ -118,7 +133,7 @@ divided:
 
 ; rest / operand. Not every value in this window divides: the replay finds out.
 undo_divide: proc
-        local scaled
+        local endless, scaled
         if OPT_RUNS
         ld a,(rank)
         ld hl,divisor_from
@@ -149,10 +164,11 @@ undo_divide: proc
         call multiply_long
         ld b,h
         ld c,l
-        adc a,0
-        jr c,$ + 4
+        jr c,endless
+        or a
         jr z,scaled
-        ld bc,65535                     ; ENDLESS
+endless:
+        ld bc,65535
 scaled: pop de
         pop af
         jp ask
@@ -161,7 +177,7 @@ scaled: pop de
 ; operand / rest, so the rest is from operand / high, rounded up, to operand / low.
 ; It is below 32768: a larger one is a product, which divides tile by tile.
 undo_divide_into: proc
-        local fits, window, from_one, asked
+        local fits, window, from_one
         ld hl,(node_low)
         ld de,(operand)
         ld bc,(low_top)

@@ -73,7 +73,9 @@ def test_pieces_that_are_cut_short_are_finished(project, cli, undisturbed, monke
 def test_budgets(project, cli, budget, part, broken):
     project.configure(f"budget = {{{budget}}}")
     ran = cli(f"sweep --range {part} --json")
-    assert (ran.status, list(ran.records[0]["failures"])) == (len(broken), broken)
+    [record] = ran.records
+    assert (ran.status, record["passed"]) == (len(broken), not broken)
+    assert [failure["gate"] for failure in record["failures"]] == broken
 
 
 def test_the_optimal_rate_fails_once_it_is_out_of_reach(project, cli):
@@ -81,13 +83,13 @@ def test_the_optimal_rate_fails_once_it_is_out_of_reach(project, cli):
     assert cli("sweep --range :4").status == 0
     ran = cli("sweep --range :5")
     assert ran.status == 1
-    assert "FAILED optimal answers: 4 of 3,000 are missed" in ran.out
+    assert "FAIL count: optimal answers: 4 of 3,000 are missed" in ran.out
 
 
 def test_a_crash_is_a_fault_with_no_time(project, cli):
     ran = cli("sweep --range 2000:2001")
     assert ran.status == 1
-    assert re.search(r"FAILED 1 wrong or missing; case 2000: .*a write to the ROM", ran.out)
+    assert re.search(r"FAIL count: 1 wrong or missing; case 2000: .*a write to the ROM", ran.out)
     assert project.saved()["slowest"] == []
 
 

@@ -123,10 +123,10 @@ def _watching(path: Path) -> "Iterator[Callable[[Sweep, int], None]]":
             note(f"{path}: {sweep.tally.cases:,} cases done, {left:,} to run")
             advance, total = bar.enter_context(progress(sweep.identity.program, left)), left
         advance(total - left)
-        for kind, message in sweep.failures().items():
-            if left and kind not in told:
-                told.add(kind)
-                warn(visible(message.partition("\n")[0]))
+        for gate, failure in sweep.failures().items():
+            if left and gate not in told:
+                told.add(gate)
+                warn(visible(failure.message.partition("\n")[0]))
 
     try:
         with ExitStack() as bar:

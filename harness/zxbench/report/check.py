@@ -14,7 +14,8 @@ from zxbench.report.tables import (
     print_grid,
     visible,
 )
-from zxbench.workload.check import BASELINE, TITLES, Check, Failure
+from zxbench.workload.check import BASELINE, Check
+from zxbench.workload.gates import TITLES, Failure
 from zxbench.workload.proof import Proof
 from zxbench.workload.results import broke_down
 

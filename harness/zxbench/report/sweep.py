@@ -13,13 +13,14 @@ _SHOWN_CASES = 5
 
 def sweep_record(sweep: Sweep) -> dict[str, object]:
     """The results file's content, and what follows from it."""
-    tally = sweep.tally
+    tally, failures = sweep.tally, sweep.failures()
     return sweep_document(sweep) | {
         "complete": sweep.is_complete,
         "mean_tstates": tally.mean_tstates,
         "max_tstates": tally.max_tstates,
         "optimal_rate": tally.optimal / tally.cases if tally.cases else None,
-        "failures": sweep.failures(),
+        "passed": not failures,
+        "failures": [{"gate": gate, **one._asdict()} for gate, one in failures.items()],
     }
 
 
@@ -42,8 +43,8 @@ def show_sweep(sweep: Sweep) -> None:
     for grid in _grids(sweep):
         if grid.rows:
             print_grid(grid)
-    for message in sweep.failures().values():
-        print(f"FAILED {visible(message)}")
+    for failure in sweep.failures().values():
+        print(visible(f"FAIL {identity.program}: {failure.message}"))
     if not sweep.failures():
         print("Passed." if sweep.is_complete else "Nothing has failed so far.")
 

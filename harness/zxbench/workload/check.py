@@ -2,28 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from zxbench.workload.baseline import FIGURES, Record
+from zxbench.workload.gates import ANSWERS, OPTIMAL_RATE, TITLES, Failure, bound_gates, precise
 from zxbench.workload.proof import Proof
 from zxbench.workload.results import MOST_BREAKDOWNS, Results, broke_down
 
-ANSWERS, BASELINE = "answers", "baseline"
-TITLES = {
-    "worst_tstates": "worst T-states",
-    "mean_tstates": "mean T-states",
-    "bytes": "bytes",
-    "not_optimal": "answers not optimal",
-}
+BASELINE = "baseline"
 
 _SHOWN_FAULTS = 5
 _ADVICE = "use --update-baseline to accept this run, or --no-baseline"
-
-
-class Failure(NamedTuple):
-    message: str
-    case: str | None = None
-    """A case that shows the failure when it is run alone."""
 
 
 @dataclass(frozen=True)
@@ -98,18 +86,11 @@ def _wrong_answers(results: Results) -> Iterator[Failure]:
 def _budget_gates(results: Results) -> dict[str, list[Failure]]:
     budget = results.variant.workload.budget
     case, worst = _slowest(results)
-    gates = {}
-    for name, value, bound, ending, alone in (
-        ("worst_tstates", worst, budget.worst_tstates, f", in case {case}", case),
-        ("mean_tstates", results.mean_tstates, budget.mean_tstates, f"; slowest: {case}", None),
-        ("bytes", results.size, budget.bytes, "", None),
-    ):
-        if bound is not None and value is not None:
-            excess = f"{_figure(value)} is {_figure(value - bound)} over the budget of {bound:,}"
-            failure = Failure(f"{TITLES[name]}: {excess}{ending}", alone)
-            gates[name] = [failure] if value > bound else []
+    gates = bound_gates(
+        budget, worst=worst, mean=results.mean_tstates, size=results.size, slowest=case
+    )
     if budget.optimal_rate is not None:
-        gates["optimal_rate"] = list(_shortfall(results, budget.optimal_rate))
+        gates[OPTIMAL_RATE] = list(_shortfall(results, budget.optimal_rate))
     return gates
 
 
@@ -144,7 +125,7 @@ def _regressions(
         if 100 * (now - then) > threshold_percent * then:
             percent = f" ({(now - then) / then:+.2%})" if then else ""
             yield Failure(
-                f"{TITLES[name]}: up from {_figure(then)} to {_figure(now)}{percent}, "
+                f"{TITLES[name]}: up from {precise(then)} to {precise(now)}{percent}, "
                 f"past the threshold of {threshold_percent:g}%{endings.get(name, '')}"
             )
 
@@ -152,7 +133,3 @@ def _regressions(
 def _slowest(results: Results) -> tuple[str, int]:
     slowest = max(results.measurements, key=lambda one: one.tstates)
     return results.text_of(slowest), slowest.tstates
-
-
-def _figure(value: float) -> str:
-    return f"{value:,.2f}".removesuffix(".00")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from zxbench.workload.gates import ANSWERS, OPTIMAL_RATE, Failure, bound_gates
 from zxbench.workload.sweep.identity import Identity
 from zxbench.workload.sweep.places import joined
 from zxbench.workload.sweep.tally import Tally
@@ -24,27 +25,28 @@ class Sweep:
     def plus(self, places: range, tally: Tally) -> "Sweep":
         return replace(self, done=joined([*self.done, places]), tally=self.tally + tally)
 
-    def failures(self) -> dict[str, str]:
-        """What has gone wrong, by kind. The cases still to come can mend none of these."""
-        return dict(self._failures())
+    def failures(self) -> dict[str, Failure]:
+        """By gate. The cases still to come can mend none of these."""
+        tally = self.tally
+        bounds = bound_gates(
+            self.budget,
+            worst=tally.max_tstates,
+            mean=tally.mean_tstates if self.is_complete else None,
+            size=tally.size,
+            slowest=tally.slowest[0].case if tally.slowest else None,
+        )
+        gates = {ANSWERS: self._wrong_answers(), **bounds, OPTIMAL_RATE: self._shortfall()}
+        return {gate: failure for gate, failures in gates.items() for failure in failures}
 
-    def _failures(self) -> Iterator[tuple[str, str]]:
-        tally, budget, size = self.tally, self.budget, self.identity.space_size
-        if tally.faults:
-            first = tally.first_faults[0]
-            yield "answers", f"{tally.faults:,} wrong or missing; case {first.case}: {first.fault}"
-        worst, mean = tally.max_tstates, tally.mean_tstates if self.is_complete else None
-        slowest = f", in case {tally.slowest[0].case}" if tally.slowest else ""
-        for kind, title, value, bound, ending in (
-            ("worst_tstates", "worst T-states", worst, budget.worst_tstates, slowest),
-            ("mean_tstates", "mean T-states", mean, budget.mean_tstates, ""),
-            ("bytes", "bytes", tally.size, budget.bytes, ""),
-        ):
-            if value is not None and bound is not None and value > bound:
-                shown = f"{value:,.2f}".removesuffix(".00")
-                yield kind, f"{title}: {shown} is over the budget of {bound:,}{ending}"
+    def _wrong_answers(self) -> Iterator[Failure]:
+        for first in self.tally.first_faults[:1]:
+            count = f"{self.tally.faults:,} wrong or missing"
+            yield Failure(f"{count}; case {first.case}: {first.fault}", first.case)
+
+    def _shortfall(self) -> Iterator[Failure]:
+        tally, size, least = self.tally, self.identity.space_size, self.budget.optimal_rate
         missed = tally.cases - tally.optimal
-        if budget.optimal_rate is not None and (size - missed) / size < budget.optimal_rate:
-            example = (tally.worst_losses or tally.first_faults)[0].case
-            shortfall = f"{missed:,} of {size:,} are missed, too many for {budget.optimal_rate:.2%}"
-            yield "optimal_rate", f"optimal answers: {shortfall}; one is case {example}"
+        if least is not None and (size - missed) / size < least:
+            case = (tally.worst_losses or tally.first_faults)[0].case
+            shortfall = f"{missed:,} of {size:,} are missed, too many for {100 * least:.6g}%"
+            yield Failure(f"optimal answers: {shortfall}; one is case {case}", case)

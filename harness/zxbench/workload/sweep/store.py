@@ -24,6 +24,8 @@ FORMAT, VERSION = "zxbench-sweep", 1
 Shape = TypeVar("Shape")
 _MAX_BYTES = 64 * 1024 * 1024
 _LISTS = ("slowest", "first_faults", "worst_losses")
+_KEYS = {"faults": "wrong", "size": "bytes", "stack_depth": "stack_bytes"}
+"""Fields that are stored under the names that every command's JSON gives them."""
 _LOCK_WAIT_SECONDS = 0.5
 """The workers of a sweep that was killed hold its lock for a moment longer."""
 
@@ -35,7 +37,7 @@ def sweep_document(sweep: Sweep) -> dict[str, Any]:
         "version": VERSION,
         **asdict(sweep.identity),
         "budget": asdict(sweep.budget),
-        **tally,
+        **{_KEYS.get(name, name): value for name, value in tally.items()},
         "times": list(sweep.tally.times.items()),
         **{name: [one._asdict() for one in tally[name]] for name in _LISTS},
         "done": [(one.start, one.stop) for one in sweep.done],
@@ -103,13 +105,14 @@ def _shaped(shape: type[Shape], found: Mapping[str, Any]) -> Shape:
     """An object from the keys that name its fields, each of the declared type."""
     hints = get_type_hints(shape)
     for name, hint in hints.items():
+        key = _KEYS.get(name, name)
         kind = get_origin(hint) if get_origin(hint) in (tuple, Mapping) else hint
         # In JSON a number is a number, but a count must be whole.
-        if not isinstance(found[name], kind) and not (
-            isinstance(found[name], int) and isinstance(0.5, kind)
+        if not isinstance(found[key], kind) and not (
+            isinstance(found[key], int) and isinstance(0.5, kind)
         ):
-            raise ValueError(f"{name} cannot be {found[name]!r:.40}")
-    return shape(**{name: found[name] for name in hints})
+            raise ValueError(f"{key} cannot be {found[key]!r:.40}")
+    return shape(**{name: found[_KEYS.get(name, name)] for name in hints})
 
 
 def _checked(sweep: Sweep) -> Sweep:

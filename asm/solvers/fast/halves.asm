@@ -28,7 +28,6 @@ next:   ld a,(hl)
         ld a,b
         endif
         call try_triple
-        check_clock
 skip:   pop hl
         jr next
         endp
@@ -105,6 +104,9 @@ wide:   pop af
         ld (operand_top),a
         ret
 as_anything:
+        push hl
+        check_clock
+        pop hl
         ld (operand),hl
         bit 7,h                         ; so large a value is a product, which divides tile by tile
         call z,as_factor

@@ -9,5 +9,5 @@
         default OPT_ONES, 1             ; no * or / by 1
         default OPT_PAIRED, 1           ; list what two pairs make, to skip their splits
 
-; The clock is checked at every node, triple and value found.
+; The clock is checked at every node, list, wider split and value found.
 SPARE_FRAMES    equ 2

@@ -92,9 +92,10 @@ cross macro first, second
 ; A product of sums needs no multiplication: (a + b)(c + d) = (ac + bd) + (ad + bc),
 ; and so on, from the sums and differences of the other two splits' products.
 ; Out:      the list at list_start, ending in a zero high byte; B = its highest; carry
-; Destroys: AF, C, DE, HL, BC', HL'
+; Destroys: AF, C, DE, HL, B', HL'
 list_paired: proc
         local next_split
+        check_clock
         exx
         ld hl,(list_start)
         ld b,0

@@ -3,45 +3,17 @@
 ; In:       C:DE = the value
 ; Destroys: every register
 found:  proc
-        local replay, next_node, at_the_top
+        local answered
         ld (found_value),de
         ld a,c
         ld (found_value + 2),a
         ld a,(gap + 1)
         cp high FIRST_GAP
-        jr z,replay                     ; the first tile gives an answer, however short the limit
+        jr z,answered                   ; the first tile gives an answer, however short the limit
         check_clock
-replay: ld ix,node
-        push ix
-next_node:
-        ld a,(ix + operation - node)
-        or a
-        jr z,at_the_top
-        pop hl
-        push ix                         ; the stack holds the last node that was played
-        ld l,(ix + operand - node)
-        ld h,(ix + operand + 1 - node)
-        ld b,(ix + operand_top - node)
-        call apply
-        ld l,(ix + parent - node)
-        ld h,(ix + parent + 1 - node)
-        push hl
-        pop ix
-        jr nc,next_node
-        pop hl
-        ret
-at_the_top:
-        pop hl
-        ld a,c
-        or a
-        ret nz
-        push hl
-        ld hl,(block_target)
-        call sum_and_difference
-        ld hl,(gap)
-        scf
-        sbc hl,de
-        pop hl
+answered:
+        ld ix,node
+        call replay
         ret c
         push de
         push hl
@@ -56,6 +28,42 @@ at_the_top:
         ld (ix + node_low + 1 - node),d
         ld (ix + slack - node),l
         ld (ix + slack + 1 - node),h
+        ret
+        endp
+
+; In:       IX = a node, C:DE = a value of its rest
+; Out:      DE = the gap that it leads to and HL = the outermost node that was played,
+;           or carry unless that is a legal answer and nearer than the best
+; Destroys: AF, BC, IX
+replay: proc
+        local next_node, at_the_top
+        push ix
+next_node:
+        ld a,(ix + operation - node)
+        or a
+        jr z,at_the_top
+        pop hl
+        push ix
+        ld l,(ix + operand - node)
+        ld h,(ix + operand + 1 - node)
+        ld b,(ix + operand_top - node)
+        call apply
+        ld l,(ix + parent - node)
+        ld h,(ix + parent + 1 - node)
+        push hl
+        pop ix
+        jr nc,next_node
+        pop hl
+        ret
+at_the_top:
+        ld hl,(block_target)
+        call sum_and_difference
+        ld hl,(gap)
+        xor a
+        scf
+        sbc hl,de
+        sbc a,c
+        pop hl
         ret
         endp
 

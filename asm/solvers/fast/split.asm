@@ -194,6 +194,7 @@ as_factor:
 ; Out:      H = BOUNDS
 ; Destroys: AF, DE, L
 open_wider_split:
+        check_clock
         ld h,BOUNDS
         open_split
         ccf

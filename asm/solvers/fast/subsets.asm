@@ -1,9 +1,10 @@
 ; While some tiles are to be left over, a node or a rest stands for all its subsets
 ; of the right size. One window then serves them all, and is worked out once.
 
-WIDEST_FILTERED equ 64                  ; a power of two
+WIDEST_FILTERED equ 32                  ; a power of two
 
-; The asker for any three tiles of the rest. A filter turns most windows away.
+; The asker for any three tiles of the rest. A filter turns most windows away, unless
+; they are wide or cross 256.
 look_up_triples: proc
         local unfiltered, needing, small, next_triple
         ld (asked_top),a
@@ -29,6 +30,7 @@ needing:                                ; L = tiles that the triple must hold
         ld (asked_low),de
         ld (asked_slack),bc
         ld e,l
+        check_clock
         ld hl,(node_set)
         push hl
         ld a,(rest)

@@ -1,7 +1,7 @@
 ; The work areas lie after the code and are not part of the image. The search
 ; writes each byte before it reads it.
 
-LISTS_SIZE      equ TRIPLES * TRIPLE_LIST + 400
+LISTS_SIZE      equ TRIPLES * TRIPLE_LIST + 600     ; the more, the more lists of two pairs fit
 
 area    defl $
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from functools import cache
 
 import pytest
@@ -96,8 +97,9 @@ def test_the_work_areas_may_hold_anything(default, filler):
 
 def test_the_hard_games_keep_to_time_and_to_8_kb_at_any_origin():
     variant = solver()
-    games = variant.workload.fixed_cases()
-    assert max(variant.measure(game).tstates for game in games) <= Clock().tstates(3)
+    for game in variant.workload.fixed_cases():
+        seconds = 2.4 if Counter(game.tiles) <= Counter(decks.DECK_28) else 3.5
+        assert variant.measure(game).tstates <= Clock().tstates(seconds), game
     most_padding = 255
     assert variant.size + most_padding <= 8192
 

@@ -73,7 +73,7 @@ def test_a_replay_keeps_the_flags_that_matter(edit, failures, monkeypatch, tmp_p
 def test_a_case_alone_is_not_held_to_the_mean(cli):
     ran = cli("check --case h=255,e=3")
     assert ran.status == 0
-    assert f"h=255, e=3: right; {WORST} T-states" in ran.out
+    assert f"h=255, e=3: passes; {WORST} T-states" in ran.out
 
 
 def test_contention_is_modelled_if_the_program_asks(cli, edit):

@@ -48,3 +48,10 @@ def test_cases_from_another_space_are_left_out(cli, tmp_path):
     cli("sweep")
     (tmp_path / "zxbench.toml").write_text(PROJECT.replace("250", "50"))
     assert (check(cli)["proof"]["current"], check(cli)["max_tstates"]) == (False, 22)
+
+
+def test_a_fault_that_only_the_sweep_found_fails_the_check(cli, failures, tmp_path):
+    (tmp_path / "wait.asm").write_text("ld a,b\ncp 77\nret nz\nld (0),a\nret\n")
+    check(cli)
+    cli("sweep")
+    assert [(one["gate"], one["case"]) for one in failures()] == [("answers", "b=77")]

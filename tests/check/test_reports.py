@@ -51,3 +51,21 @@ def test_an_awkward_name_can_be_replayed(failures):
 def test_markdown_gives_budget_and_baseline(cli):
     cli("check --markdown summary.md")
     assert "| worst T-states | 359 | 400 | 359 | +0.00% |" in Path("summary.md").read_text()
+
+
+@pytest.mark.parametrize(
+    "flag",
+    [
+        "check --junit",
+        "check --markdown",
+        "compare --csv",
+        "compare --html",
+        "profile --callgrind",
+    ],
+)
+def test_no_report_replaces_a_file_of_the_project(cli, project, flag):
+    for name in ("multiply.asm", "reference.py", "zxbench.toml", "zxbench-baseline.json"):
+        before = Path(name).read_bytes()
+        ran = cli(f"{flag} {name}")
+        assert (ran.status, ran.out, Path(name).read_bytes()) == (2, "", before)
+    assert "that is a folder" in cli(f"{flag} .github").err

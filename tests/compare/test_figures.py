@@ -59,7 +59,7 @@ def test_a_variant_that_loses_answers_is_never_the_fastest(cli):
     )
     assert "Fastest that loses no answers: method=whole" in out
     replay = out.partition("replay: zxbench ")[2].splitlines()[0]
-    assert "50: right, but 44 from the best" in cli(replay).out
+    assert "50: passes, but 44 from the best" in cli(replay).out
 
 
 def test_a_fixed_case_can_be_the_counter_example(cli):

@@ -56,7 +56,7 @@ def test_markdown_keeps_its_columns(cli):
 
 def test_each_case_with_its_counters(cli):
     out = cli("compare --vary padding --case 3 --by-case --markdown -").out
-    assert "| case | variant | T-states | steps | T / steps |" in out
+    assert "| case | variant | T-states | steps | T-states each |" in out
     assert "| 3 | padding=on | 72 | 3 | 24 |\n| 3 | padding=off | 60 | 3 | 20 |" in out
     assert "steps" not in cli("compare --no-counters").out
 

@@ -240,3 +240,22 @@ def test_any_program_adds_up(routines):
     assert profile.routines["r0"].inclusive == plain
     for routine in profile.routines.values():
         assert routine.own == sum(routine.own_by_line.values())
+
+
+def test_labels_in_a_macro_start_no_routine(profiled):
+    profile = profiled("""
+step    macro level
+        local clear
+        add hl,hl
+mark_ ## level:
+        jr nc,clear
+        inc hl
+clear:
+        endm
+        org 32768
+main:   ld b,2
+again:  step 1
+        djnz again
+        ret
+""")
+    assert list(profile.routines) == ["main"]

@@ -2,9 +2,13 @@ from pathlib import Path
 
 import pytest
 
-from zxbench import InputError, Verdict, Workload, assemble_text
+from zxbench import InputError, Variant, Verdict, Workload, assemble_text
 from zxbench.workload import parallel
-from zxbench.workload.parallel import measure_cases
+from zxbench.workload.results import Plan, run_plan
+
+
+def run(workload, cases, workers):
+    return run_plan(Variant(workload), Plan((), cases), workers=workers)
 
 
 @pytest.fixture(autouse=True)
@@ -15,18 +19,18 @@ def share_out_at_once(monkeypatch):
 
 def test_workers_give_the_same_measurements_in_the_same_order(project):
     workload, cases = project.variant().workload, range(1400, 2100)
-    alone = list(measure_cases(workload, {}, cases, workers=1))
+    alone = run(workload, cases, workers=1).measurements
     Path("die").write_text("once")
-    assert list(measure_cases(workload, {}, cases, workers=2)) == alone
+    assert run(workload, cases, workers=2).measurements == alone
     assert not Path("die").exists()
 
 
 def test_the_stack_depth_is_the_most_in_any_worker(project):
     Path("count.asm").write_text(" org 32768\ndown: dec b\n call nz,down\n ret")
-    measurements = measure_cases(project.variant().workload, {}, [0, 5, 99, 7], workers=2)
-    assert len(list(measurements)) == 4
-    assert measurements.variant.program.stack_depth == 2
-    assert (measurements.stack_depth, measurements.size) == (200, 5)
+    results = run(project.variant().workload, [0, 5, 99, 7], workers=2)
+    assert len(results.measurements) == 4
+    assert results.variant.program.stack_depth == 2
+    assert (results.stack_depth, results.size) == (200, 5)
 
 
 def test_a_workload_that_does_not_pickle():
@@ -40,6 +44,6 @@ def test_a_workload_that_does_not_pickle():
         def judge(self, case, answer):
             return Verdict()
 
-    assert [one.answer for one in measure_cases(Local(), {}, [1, 2], workers=1)] == [10, 10]
+    assert [one.answer for one in run(Local(), [1, 2], workers=1).measurements] == [10, 10]
     with pytest.raises(InputError, match="use one worker"):
-        list(measure_cases(Local(), {}, [1, 2], workers=2))
+        run(Local(), [1, 2], workers=2)

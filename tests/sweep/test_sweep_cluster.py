@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from zxbench import InputError
-from zxbench.workload import cluster
-from zxbench.workload.sweep import read_sweep, run_sweep
+from zxbench.workload.sweep import cluster, read_sweep, run_sweep
 
 distributed = pytest.importorskip("distributed")
 

@@ -51,7 +51,7 @@ def check(
 ) -> None:
     """Hold each program to right answers, its budget and the baseline."""
     from zxbench.report import check as report
-    from zxbench.report.tables import save
+    from zxbench.report.outputs import save
     from zxbench.report.terminal import print_json
     from zxbench.workload import Hardware
     from zxbench.workload.check import check_single_cases
@@ -135,6 +135,12 @@ def _build(
     from zxbench.workload import Variant
 
     settings = arguments.assignments("--option", options)
+    if settings and len(project.workloads) > 1:
+        for workload in project.workloads:
+            if unknown := sorted(settings.keys() - {option.name for option in workload.options}):
+                raise InputError(
+                    f"{workload.name} has no option {unknown[0]!r}; pick a program with --program"
+                )
     variants = [Variant(workload, settings, hardware) for workload in project.workloads]
     measuring.warn_of_builds(variants)
     return variants

@@ -8,7 +8,7 @@ from typer import Option
 
 from zxbench import arguments
 from zxbench.cli import measuring
-from zxbench.cli.project import Config, ProgramName, only_workload, select_project
+from zxbench.cli.project import Config, ProgramName, select_program
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -51,16 +51,16 @@ def compare(
 ) -> None:
     """Build variants of a program, and run them all on the same cases."""
     from zxbench.report import compare as report
-    from zxbench.report.tables import save
+    from zxbench.report.outputs import save
     from zxbench.report.terminal import print_json, progress, warn
     from zxbench.workload import Hardware, Variant
     from zxbench.workload.compare import compare_variants, same_builds
 
     outputs = {"--csv": csv, "--markdown": markdown, "--html": html}
     is_shown = measuring.stdout_is_free(as_json, outputs)
-    project = select_project(config, solver, [] if program is None else [program])
-    workload, hardware = only_workload(project), Hardware(contended=contended, rom=rom)
-    plan = measuring.choose_cases(workload, given, cases, seed, project.seed)
+    workload, usual_seed = select_program(config, solver, program)
+    hardware = Hardware(contended=contended, rom=rom)
+    plan = measuring.choose_cases(workload, given, cases, seed, usual_seed)
     variants = [
         Variant(workload, settings, hardware)
         for settings in _settings(workload, vary or (), options, each_off)

@@ -1,4 +1,4 @@
-"""The flags and steps that `check` and `compare` share."""
+"""The flags and steps that `check`, `compare`, `sweep` and `profile` share."""
 
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
@@ -46,15 +46,12 @@ def choose_cases(
 
 
 def stdout_is_free(as_json: bool, outputs: Mapping[str, Path | None]) -> bool:
-    """Whether the terminal report may be printed. No two outputs may share a place."""
-    from zxbench.report.tables import STDOUT
+    """Whether the terminal report may be printed. Outputs that cannot be written are refused."""
+    from zxbench.report.outputs import STDOUT, check_outputs
 
-    taken = {STDOUT: "--json"} if as_json else {}
-    for flag, path in outputs.items():
-        if path and (other := taken.setdefault(path, flag)) != flag:
-            place = "stdout" if path == STDOUT else path
-            raise InputError(f"{other} and {flag} would both write to {place}; name another file")
-    return STDOUT not in taken
+    outputs = {"--json": STDOUT if as_json else None, **outputs}
+    check_outputs(outputs)
+    return STDOUT not in outputs.values()
 
 
 def warn_of_builds(variants: Iterable["Variant[Any, Any]"]) -> None:

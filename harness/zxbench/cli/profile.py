@@ -1,13 +1,13 @@
 """`zxbench profile`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from zxbench import arguments
-from zxbench.cli import project, run
+from zxbench.cli import measuring, project, run
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
@@ -42,16 +42,14 @@ def profile(
     cases: Annotated[
         int | None, Option(metavar="N", min=1, help=f"Random cases. Default: {_CASES}.")
     ] = None,
-    seed: Annotated[int | None, Option(metavar="S", min=0, help="Picks the random cases.")] = None,
-    case: Annotated[
-        list[str] | None, Option(metavar="TEXT", help="This case instead. May be repeated.")
-    ] = None,
+    seed: measuring.Seed = None,
+    case: measuring.GivenCases = None,
     clock: arguments.Clock = arguments.STOCK_CLOCK,
     contended: arguments.Contended = False,
     rom: arguments.Rom = None,
     top: Annotated[int, Option(metavar="N", min=0, help="Rows in each table; 0 is all.")] = 20,
     callgrind: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a callgrind file too.")
+        Path | None, Option(metavar="FILE", help="Write a callgrind file; - is stdout.")
     ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:
@@ -60,13 +58,13 @@ def profile(
     from zxbench.machine import Spectrum
     from zxbench.machine.timing import Clock
     from zxbench.program.launch import LoadedFile
-    from zxbench.report.callgrind import check_replaceable, write_callgrind
+    from zxbench.report.callgrind import callgrind_text
+    from zxbench.report.outputs import save
     from zxbench.report.profile import profile_record, show_profile
     from zxbench.report.terminal import print_json
     from zxbench.workload import Hardware, Variant
 
-    if callgrind:
-        check_replaceable(callgrind)
+    is_shown = measuring.stdout_is_free(as_json, {"--callgrind": callgrind})
     if file:
         _refuse(
             "is for a project or --solver, not for a FILE",
@@ -88,6 +86,7 @@ def profile(
         workload, usual_seed = _workload(config, solver, program, on)
         settings = arguments.assignments("--option", options)
         variant = Variant(workload, settings, Hardware(clock, contended, rom))
+        measuring.warn_of_builds([variant])
         if case:
             _refuse("picks random cases; drop it, or --case", {"--cases": cases, "--seed": seed})
             chosen = [workload.parse_case(text) for text in case]
@@ -97,10 +96,10 @@ def profile(
         found, count, failure = _of_cases(variant, chosen)
     if as_json:
         print_json(profile_record(found, Clock(clock)) | {"cases": count})
-    else:
+    elif is_shown:
         show_profile(found, Clock(clock), count, top)
     if callgrind:
-        write_callgrind(callgrind, found)
+        save(callgrind, callgrind_text(found))
     if failure:
         raise ProgramError(failure)
 
@@ -117,13 +116,13 @@ def _workload(
     """With the project's seed."""
     if on is not None and (on not in ("z80", "basic") or solver is None):
         raise InputError(f"--on {on}: use --on z80 or --on basic, with --solver")
-    chosen = project.select_project(config, solver, [] if program is None else [program])
+    workload, seed = project.select_program(config, solver, program)
     if on == "basic":
         from zxbench.numbers_game.solvers import find_solver
         from zxbench.numbers_game.workloads import BasicSolver
 
-        return BasicSolver(find_solver(solver)), chosen.seed
-    return project.only_workload(chosen), chosen.seed
+        return BasicSolver(find_solver(solver)), seed
+    return workload, seed
 
 
 def _of_file(loaded: "LoadedFile", launch: "Launch") -> "tuple[Profile, int, str | None]":
@@ -138,22 +137,20 @@ def _of_file(loaded: "LoadedFile", launch: "Launch") -> "tuple[Profile, int, str
 
 
 def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile, int, str | None]":
+    from zxbench.profile import profiling
     from zxbench.report.terminal import progress
-    from zxbench.workload.profile import profile_cases
-
-    def with_progress() -> Iterator[Any]:
-        with progress("profiling", len(cases)) as advance:
-            for done, case in enumerate(cases):
-                advance(done)
-                yield case
 
     workload = variant.workload
     if not cases:
         raise InputError(f"{workload.name} has no cases to profile; give one with --case")
-    found, measurements = profile_cases(variant, with_progress())
+    measurements = []
+    with progress("profiling", len(cases)) as advance, profiling(variant.program) as found:
+        for case in cases:
+            measurements.append(variant.measure(case))
+            advance(len(measurements))
     faults = (
         f"case {workload.format_case(one.case)}: {one.verdict.fault}"
         for one in measurements
-        if one.verdict.fault
+        if one.verdict.fault is not None
     )
     return found, len(cases), next(faults, None)

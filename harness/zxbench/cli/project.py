@@ -44,20 +44,12 @@ def select_project(
     return load_project(config or FILE_NAME, programs or ())
 
 
-def select_workloads(
-    config: Path | None, solver: str | None, programs: Sequence[str] | None = None
-) -> "list[Workload[Any, Any]]":
-    return list(select_project(config, solver, programs).workloads)
-
-
-def select_workload(
-    config: Path | None, solver: str | None, program: str | None = None
-) -> "Workload[Any, Any]":
-    return only_workload(select_project(config, solver, [] if program is None else [program]))
-
-
-def only_workload(project: "Project") -> "Workload[Any, Any]":
+def select_program(
+    config: Path | None, solver: str | None, program: str | None
+) -> "tuple[Workload[Any, Any], int]":
+    """For a command that takes one program: that, and the project's seed."""
+    project = select_project(config, solver, [] if program is None else [program])
     if len(project.workloads) > 1:
         names = " or ".join(workload.name for workload in project.workloads)
         raise InputError(f"the project has several programs; pick {names} with --program")
-    return project.workloads[0]
+    return project.workloads[0], project.seed

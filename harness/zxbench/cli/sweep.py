@@ -10,7 +10,7 @@ from typer import Exit, Option
 
 from zxbench import arguments
 from zxbench.cli import measuring
-from zxbench.cli.project import Config, ProgramName, select_workload
+from zxbench.cli.project import Config, ProgramName, select_program
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def sweep(
     if status and results and not (config or solver or program or options):
         found = read_sweep(results)
     else:
-        workload = select_workload(config, solver, program)
+        workload, _ = select_program(config, solver, program)
         settings = arguments.assignments("--option", options)
         variant = Variant(workload, settings, Hardware(clock, contended, rom))
         measuring.warn_of_builds([variant])
@@ -111,8 +111,8 @@ def _saved(path: Path, variant: "Variant[Any, Any]") -> "Sweep":
 @contextmanager
 def _watching(path: Path) -> "Iterator[Callable[[Sweep, int], None]]":
     """Shows progress, and each kind of failure as soon as it is certain."""
-    from zxbench.report.tables import visible
     from zxbench.report.terminal import note, progress, warn
+    from zxbench.report.wording import visible
 
     advance: Callable[[float], None] | None = None
     total, told = 0, set[str]()

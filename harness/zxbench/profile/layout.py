@@ -95,17 +95,32 @@ class _Flow:
 
 
 def _maybe_inner(image: Image) -> set[int]:
-    """Global labels that may stand for local ones: those that a file with none refers to."""
-    local = (image.span_at(label.address) for label in image.labels if label.is_local)
-    files_with_locals = {span.line.file for span in local if span and not span.expanded_from}
-    uses = Counter(word for span in image.spans for word in _operand_words(span.line.text))
+    """Global labels that may stand for local ones.
+
+    Those that a file with none refers to, and those in the middle of a macro's code.
+    """
+    local_names = {label.name for label in image.labels if label.is_local}
+    uses = {word for span in image.spans for word in _operand_words(span.line.text)}
+    files_with_locals = {
+        span.line.file
+        for span in image.spans
+        if not span.expanded_from and local_names.intersection(_operand_words(span.line.text))
+    }
     return {
         label.address
         for label in image.labels
-        if uses[label.name]
-        and (span := image.span_at(label.address))
-        and span.line.file not in files_with_locals
+        if (span := image.span_at(label.address))
+        and (
+            (label.name in uses and span.line.file not in files_with_locals)
+            or _is_one_expansion(image.span_at(label.address - 1), span)
+        )
     }
+
+
+def _is_one_expansion(before: Span | None, span: Span) -> bool:
+    return bool(
+        before and span.expanded_from and before.expanded_from[:1] == span.expanded_from[:1]
+    )
 
 
 def _operand_words(line: str) -> list[str]:

@@ -4,21 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from zxbench.build.image import SourceLine
-from zxbench.build.sources import ASSEMBLY_ENDINGS, BASIC_ENDINGS
-from zxbench.errors import InputError
-from zxbench.files import write_whole
 from zxbench.profile import Profile, Routine
 
 _NO_FILE = "???"
 
 
-def check_replaceable(path: Path) -> None:
-    """`profile --callgrind game.asm` must not destroy the source."""
-    if path.suffix.lower() in (*ASSEMBLY_ENDINGS, *BASIC_ENDINGS, ".tap", ".toml", ".py"):
-        raise InputError(f"{path}: that is no name for a callgrind file; try callgrind.out")
-
-
-def write_callgrind(path: Path, profile: Profile) -> None:
+def callgrind_text(profile: Profile) -> str:
     """Jumps between routines and interrupts are written as calls."""
     rows = [
         "# callgrind format",
@@ -31,7 +22,7 @@ def write_callgrind(path: Path, profile: Profile) -> None:
     for routine in profile.routines.values():
         rows += ["", f"fl={_file(routine.source)}", f"fn={routine.name}"]
         rows += _costs(routine, profile)
-    write_whole(path, "".join(f"{row}\n" for row in rows))
+    return "".join(f"{row}\n" for row in rows)
 
 
 def _costs(routine: Routine, profile: Profile) -> Iterator[str]:

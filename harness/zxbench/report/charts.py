@@ -80,7 +80,8 @@ def _mark(axes: Axes, place: int, mean: float, rate: float, *, is_hollow: bool) 
     colour = line_style(place)[0]
     face, ink = ("white", colour) if is_hollow else (colour, "white")
     disc = {"boxstyle": "circle,pad=0.25", "facecolor": face, "edgecolor": colour, "linewidth": 1.5}
-    axes.text(mean, rate, str(place + 1), color=ink, ha="center", va="center", size=9, bbox=disc)
+    mark = axes.text(mean, rate, str(place + 1), color=ink, ha="center", va="center", size=9)
+    mark.set(bbox=disc, in_layout=False)
 
 
 def _axes(across: str, up: str) -> Axes:

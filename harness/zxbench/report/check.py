@@ -12,12 +12,11 @@ from zxbench.report.tables import (
     markdown_text,
     percent,
     print_grid,
-    visible,
 )
+from zxbench.report.wording import visible
 from zxbench.workload.check import BASELINE, Check
 from zxbench.workload.gates import TITLES, Failure
 from zxbench.workload.proof import Proof
-from zxbench.workload.results import broke_down
 
 Replay = Callable[[str, str | None], str]
 """The command that runs a program's check again: for one case, or with None for all."""
@@ -35,9 +34,10 @@ def print_cases(check: Check, replay: Replay) -> None:
     results = check.results
     print(visible(f"{check.name}: {conditions(results)}"))
     for one in results.measurements:
-        loss = f"right, but {one.verdict.loss:g} from the best" if one.verdict.loss else "right"
+        # Not "right": a case that has no known outputs is only timed and guarded.
+        loss = f"passes, but {one.verdict.loss:g} from the best" if one.verdict.loss else "passes"
         verdict = f"{'wrong' if one.verdict.fault is not None else loss}; {one.tstates:,} T-states"
-        print(visible(f"{results.text_of(one)}: {'no answer' if broke_down(one) else verdict}"))
+        print(visible(f"{results.text_of(one)}: {'no answer' if one.broke_down else verdict}"))
     print()
     _print_failures(check, replay)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from zxbench.report.conditions import conditions, plural
+from zxbench.report.conditions import conditions
 from zxbench.report.tables import (
     Grid,
     csv_text,
@@ -13,10 +13,10 @@ from zxbench.report.tables import (
     markdown_text,
     percent,
     print_grid,
-    visible,
 )
+from zxbench.report.wording import plural, visible
 from zxbench.workload.compare import Comparison, Entry
-from zxbench.workload.results import Results, broke_down
+from zxbench.workload.results import Results
 from zxbench.workload.statistics import Ratio
 from zxbench.workload.variant import Measurement
 
@@ -24,6 +24,7 @@ Replay = Callable[[Entry, str], str]
 """The command that runs one case of a variant again."""
 
 FLAG = "!"
+_PER_UNIT = "T-states each"
 
 
 class Finding(NamedTuple):
@@ -42,7 +43,7 @@ def flagged_label(entry: Entry) -> str:
 def summary_grid(comparison: Comparison) -> Grid:
     header = ["variant", "mean", "median", "99th", "worst", "ratio", "95% interval"]
     header += ["bytes", "stack", "in budget", "optimal", "lost"]
-    counters, unit = _counters(comparison), comparison.workload.unit
+    counters = _counters(comparison)
     rows = []
     for entry in comparison.entries:
         results, ratio = entry.results, entry.ratio
@@ -61,7 +62,7 @@ def summary_grid(comparison: Comparison) -> Grid:
                 figure(results.tstates_per_unit),
             ]
         )
-    return Grid([*header, *counters, f"T / {unit}"], rows).without_empty_columns()
+    return Grid([*header, *counters, _PER_UNIT], rows).without_empty_columns()
 
 
 def case_grid(comparison: Comparison) -> Grid:
@@ -84,7 +85,7 @@ def case_grid(comparison: Comparison) -> Grid:
                         loss if one.verdict.fault is None else "wrong",
                     ]
                 )
-    header = ["case", "variant", "T-states", *counters, f"T / {unit}", "answer"]
+    header = ["case", "variant", "T-states", *counters, _PER_UNIT, "answer"]
     return Grid(header, rows, labels=2).without_empty_columns()
 
 
@@ -193,11 +194,13 @@ def _worst(results: Results) -> int | None:
 
 
 def _time(measurement: Measurement) -> int | None:
-    return None if broke_down(measurement) else measurement.tstates
+    return None if measurement.broke_down else measurement.tstates
 
 
 def _counters(comparison: Comparison) -> list[str]:
-    return list(dict.fromkeys(n for one in comparison.entries for n in one.results.mean_counts))
+    """The unit comes last, next to the T-states for each."""
+    names = dict.fromkeys(n for one in comparison.entries for n in one.results.mean_counts)
+    return sorted(names, key=lambda name: name == comparison.workload.unit)
 
 
 def _case_record(results: Results, one: Measurement) -> dict[str, Any]:

@@ -14,7 +14,8 @@ from zxbench.report.compare import (
     heading,
     summary_grid,
 )
-from zxbench.report.tables import Grid, visible
+from zxbench.report.tables import Grid
+from zxbench.report.wording import visible
 from zxbench.workload.compare import Comparison
 
 

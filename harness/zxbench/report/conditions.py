@@ -1,5 +1,6 @@
 """What a set of figures is about."""
 
+from zxbench.report.wording import contention, plural
 from zxbench.workload.results import Results
 
 
@@ -10,8 +11,4 @@ def conditions(results: Results) -> str:
         cases += f" (seed {plan.seed})"
     if plan.extremes:
         cases += f", with {plural(len(plan.extremes), 'fixed case')} judged too"
-    return f"{cases}; contention {'' if hardware.contended else 'not '}modelled"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{cases}; {contention(hardware.contended)}"

@@ -7,6 +7,7 @@ from zxbench.build.image import SourceLine
 from zxbench.machine.timing import Clock
 from zxbench.profile import Profile
 from zxbench.report.terminal import duration, print_table
+from zxbench.report.wording import contention
 
 _LONGEST_TEXT = 48
 
@@ -80,7 +81,7 @@ def show_profile(profile: Profile, clock: Clock, cases: int, top: int) -> None:
     )
     print(
         f"Total: {profile.tstates:,} T-states, or {duration(clock.seconds(profile.tstates))} at "
-        f"{clock.mhz:g} MHz; contention {'' if profile.contended else 'not '}modelled"
+        f"{clock.mhz:g} MHz; {contention(profile.contended)}"
     )
     if cases > 1:
         print(f"Mean:  {profile.tstates / cases:,.0f} T-states over {cases:,} cases")

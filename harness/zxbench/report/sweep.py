@@ -1,9 +1,9 @@
 """A sweep's results as text and as JSON."""
 
 from zxbench.machine.timing import Clock
-from zxbench.report.conditions import plural
-from zxbench.report.tables import Grid, figure, percent, print_grid, visible
+from zxbench.report.tables import Grid, figure, percent, print_grid
 from zxbench.report.terminal import duration
+from zxbench.report.wording import contention, plural, visible
 from zxbench.workload.sweep import Sweep
 from zxbench.workload.sweep.store import sweep_document
 
@@ -29,7 +29,7 @@ def show_sweep(sweep: Sweep) -> None:
     extent = "all" if sweep.is_complete else f"{tally.cases:,} of"
     print(
         f"{visible(identity.program)}: {extent} {plural(identity.space_size, 'case')}; "
-        f"{identity.clock_mhz:g} MHz, contention {'' if identity.contended else 'not '}modelled"
+        f"{identity.clock_mhz:g} MHz; {contention(identity.contended)}"
     )
     print(f"Image:   SHA-256 {identity.image_sha256}")
     if not tally.cases:

@@ -6,17 +6,12 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from zxbench.files import write_whole
 from zxbench.report.terminal import print_table
-
-STDOUT = Path("-")
+from zxbench.report.wording import visible
 
 _COLUMN_GAP = 3
-# What XML forbids, and what would drive a terminal.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]<>|~&$#@]|(?<![^\W_])_|_(?![^\W_])")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -50,10 +45,6 @@ def percent(share: float | None) -> str:
     return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.0001), 0.9999):.2%}"
 
 
-def visible(text: str) -> str:
-    return _UNSAFE.sub("\ufffd", text)
-
-
 def print_grid(grid: Grid) -> None:
     """In several parts if the terminal is narrow, so that no figure is broken."""
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
@@ -67,8 +58,7 @@ def print_grid(grid: Grid) -> None:
             parts.append(list(labels))
         parts[-1].append(column)
     for part in map(grid.of, parts):
-        header, *rows = ([visible(cell) for cell in row] for row in (part.header, *part.rows))
-        print_table(header, rows, align="<" * grid.labels)
+        print_table(part.header, part.rows, align="<" * grid.labels)
         print()
 
 
@@ -96,13 +86,6 @@ def csv_text(records: Sequence[Mapping[str, object]]) -> str:
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows(map(_inert, row) for row in rows)
     return text.getvalue()
-
-
-def save(path: Path, text: str) -> None:
-    if path == STDOUT:
-        print(text, end="")
-    else:
-        write_whole(path, text)
 
 
 def _inert(cell: object) -> object:

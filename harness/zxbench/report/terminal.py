@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from zxbench.report.wording import visible
+
 _SECONDS_BETWEEN_LINES = 10
 
 
@@ -29,11 +31,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, align: 
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for title, side in zip(header, align.ljust(len(header), ">"), strict=False):
+    for title, side in zip(map(visible, header), align.ljust(len(header), ">"), strict=False):
         table.add_column(Text(title), justify="left" if side == "<" else "right", overflow="fold")
     for row in rows:
         # Text, so that a user's [brackets] are not taken for markup.
-        table.add_row(*map(Text, row))
+        table.add_row(*(Text(visible(cell)) for cell in row))
     # A file or a pipe has no width to squeeze the columns into.
     Console(width=None if sys.stdout.isatty() else 400).print(table)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from zxbench.workload.baseline import FIGURES, Record
 from zxbench.workload.gates import ANSWERS, OPTIMAL_RATE, TITLES, Failure, bound_gates, precise
 from zxbench.workload.proof import Proof
-from zxbench.workload.results import MOST_BREAKDOWNS, Results, broke_down
+from zxbench.workload.results import MOST_BREAKDOWNS, Results
 
 BASELINE = "baseline"
 
@@ -48,7 +48,7 @@ def check_results(
 ) -> Check:
     """With no `baseline`, only the answers and the budget are tested."""
     gates = {ANSWERS: list(_wrong_answers(results))}
-    if any(map(broke_down, results.measurements)):
+    if any(one.broke_down for one in results.measurements):
         return Check(results, gates)
     gates |= _budget_gates(results)
     record = Record.of(results)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from zxbench.errors import InputError
 from zxbench.workload.options import Option, Settings, settle
-from zxbench.workload.results import Plan, Results, broke_down, run_plan
+from zxbench.workload.results import Plan, Results, run_plan
 from zxbench.workload.statistics import Ratio, paired_ratio
 from zxbench.workload.variant import Measurement, Variant
 from zxbench.workload.workload import Workload
@@ -166,7 +166,7 @@ def _ratio(first: Results, other: Results) -> Ratio | None:
     pairs = [
         (one.tstates, two.tstates)
         for one, two in zip(first.sample, other.sample, strict=False)
-        if not broke_down(one) and not broke_down(two)
+        if not one.broke_down and not two.broke_down
     ]
     return paired_ratio(pairs, is_sample=first.plan.seed is not None)
 

@@ -20,6 +20,12 @@ class Option:
     symbol: str | None = None
     """The equate that the source reads, if that is not the name itself."""
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.values, Mapping | range) or not self.values:
+            raise InputError(
+                f'option {self.name}: give its values as a range, or like {{"off": 0, "on": 1}}'
+            )
+
     def parse(self, value: str | int) -> str | int:
         """A value as typed, checked."""
         if isinstance(self.values, range):

@@ -9,10 +9,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from zxbench.errors import InputError
-from zxbench.workload.executors import Executor, local_executor
-from zxbench.workload.options import Settings
-from zxbench.workload.variant import Hardware, Measurement, Variant
-from zxbench.workload.workload import Case, Workload
+from zxbench.workload.executors import Executor
+from zxbench.workload.variant import Measurement, Variant
+from zxbench.workload.workload import Case
 
 _ALONE_SECONDS = 0.2
 """Work that ends within this is not worth starting other processes for."""
@@ -101,18 +100,6 @@ class Measurements(Iterator[Measurement]):
                 while due in early:
                     yield from early.pop(due)
                     due += 1
-
-
-def measure_cases(
-    workload: Workload[Case, Any],
-    settings: Settings | None,
-    cases: Iterable[Case],
-    hardware: Hardware | None = None,
-    *,
-    workers: int | None = None,
-) -> Measurements:
-    """Build the program, then play and judge each case; by default on all cores."""
-    return Measurements(Variant(workload, settings, hardware), cases, local_executor(workers))
 
 
 def _measure_batch(

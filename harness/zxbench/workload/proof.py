@@ -21,11 +21,13 @@ class Proof(NamedTuple):
         return self.today.difference(self.sweep.identity)
 
     def joined_to(self, plan: Plan, workload: Workload[Any, Any]) -> Plan:
-        """The plan with the sweep's slowest cases among its extremes, if they are still cases."""
+        """The plan with the sweep's worst cases among its extremes, if they are still cases."""
         if self.sweep.identity.space_sha256 != self.today.space_sha256:
             return plan
         planned = set(map(workload.format_case, plan.cases))
-        texts = (one.case for one in self.sweep.tally.slowest if one.case not in planned)
+        tally = self.sweep.tally
+        worst = (*tally.slowest, *tally.first_faults[:1], *tally.worst_losses[:1])
+        texts = dict.fromkeys(one.case for one in worst if one.case not in planned)
         return plan._replace(extremes=[*plan.extremes, *map(workload.parse_case, texts)])
 
 

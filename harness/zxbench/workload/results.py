@@ -46,11 +46,6 @@ def plan_cases(workload: Workload[Any, Any], count: int | None = None, seed: int
     return Plan(extremes, drawn, None if len(drawn) < count else seed)
 
 
-def broke_down(measurement: Measurement) -> bool:
-    """The program crashed or hung, so the case has no time."""
-    return measurement.answer is None and measurement.verdict.fault is not None
-
-
 @dataclass(frozen=True)
 class Results:
     """Times leave out the cases that broke down. A figure over no cases is None."""
@@ -73,7 +68,7 @@ class Results:
     @cached_property
     def times(self) -> list[int]:
         """The sample's T-states, shortest first."""
-        return sorted(one.tstates for one in self.sample if not broke_down(one))
+        return sorted(one.tstates for one in self.sample if not one.broke_down)
 
     @property
     def mean_tstates(self) -> float | None:
@@ -91,7 +86,7 @@ class Results:
     @property
     def slowest(self) -> Measurement | None:
         """Of all the cases, the fixed ones too."""
-        timed = (one for one in self.measurements if not broke_down(one))
+        timed = (one for one in self.measurements if not one.broke_down)
         return max(timed, key=lambda one: one.tstates, default=None)
 
     @property
@@ -113,7 +108,7 @@ class Results:
         bound = self.variant.workload.budget.worst_tstates
         if bound is None:
             return None
-        return self._share(lambda one: not broke_down(one) and one.tstates <= bound)
+        return self._share(lambda one: not one.broke_down and one.tstates <= bound)
 
     @cached_property
     def mean_counts(self) -> Mapping[str, float]:
@@ -132,7 +127,7 @@ class Results:
         """The same with the workload's counters, for which the sample is run again."""
         measurements = list(self.measurements)
         for place in range(len(self.plan.extremes), len(measurements)):
-            if not broke_down(measurements[place]):
+            if not measurements[place].broke_down:
                 measurements[place] = self.variant.measure_counting(measurements[place].case)
             advance(place + 1)
         return replace(self, measurements=measurements)
@@ -156,7 +151,7 @@ def run_plan(
         for measurement in measurements:
             done.append(measurement)
             advance(len(done))
-            breakdowns += broke_down(measurement)
+            breakdowns += measurement.broke_down
             if breakdowns == MOST_BREAKDOWNS and len(done) < len(cases):
                 # The stack's depth would depend on how far ahead the workers had run.
                 return Results(variant, plan, done, None, None)

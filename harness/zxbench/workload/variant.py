@@ -24,13 +24,21 @@ class Hardware:
     rom: str | PathLike[str] | None = None
 
 
+class _Breakdown(Verdict):
+    """The bench's own verdict, on a case that never reached the judge."""
+
+
 class Measurement(NamedTuple):
     case: Any
     answer: Any
-    """None if the program failed; then the verdict says how."""
     tstates: int
     verdict: Verdict
     counts: Mapping[str, int] | None = None
+
+    @property
+    def broke_down(self) -> bool:
+        """The program crashed or hung: there is no answer and no time, and the verdict says how."""
+        return isinstance(self.verdict, _Breakdown)
 
 
 class Variant(Generic[Case, Answer]):
@@ -64,7 +72,7 @@ class Variant(Generic[Case, Answer]):
         try:
             answer = self.workload.play(program, case)
         except ProgramError as error:
-            return Measurement(case, None, program.tstates, Verdict(fault=str(error)))
+            return Measurement(case, None, program.tstates, _Breakdown(str(error)))
         return Measurement(case, answer, program.tstates, self.workload.judge(case, answer))
 
     def measure_counting(self, case: Case) -> Measurement:

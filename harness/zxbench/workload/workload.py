@@ -5,8 +5,10 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle
+from numbers import Real
 from os import PathLike
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from zxbench.build.assembler import assemble
 from zxbench.build.image import BasicProgram, Image
@@ -27,6 +29,17 @@ class Budget:
     bytes: int | None = None
     optimal_rate: float | None = None
     """The least share of cases, from 0 to 1, whose answer is right and has no loss."""
+
+    def __post_init__(self) -> None:
+        for name, bound in vars(self).items():
+            if bound is None:
+                continue
+            is_rate = name == "optimal_rate"
+            if not isinstance(bound, Real) or not 0 <= float(bound) <= (1 if is_rate else 1e40):
+                allowed = "from 0 to 1" if is_rate else "from 0 up"
+                raise InputError(f"a budget's {name} is a number {allowed}, not {bound!r}")
+            # A bound such as 0.02 * 3.5e6 is stored as the whole number that it is.
+            object.__setattr__(self, name, float(bound) if is_rate else round(bound))
 
 
 class Verdict(NamedTuple):
@@ -53,7 +66,7 @@ class Workload(ABC, Generic[Case, Answer]):
     options: Sequence[Option] = ()
     budget: Budget = Budget()
     proof: str | PathLike[str] | None = None
-    """The results of a sweep. A check runs its slowest cases, and says if it is of this build."""
+    """The results of a sweep. A check runs its worst cases, and says if it is of this build."""
     default_cases: int = 100
     """How many random cases are run unless the user gives a number."""
     contended: bool = False
@@ -109,11 +122,30 @@ class Workload(ABC, Generic[Case, Answer]):
 
     def format_case(self, case: Case) -> str:
         """One line that `parse_case` reads, for reports and replay commands."""
-        return json.dumps(case, separators=(",", ":"))
+        try:
+            return json.dumps(case, separators=(",", ":"))
+        except TypeError:
+            raise InputError(
+                f"JSON cannot hold the case {case!r:.40}; write `format_case` and `parse_case`"
+            ) from None
 
     def parse_case(self, text: str) -> Case:
         try:
             case: Any = json.loads(text)
         except ValueError:
             raise InputError(f"{text!r} is not a case of {self.name}: write it as JSON") from None
-        return tuple(case) if isinstance(case, list) else case  # type: ignore[return-value]
+        example = next(iter(self.fixed_cases() or self.random_cases(1, 0)), None)
+        return cast(Case, _shaped_like(example, case))
+
+
+def _shaped_like(example: Any, value: Any) -> Any:
+    """JSON makes every tuple a list; a replayed case must be what the workload's own cases are."""
+    if isinstance(value, dict) and isinstance(example, dict):
+        return {key: _shaped_like(example.get(key), one) for key, one in value.items()}
+    if not isinstance(value, list):
+        return value
+    examples = example if isinstance(example, tuple | list) and example else [None]
+    items = list(map(_shaped_like, cycle(examples), value))
+    if hasattr(example, "_make") and len(items) == len(example):
+        return example._make(items)
+    return items if isinstance(example, list) else tuple(items)

@@ -5,10 +5,10 @@ from typing import Any
 
 from zxbench.machine.timing import Clock
 from zxbench.workload.config.routines import ROUTINE_KEYS, read_routine
+from zxbench.workload.config.user_code import UserObject
+from zxbench.workload.config.user_workload import UserWorkload
 from zxbench.workload.options import Option
 from zxbench.workload.table import Table, suggestion
-from zxbench.workload.user_code import UserObject
-from zxbench.workload.user_workload import UserWorkload
 from zxbench.workload.workload import Budget, Workload
 
 _COMMON_KEYS = ("budget", "settings", "random_cases", "contended", "unit", "proof")

@@ -7,10 +7,10 @@ from zxbench.build.sources import ASSEMBLY_ENDINGS, CALLABLE_ORIGIN, BuildFlags
 from zxbench.errors import InputError
 from zxbench.machine.registers import REGISTER_NAMES, register_name
 from zxbench.workload.config.options import check_equate, read_options, read_range
-from zxbench.workload.registers import Inputs, RegisterWorkload
-from zxbench.workload.slots import NUMBER_SIZES, Slots, Value
+from zxbench.workload.config.routine_workload import Inputs, RoutineWorkload
+from zxbench.workload.config.slots import NUMBER_SIZES, Slots, Value
+from zxbench.workload.config.user_code import UserObject
 from zxbench.workload.table import Table, shown, suggestion
-from zxbench.workload.user_code import UserObject
 
 ROUTINE_KEYS = (
     "source",
@@ -28,10 +28,10 @@ ROUTINE_KEYS = (
 )
 
 
-def read_routine(table: Table) -> RegisterWorkload:
+def read_routine(table: Table) -> RoutineWorkload:
     slots = _slots(table.table("memory"))
     counters, flags = table.table("counters"), _flags(table)
-    workload = RegisterWorkload(
+    workload = RoutineWorkload(
         source=_source(table),
         flags=flags,
         routine=table.get("routine", str),

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from zxbench.errors import InputError
-from zxbench.workload.cluster import Cluster
 from zxbench.workload.executors import Executor, InProcess, local_executor
 from zxbench.workload.parallel import Recipe
+from zxbench.workload.sweep.cluster import Cluster
 from zxbench.workload.sweep.identity import Identity
 from zxbench.workload.sweep.places import LARGEST_PIECE, pieces, stripes, without
 from zxbench.workload.sweep.record import Sweep

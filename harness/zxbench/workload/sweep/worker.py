@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from zxbench.errors import InputError
-from zxbench.workload.results import broke_down
 from zxbench.workload.sweep.identity import Identity
 from zxbench.workload.sweep.tally import MOST_LISTED, TIME_BOUNDS, Notable, Tally
 from zxbench.workload.variant import Measurement, Variant
@@ -43,7 +42,7 @@ def play_piece(
         times.append(measurement.tstates)
         if measurement.verdict != _PERFECT:
             flawed[place] = measurement
-            if broke_down(measurement):
+            if measurement.broke_down:
                 times[-1] = _NO_TIME
         if clock() - start > _LONGEST_SECONDS:
             break

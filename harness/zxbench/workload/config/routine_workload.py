@@ -16,11 +16,11 @@ from zxbench.build.image import Image
 from zxbench.build.sources import BuildFlags, build_sources
 from zxbench.errors import InputError
 from zxbench.program import Program
+from zxbench.workload.config.slots import Slots, Value
+from zxbench.workload.config.user_code import UserObject
 from zxbench.workload.lazy import LazySequence
 from zxbench.workload.options import Option, Settings
-from zxbench.workload.slots import Slots, Value
 from zxbench.workload.table import Table, quoted_key, shown
-from zxbench.workload.user_code import UserObject
 from zxbench.workload.workload import Verdict, Workload
 
 Inputs = tuple[tuple[str, Value], ...]
@@ -36,7 +36,7 @@ class Reading(NamedTuple):
 
 
 @dataclass(kw_only=True, eq=False)
-class RegisterWorkload(Workload[Inputs, list[Reading]]):
+class RoutineWorkload(Workload[Inputs, list[Reading]]):
     source: Path
     flags: BuildFlags
     routine: str | None

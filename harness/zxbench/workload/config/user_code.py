@@ -66,6 +66,8 @@ class UserObject:
         """Run the user's code. What it raises becomes an error with their file and line."""
         if isinstance(self.home, Path):
             _NEIGHBOURS.enter(self.home)
+        # What they print must stay out of --json. redirect_stdout would slow a sweep's every case.
+        stdout, sys.stdout = sys.stdout, sys.stderr
         try:
             return function(*arguments, **keywords)
         except BenchError:
@@ -74,6 +76,8 @@ class UserObject:
             cause = error.msg if isinstance(error, SyntaxError) else str(error)
             summary = ": ".join([type(error).__name__, *cause.splitlines()[:1]])
             raise InputError(f"{self._place_of(error)}: {summary}") from error
+        finally:
+            sys.stdout = stdout
 
     def _place_of(self, error: BaseException) -> str:
         """The last line of the user's own that was running."""

@@ -9,9 +9,9 @@ from typing import Any, SupportsFloat
 from zxbench.build.image import BasicProgram, Image
 from zxbench.errors import InputError
 from zxbench.program import Program
+from zxbench.workload.config.user_code import UserObject
 from zxbench.workload.lazy import LazySequence
 from zxbench.workload.options import Option, Settings
-from zxbench.workload.user_code import UserObject
 from zxbench.workload.workload import Budget, Verdict, Workload
 
 _SETTABLE = ("name", "options", "budget", "default_cases", "contended", "unit", "proof")
@@ -33,6 +33,8 @@ class UserWorkload(Workload[Any, Any]):
             isinstance(option, Option) for option in self.options
         ):
             raise InputError(f"{maker}: its `options` must be a list of zxbench.Option")
+        if not isinstance(self.default_cases, int):
+            raise InputError(f"{maker}: its `default_cases` must be a whole number")
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = {name: getattr(self, name) for name in _SETTABLE}
@@ -59,15 +61,24 @@ class UserWorkload(Workload[Any, Any]):
         return self._maker.call(lambda: list(islice(self.inner.random_cases(count, seed), count)))
 
     def play(self, program: Program, case: Any) -> Any:
-        return self._maker.call(self.inner.play, program, case)
+        try:
+            return self._maker.call(self.inner.play, program, case)
+        except InputError as error:
+            raise self._blamed(case, error) from error
 
     def judge(self, case: Any, answer: Any) -> Verdict:
-        verdict = self._maker.call(self.inner.judge, case, answer)
+        try:
+            verdict = self._maker.call(self.inner.judge, case, answer)
+        except InputError as error:
+            raise self._blamed(case, error) from error
         if not isinstance(verdict, Verdict):
             raise InputError(f"{self._maker}: `judge` must return a Verdict, not {verdict!r:.40}")
         is_number = isinstance(verdict.loss, SupportsFloat) and math.isfinite(verdict.loss)
         if not is_number or not isinstance(verdict.fault, str | None):
             raise InputError(f"{self._maker}: a Verdict's fault is text, its loss a finite number")
+        if verdict.fault == "" or (verdict.fault is None and verdict.loss < 0):
+            rule = "a right answer has None for its fault, and a loss from 0 up"
+            raise self._blamed(case, f"{self._maker}: `judge` gave {verdict}, but {rule}")
         return verdict
 
     def size(self, program: Program) -> int:
@@ -83,6 +94,9 @@ class UserWorkload(Workload[Any, Any]):
 
     def parse_case(self, text: str) -> Any:
         return self._maker.call(self.inner.parse_case, text)
+
+    def _blamed(self, case: Any, cause: object) -> InputError:
+        return InputError(f"case {self.format_case(case)}: {cause}")
 
 
 def _make(maker: UserObject, arguments: Mapping[str, Any]) -> Workload[Any, Any]:

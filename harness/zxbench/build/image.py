@@ -66,7 +66,8 @@ class Image:
         """The value of a symbol, or an error that suggests the nearest name."""
         if symbol in self.symbols:
             return self.symbols[symbol]
-        near = get_close_matches(symbol, self.symbols, n=1)
+        near = [name for name in self.symbols if name.lower() == symbol.lower()]
+        near += get_close_matches(symbol, self.symbols, n=1)
         hint = f"; did you mean {near[0]!r}?" if near else ""
         raise InputError(f"the program has no global label {symbol!r}{hint}")
 

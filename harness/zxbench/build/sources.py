@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from zxbench.build.assembler import assemble
+from zxbench.build.assembler.options import UnreadOptionError
 from zxbench.build.basic import tokenise
 from zxbench.build.image import BasicProgram, Image
 from zxbench.errors import InputError
@@ -71,13 +72,31 @@ def build_sources(sources: Sequence[Path], flags: BuildFlags) -> Built:
 
 
 def _assemble_each(paths: Sequence[Path], flags: BuildFlags) -> tuple[Image, ...]:
-    return tuple(
-        assemble(
-            path,
-            defines=flags.defines,
-            include_dirs=flags.include_dirs,
-            auto_local=flags.auto_local,
-            default_origin=flags.default_origin,
-        )
-        for path in paths
-    )
+    """A define is a mistake only if none of the files reads it."""
+    results = [_assemble_with_what_it_reads(path, flags) for path in paths]
+    for name in flags.defines:
+        if all(name in unread for _, unread in results):
+            raise results[0][1][name]
+    return tuple(image for image, _ in results)
+
+
+def _assemble_with_what_it_reads(
+    path: Path, flags: BuildFlags
+) -> tuple[Image, dict[str, UnreadOptionError]]:
+    defines, unread = dict(flags.defines), {}
+    while True:
+        try:
+            image = assemble(
+                path,
+                defines=defines,
+                include_dirs=flags.include_dirs,
+                auto_local=flags.auto_local,
+                default_origin=flags.default_origin,
+            )
+        except UnreadOptionError as error:
+            # pasmo passes over a $ in a name.
+            name = next(name for name in defines if name.replace("$", "") == error.option)
+            unread[name] = error
+            del defines[name]
+        else:
+            return image, unread

@@ -9,6 +9,14 @@ from zxbench.build.assembler.tokens import RESERVED, is_name
 from zxbench.errors import InputError
 
 
+class UnreadOptionError(InputError):
+    """A define that the source never reads."""
+
+    def __init__(self, message: str, option: str = "") -> None:
+        super().__init__(message)
+        self.option = option
+
+
 @dataclass(frozen=True)
 class Options:
     defines: dict[str, int]

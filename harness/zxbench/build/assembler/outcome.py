@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TypedDict
 
 from zxbench.build.assembler import failure, pasmo, traps
-from zxbench.build.assembler.options import Options
+from zxbench.build.assembler.options import Options, UnreadOptionError
 from zxbench.build.assembler.replay import Replay, Step
 from zxbench.build.assembler.source import Listing
 from zxbench.build.assembler.tokens import BLOCK_OPENERS, RESERVED, is_name, parse, tokenise
@@ -94,7 +94,8 @@ def _check_defines(listing: Listing, options: Options, names_read: Set[str]) -> 
             near = [other for other in sorted(names_read) if other.lower() == name.lower()]
             near += get_close_matches(name, names_read, n=1)
             advice = f"did you mean {near[0]!r}?" if near else "check its spelling, or drop it"
-            raise InputError(f"{listing.name}: the source never reads the option {name}; {advice}")
+            message = f"{listing.name}: the source never reads the option {name}; {advice}"
+            raise UnreadOptionError(message, name)
 
 
 def _check_layout(listing: Listing, filled: list[Step]) -> None:

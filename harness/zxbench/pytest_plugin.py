@@ -1,11 +1,14 @@
 """The `zx` fixture, and coverage of assembly sources with `--zx-lcov`."""
 
+import sys
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 import pytest
+
+from zxbench.errors import InputError
 
 if TYPE_CHECKING:
     from zxbench.build.image import BasicProgram, Image
@@ -100,8 +103,13 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
         merge_lines(lines, coverage.lines())
     if hasattr(config, "workeroutput"):
         config.workeroutput[_WORKER_LINES] = lines
-    else:
+        return
+    try:
         write_whole(config.invocation_params.dir / config.getoption("zx_lcov"), lcov(lines))
+    except InputError as error:
+        # Raising it here would lose the tests' own report.
+        print(f"\nerror: --zx-lcov {error}", file=sys.stderr)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.USAGE_ERROR
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:

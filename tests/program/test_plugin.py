@@ -41,3 +41,17 @@ def test_coverage_is_merged_into_lcov_and_warnings_are_shown(tmp_path, flags):
         *("DA:1,1", "DA:2,1", "DA:3,1", "DA:4,1", "DA:5,0", "DA:6,0"),
         *("LF:6", "LH:4", "end_of_record"),
     ]
+
+
+def test_a_failure_is_reported_briefly_even_if_the_lcov_file_cannot_be_written(tmp_path):
+    (tmp_path / "test_bad.py").write_text(
+        "def test_bad(zx):\n    zx.snippet('push hl\\nret').call()"
+    )
+    command = [sys.executable, "-m", "pytest", "--zx-lcov", "test_bad.py/z80.info"]
+
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    assert done.returncode == pytest.ExitCode.TESTS_FAILED
+    assert "the stack is unbalanced" in done.stdout
+    assert "calls.py" not in done.stdout
+    assert done.stderr.strip().startswith("error: --zx-lcov")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbench import InputError, ProgramError
+from zxbench import InputError, Program, ProgramError
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +37,15 @@ def test_memory_by_symbol(adder):
         (lambda program: program.write(100, b"x"), "ROM"),
         (lambda program: program.read(65535, 2), "64 KB"),
         (lambda program: program.time("add16", []), "no inputs"),
+        (lambda program: program.call("add16", hl="total"), "hl takes a whole number"),
+        (lambda program: program.call("add16", hl=1.5), "hl takes a whole number"),
+        (lambda program: program.call("add16", pc=5), "pc cannot be set"),
+        (lambda program: program.call("ADD16"), "did you mean 'add16'"),
+        (lambda program: program.write("total", [256]), "0 to 255"),
+        (lambda program: program.write("total", "text"), "must be bytes"),
+        (lambda program: program.spectrum.call(82, phase=69_888), "outside a frame"),
+        (lambda program: Program(program.image, writable=["total"]), r"\(start, size\) pairs"),
+        (lambda program: Program("add.asm"), "what assemble or tokenise gives"),
     ],
 )
 def test_misuse_names_the_cause(adder, misuse, cause):
@@ -69,6 +78,11 @@ def test_timing_over_many_inputs(zx):
             "work (<snippet>:1)",
             "ld (cell),hl",
         ),
+        ("push hl\nret", {}, "2 bytes below", "work+1 (<snippet>:2)", "ret"),
+        ("jr work", {"limit": 1e4}, "limit of 10,000 T", "work (<snippet>:1)", "jr"),
+        ("nop\nrst 0", {}, "resets the Spectrum", "work+1 (<snippet>:2)", "rst 0"),
+        ("nop\nld a,1", {}, "off the end of the code", "work+1 (<snippet>:2)", "ld a,1"),
+        ("rst 8\ndb 200", {}, "? Unknown error 200", "work (<snippet>:1)", ""),
         ("rst 8\ndb 10", {}, "B Integer out of range", "work (<snippet>:1)", ""),
     ],
 )
@@ -90,7 +104,7 @@ def test_a_fault_gives_its_cause_place_and_last_instructions(
 )
 def test_a_preserved_register_that_changes_is_a_fault(zx, body, register):
     program = zx.snippet(f"work: {body}\nret")
-    program.call("work", preserves="de iy")
+    program.call("work", preserves=["de", "iy"])
     with pytest.raises(ProgramError, match="is declared preserved, but went from"):
         program.call("work", preserves=f"de {register}")
 
@@ -148,3 +162,30 @@ def test_basic_fails_with_its_source_line(zx, tmp_path):
     assert program.spectrum.variables()["h"] == 0.25
     with pytest.raises(ProgramError, match=r"half.bas:3: .*6 Number too big, 20:1"):
         program.enter("LET n=2: GO TO 10")
+
+
+def test_the_stack_guard_follows_the_sp_of_the_call(zx):
+    source = "down: dec a\ncall nz,down\nret\nds 20\nstack_top:"
+    program = zx.snippet(source, stack=10, writable=[])
+    for sp in (0xC000, 0xFF00, 0, program.address("stack_top")):
+        program.call("down", a=5, sp=sp)
+        with pytest.raises(ProgramError, match="overflows its 10 bytes"):
+            program.call("down", a=6, sp=sp)
+    program.enter("CLEAR 30000")
+    program.call("down", a=5)
+    assert program.stack_depth == 10
+
+
+def test_a_listed_stack_just_below_the_callers_is_no_overflow(zx):
+    source = "ld (back+1),sp\nld sp,0xFF00\npush hl\nback: ld sp,0\nret"
+    program = zx.snippet(source, stack=8, writable=[("back", 3), (0xFEF0, 16)])
+    program.call()
+    assert program.stack_depth == 2
+
+
+@pytest.mark.parametrize("press", ["hold", "type_keys"])
+def test_a_fault_that_follows_a_key_is_explained_with_that_key(zx, press):
+    program = zx.snippet("wait: ld a,0xFE\nin a,(254)\nand 2\njr nz,wait\ndi\nstuck: halt")
+    getattr(program.spectrum, press)("z")
+    with pytest.raises(ProgramError, match="never ends at stuck"):
+        program.call("wait")

@@ -42,11 +42,20 @@ def boot(rom_image: bytes, name: str) -> Booted:
         engine.run(engine.next_interrupt + STOCK_FRAME // 2, frozenset())
     if not engine.registers().iff or not system.word(engine.memory, system.FRAMES):
         raise InputError(f"{name}: it does not start up as a 48K Spectrum ROM; use another")
-    booted = Booted(bytes(engine.memory), engine.registers(), has_basic)
+    booted = Booted(bytes(engine.memory), caller_registers(engine), has_basic)
     if has_basic:
         resume_basic(engine, booted.registers)
         return booted._replace(has_basic=reaches(rom.REPORT))
     return booted
+
+
+def caller_registers(engine: Engine) -> Registers:
+    """What a call from here starts with.
+
+    USR leaves the address of a ROM routine in HL, through which a PUSH HL with no POP would
+    return as if nothing were wrong. With the return address there, SP gives it away.
+    """
+    return engine.registers()._replace(hl=rom.UNUSED)
 
 
 def resume_basic(engine: Engine, caller: Registers) -> None:

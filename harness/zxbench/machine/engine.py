@@ -37,7 +37,8 @@ class Engine(ABC):
         """Run until the time, or until the next instruction is at a stop: then return True."""
         while self.now < until:
             if self.now < self.next_interrupt:
-                if self._run_undisturbed(min(until, self.next_interrupt), stops):
+                end = until if until < self.next_interrupt else self.next_interrupt
+                if self._run_undisturbed(end, stops):
                     return True
             elif self.now >= self.next_interrupt + INTERRUPT_LENGTH:
                 self.next_interrupt += self.frame

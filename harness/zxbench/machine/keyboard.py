@@ -1,8 +1,5 @@
-"""The forty keys, and a typist who presses them one after another."""
+"""The forty keys: their names, and what the ports read while they are down."""
 
-import re
-from collections import deque
-from collections.abc import Iterator
 from functools import lru_cache
 
 from zxbench.errors import InputError
@@ -35,14 +32,7 @@ _CHORDS: dict[str, Chord] = {
     "break": frozenset([CAPS, " "]),
     "extend": frozenset([CAPS, SYMBOL]),
 }
-_PAUSE = "pause"
-_STROKE = re.compile(r"\{([^{}]+)\}|(.)", re.DOTALL)
-
-_HELD_FRAMES = 4
-_RELEASED_FRAMES = 5
-"""The ROM takes the same key again only after four."""
-_PAUSE_FRAMES = 50
-_PATIENCE_FRAMES = 500
+PAUSE = "pause"
 
 
 def chord(name: str) -> Chord:
@@ -52,7 +42,7 @@ def chord(name: str) -> Chord:
     parts = name.lower().split("+")
     if not all(part in _CHORDS for part in parts):
         names = ", ".join(f"{{{key}}}" for key in _CHORDS if len(key) > 1)
-        raise InputError(f"no key types {name!r}; the named keys are {names} and {{{_PAUSE}}}")
+        raise InputError(f"no key types {name!r}; the named keys are {names} and {{{PAUSE}}}")
     return frozenset().union(*(_CHORDS[part] for part in parts))
 
 
@@ -68,37 +58,3 @@ def port_values(pressed: Chord) -> bytes:
                 value &= ~row
         pages.append(bytes([value, _FLOATING]) * 128)
     return b"".join(pages)
-
-
-class Typist:
-    """Says which keys are down in each frame, until all that it was given is typed."""
-
-    def __init__(self) -> None:
-        self.script: deque[Chord | None] = deque()
-        """One entry a frame. None is a frame of waiting for the program to listen."""
-
-    def add(self, text: str) -> None:
-        self.script.extend(list(_frames(text)))
-
-    @property
-    def is_waiting(self) -> bool:
-        return self.script[0] is None
-
-    def stop_waiting(self) -> None:
-        while self.is_waiting:
-            self.script.popleft()
-
-    def next_frame(self) -> Chord:
-        return self.script.popleft() or NO_KEYS
-
-
-def _frames(text: str) -> Iterator[Chord | None]:
-    for name, character in _STROKE.findall(text):
-        if name.lower() == _PAUSE:
-            yield from [NO_KEYS] * _PAUSE_FRAMES
-            continue
-        keys = chord(name or character)
-        if keys != _CHORDS["break"]:
-            yield from [None] * _PATIENCE_FRAMES
-        yield from [keys] * _HELD_FRAMES
-        yield from [NO_KEYS] * _RELEASED_FRAMES

@@ -87,6 +87,10 @@ def assign(state: list[int], values: Mapping[str, int]) -> None:
     for name, value in values.items():
         part = _PARTS.get(name) or _PARTS[register_name(name)]
         place, shift, mask = part.place, part.shift, part.mask
-        if not (0 <= value <= mask or ~mask <= 2 * value < 0):
+        try:
+            number = index(value)
+        except TypeError:
+            raise InputError(f"{name} takes a whole number, not {value!r}") from None
+        if not (0 <= number <= mask or ~mask <= 2 * number < 0):
             raise InputError(f"{value} does not fit in {name}, which holds 0 to {mask}")
-        state[place] = state[place] & ~(mask << shift) | (index(value) & mask) << shift
+        state[place] = state[place] & ~(mask << shift) | (number & mask) << shift

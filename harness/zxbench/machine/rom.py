@@ -8,6 +8,7 @@ from zxbench.errors import InputError
 from zxbench.files import read_bytes
 from zxbench.machine.engine import ROM_SIZE
 
+RESET = 0x0000
 LOAD_BYTES = 0x0556
 LOAD_RETURN = 0x053F
 REPORT = 0x1303

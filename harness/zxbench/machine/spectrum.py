@@ -7,19 +7,19 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any, NamedTuple
 
-from zxbench.build.basic import tokenise_command
 from zxbench.build.image import BasicProgram, Image
 from zxbench.build.tape import Block, program_blocks
 from zxbench.errors import InputError, ProgramError
-from zxbench.machine import keyboard, screen, system
+from zxbench.machine import editor, keyboard, screen, system
 from zxbench.machine import rom as rom_map
-from zxbench.machine.boot import USR_COMMAND, boot, resume_basic
+from zxbench.machine.boot import USR_COMMAND, boot, caller_registers, resume_basic
 from zxbench.machine.engine import ROM_SIZE, Engine
 from zxbench.machine.probes import Probe
 from zxbench.machine.registers import PC, SP, Registers, assign
 from zxbench.machine.run import Ending, Run
-from zxbench.machine.tape_deck import play_block
+from zxbench.machine.tape_deck import play_block, play_first_program
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ, Clock
+from zxbench.machine.typist import IDLE, Typing, Typist
 from zxbench.machine.z80_engine import Z80Engine
 
 _ENDINGS = {
@@ -29,19 +29,19 @@ _ENDINGS = {
     rom_map.KEY_WAIT: Ending.NEEDS_KEY,
 }
 _STOPS = frozenset(_ENDINGS)
-_LISTENERS = frozenset([rom_map.KEY_WAIT, rom_map.INKEY])
+_REPORT = Ending.REPORT  # This and tuple.__new__ keep a short call quick.
 _NO_STOPS: frozenset[int] = frozenset()
 _RETURN_ADDRESS = rom_map.UNUSED.to_bytes(2, "little")
 _STACK_ROOM = 128
 _LOWEST_CLEAR = 0x5E00
 _PRINTER_BUFFER_END = 0x5C00
-_PROGRAM_HEADER = b"\0"
 
 
 class Snapshot(NamedTuple):
     memory: bytes
     registers: Registers
-    basic_is_running: bool
+    basic_is_running: bool = False
+    typing: Typing = IDLE
 
 
 class Spectrum:
@@ -61,31 +61,33 @@ class Spectrum:
         self.probe: Probe | None = None
         self._booted = boot(rom_map.read_rom(rom), str(rom))
         self._tape: deque[Block] = deque()
-        self._typist = keyboard.Typist()
+        self.typist = Typist(self.engine)
         self.reset()
 
     def reset(self) -> None:
         """Back to the state just after booting."""
-        memory, registers, _ = self._booted
-        self.restore(Snapshot(memory, registers, basic_is_running=False))
+        self.restore(Snapshot(self._booted.memory, self._booted.registers))
 
     def snapshot(self) -> Snapshot:
         """The state between two calls or commands."""
-        registers = self.engine.registers() if self._basic_is_running else self.caller
-        return Snapshot(bytes(self.memory), registers, self._basic_is_running)
+        registers = self.engine.registers() if self._basic_is_running else self._caller
+        return Snapshot(bytes(self.memory), registers, self._basic_is_running, self.typist.state())
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Go back to a snapshot, with no tape and no key down."""
+        """Go back to a snapshot, with no tape."""
         self.memory[:] = snapshot.memory
-        self.caller = snapshot.registers
-        """The registers that a call starts with."""
+        self._caller = snapshot.registers
         self.engine.begin(snapshot.registers)
         self.engine.border = 7
         self._basic_is_running = snapshot.basic_is_running
         self._stop_to_pass: int | None = None
         self._tape.clear()
-        self._typist.script.clear()
-        self._press(keyboard.NO_KEYS)
+        self.typist.restore(snapshot.typing)
+
+    @property
+    def caller(self) -> Registers:
+        """The registers that a call starts with."""
+        return caller_registers(self.engine) if self._basic_is_running else self._caller
 
     def load(self, image: Image) -> None:
         """Put machine code in memory, first moving the stack below it if it is in the way."""
@@ -97,10 +99,11 @@ class Spectrum:
         if image.origin < self.caller.sp + 16 and image.end > self.caller.sp - _STACK_ROOM:
             if image.origin > _LOWEST_CLEAR and self._booted.has_basic:
                 self._submit(f"CLEAR {image.origin - 1}: {USR_COMMAND}")
-                self._reach(rom_map.UNUSED)
-                self.caller, self._basic_is_running = self.engine.registers(), False
+                editor.reach(self.engine, rom_map.UNUSED)
+                self._leave_basic()
             else:
-                self.caller = self.caller._replace(sp=_PRINTER_BUFFER_END)
+                self._leave_basic()
+                self._caller = self._caller._replace(sp=_PRINTER_BUFFER_END)
         self.memory[image.origin : image.end] = image.code
 
     def call(
@@ -117,14 +120,18 @@ class Spectrum:
         It starts `phase` T-states into a frame whose interrupt is over.
         """
         if self._basic_is_running:
-            self.caller, self._basic_is_running = self.engine.registers(), False
-        state = list(self.caller)
+            self._leave_basic()
+        state = list(self._caller)
         if registers:
+            if "pc" in registers:
+                raise InputError("pc cannot be set: the routine to call says where to start")
             assign(state, registers)
         state[PC] = address
         state[SP] = top = state[SP] - 2 & 0xFFFF
         if not 0 <= address <= 0xFFFF:
             raise InputError(f"cannot call {address}: an address goes from 0 to 65535")
+        if phase and not 0 <= phase < self.engine.frame:
+            raise InputError(f"a phase of {phase} is outside a frame of {self.engine.frame:,} T")
         if not ROM_SIZE <= top < 0xFFFF:
             raise InputError(f"a stack at {top + 2} has no RAM for the return address")
         self.memory[top : top + 2] = _RETURN_ADDRESS
@@ -136,20 +143,21 @@ class Spectrum:
         """Go on for at most `limit` T-states, plus the rest of the last instruction."""
         engine = self.engine
         start = engine.now
+        until = start + int(limit)  # It may be written as 1e6.
         stops = _STOPS if stop_at is None else _STOPS | {stop_at}
         if self._stop_to_pass not in stops:
             self._stop_to_pass = None
-        advance = self._advance if self._typist.script or self.probe else engine.run
+        advance = self._advance if self.typist.script or self.probe else engine.run
         ending = None
         while ending is None:
-            if advance(start + limit, stops):
+            if advance(until, stops):
                 ending = self._serve_stop(engine.pc, stop_at)
             elif engine.is_stuck:
                 ending = Ending.HALTED
-            elif engine.now >= start + limit:
+            elif engine.now >= until:
                 ending = Ending.LIMIT
-        report = system.report(self.memory) if ending is Ending.REPORT else None
-        return Run(ending, engine.now - start, engine.registers(), report)
+        report = system.report(self.memory) if ending is _REPORT else None
+        return tuple.__new__(Run, (ending, engine.now - start, engine.registers(), report))
 
     def enter(self, command: str, *, limit: int = DEFAULT_LIMIT, stop_at: int | None = None) -> Run:
         """Run a direct BASIC command. The count starts once the ROM has checked its syntax."""
@@ -163,24 +171,16 @@ class Spectrum:
         """
         self._submit('LOAD ""')
         self._tape = deque(blocks)
-        previous = None
-        while self._tape:
-            self._reach(rom_map.LOAD_BYTES)
-            play_block(self.engine, block := self._tape.popleft())
-            if previous and previous.flag == 0 and previous.data.startswith(_PROGRAM_HEADER):
-                self.engine.begin(self.engine.registers())
-                return
-            previous = block
-        raise InputError('the tape holds no BASIC program for LOAD "" to start')
+        play_first_program(self.engine, self._tape)
 
     def load_basic(self, program: BasicProgram) -> None:
         """Load a program without starting it, ready for `enter`."""
         self.load_tape(program_blocks("program", replace(program, autostart=None)))
-        self._reach(rom_map.REPORT)
+        editor.reach(self.engine, rom_map.REPORT)
         if not (report := system.report(self.memory)).startswith("0"):
             raise ProgramError(f"the BASIC program does not load: {report}")
         self._submit("CLS")
-        self._reach(rom_map.REPORT)
+        editor.reach(self.engine, rom_map.REPORT)
 
     @contextmanager
     def probing(self, probe: Probe | None) -> Iterator[None]:
@@ -193,15 +193,15 @@ class Spectrum:
 
     def type_keys(self, text: str) -> None:
         """Have the text typed during the coming runs. `{enter}`, `{symbol+p}` name keys."""
-        self._typist.add(text)
+        self.typist.add(text)
 
     def hold(self, *keys: str) -> None:
         """Keep these keys down, and release any others."""
-        self._press(frozenset().union(*map(keyboard.chord, keys)))
+        self.typist.press(frozenset().union(*map(keyboard.chord, keys)))
 
     @property
     def is_typing(self) -> bool:
-        return bool(self._typist.script)
+        return bool(self.typist.script)
 
     def screen_text(self) -> list[str]:
         """24 rows of 32 characters; U+FFFD stands for a cell that holds no character."""
@@ -215,23 +215,9 @@ class Spectrum:
         return system.variables(self.memory)
 
     def _advance(self, until: int, stops: frozenset[int]) -> bool:
-        if self._typist.script:
-            return self._advance_typing(until, stops)
+        if self.typist.script:
+            return self.typist.run(self._execute, until, stops)
         return self._execute(until, stops)
-
-    def _advance_typing(self, until: int, stops: frozenset[int]) -> bool:
-        """Run for at most a frame. BASIC drops keys while it is busy, so each waits its turn."""
-        engine, typist = self.engine, self._typist
-        stops -= {rom_map.KEY_WAIT}
-        next_frame = engine.now - engine.now % engine.frame + engine.frame
-        listeners = _LISTENERS if typist.is_waiting else _NO_STOPS
-        at_stop = self._execute(min(until, next_frame), stops | listeners)
-        is_pausing = engine.halted and engine.pc != rom_map.REPORT
-        if engine.pc in listeners or engine.pc >= ROM_SIZE or is_pausing:
-            typist.stop_waiting()
-        if engine.now >= next_frame:
-            self._press(typist.next_frame())
-        return at_stop and engine.pc in stops
 
     def _execute(self, until: int, stops: frozenset[int]) -> bool:
         if self.probe:
@@ -259,32 +245,16 @@ class Spectrum:
         if self.engine.interrupts == interrupts:
             self._stop_to_pass = None
 
-    def _press(self, keys: keyboard.Chord) -> None:
-        self.engine.set_ports(keyboard.port_values(keys))
+    def _leave_basic(self) -> None:
+        self._caller, self._basic_is_running = self.caller, False
 
     def _submit(self, command: str) -> None:
-        """Have the editor accept a command, and stop at the top of a frame as it starts."""
         if not self._booted.has_basic:
             raise InputError("this ROM can run machine code only; BASIC needs Sinclair's 48K ROM")
-        line = tokenise_command(command)
         if not self._basic_is_running:
-            resume_basic(self.engine, self.caller)
+            resume_basic(self.engine, self._caller)
         self._basic_is_running, self._stop_to_pass = True, None
-        self._reach(rom_map.KEY_WAIT)
-        if self.memory[system.FLAGX] & system.IN_INPUT:
-            raise ProgramError("BASIC is waiting in an INPUT: answer it with type_keys first")
-        system.submit_line(self.memory, line)
-        self._reach(rom_map.LINE_SCAN)
-        self._reach(rom_map.LINE_RUN, rom_map.KEY_WAIT)
-        is_still_in_editor = self.memory[system.word(self.memory, system.E_LINE)] != system.ENTER
-        if self.engine.pc == rom_map.KEY_WAIT and is_still_in_editor:
-            raise InputError(f"the ROM refuses the command {command!r}")
-        self.engine.begin(self.engine.registers())
-
-    def _reach(self, *addresses: int) -> None:
-        """Let the ROM get somewhere, uncounted and unwatched."""
-        if not self.engine.run(self.engine.now + DEFAULT_LIMIT, frozenset(addresses)):
-            raise ProgramError(f"BASIC is not answering: the Z80 is at {self.engine.pc:#06x}")
+        editor.submit(self.engine, command)
 
 
 def _contended_engine(clock: Clock) -> Engine:

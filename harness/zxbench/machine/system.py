@@ -29,6 +29,7 @@ IN_INPUT = 0x20
 ENTER = 0x0D
 _END_OF_VARIABLES = 0x80
 _DIRECT_COMMAND = 0xFFFE
+_REPORT_CODES = "0123456789ABCDEFGHIJKLMNOPQR"
 _NUMBER_SIZE = 5
 _STRING, _NUMBER, _NUMBERS, _LONG_NAME, _STRINGS, _LOOP = range(2, 8)
 _LOOP_SIZE = 18
@@ -57,12 +58,17 @@ def submit_line(memory: memoryview, line: bytes) -> None:
 def report(memory: memoryview) -> str:
     """The report that BASIC is about to print, such as `0 OK, 10:1`."""
     number = memory[ERR_NR] + 1 & 0xFF
-    code = str(number) if number < 10 else chr(ord("A") + number - 10)
+    line = 0 if word(memory, PPC) == _DIRECT_COMMAND else word(memory, PPC)
+    return f"{_report_text(memory, number)}, {line}:{memory[SUBPPC]}"
+
+
+def _report_text(memory: memoryview, number: int) -> str:
+    if number >= len(_REPORT_CODES):
+        return f"? Unknown error {number - 1}"
     at, message = rom.REPORT_MESSAGES, ""
     for _ in range(number + 2):
         message, at = _marked_text(memory, at)
-    line = word(memory, PPC)
-    return f"{code} {message}, {0 if line == _DIRECT_COMMAND else line}:{memory[SUBPPC]}"
+    return f"{_REPORT_CODES[number]} {message}"
 
 
 def variables(memory: memoryview) -> dict[str, Any]:

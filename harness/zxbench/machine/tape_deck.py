@@ -1,9 +1,27 @@
 """Does the work of the ROM's tape routine, in no time."""
 
+from collections import deque
+
 from zxbench.build.tape import Block
-from zxbench.machine import rom
+from zxbench.errors import InputError
+from zxbench.machine import editor, rom
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.registers import assign
+
+_PROGRAM_HEADER = b"\0"
+
+
+def play_first_program(engine: Engine, tape: deque[Block]) -> None:
+    """Answer LOAD "" until it has a program, and stop at the top of a frame."""
+    previous = None
+    while tape:
+        editor.reach(engine, rom.LOAD_BYTES)
+        play_block(engine, block := tape.popleft())
+        if previous and previous.flag == 0 and previous.data.startswith(_PROGRAM_HEADER):
+            engine.begin(engine.registers())
+            return
+        previous = block
+    raise InputError('the tape holds no BASIC program for LOAD "" to start')
 
 
 def play_block(engine: Engine, block: Block) -> None:

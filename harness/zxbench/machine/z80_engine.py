@@ -111,7 +111,8 @@ class Z80Engine(Engine):
             self._set_stops(stops)
         longs = self._longs
         longs[_TICKS] = 0
-        longs[_TICKS_TO_STOP] = min(until - self.now, _LONGEST_BURST)
+        left = until - self.now
+        longs[_TICKS_TO_STOP] = left if left < _LONGEST_BURST else _LONGEST_BURST
         try:
             event = self._cpu.run()
         finally:  # A write callback may raise.

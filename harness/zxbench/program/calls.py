@@ -1,14 +1,16 @@
 """Makes a call under the guards, and turns a fault into an error that explains it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from zxbench.build.image import Image
-from zxbench.errors import ProgramError
+from zxbench.errors import BenchError, ProgramError
 from zxbench.machine import Ending, Registers, Run, Spectrum
-from zxbench.machine.engine import ROM_SIZE
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.probes import Probe
 from zxbench.machine.registers import SP, assign, register_name
 from zxbench.machine.spectrum import Snapshot
+from zxbench.machine.typist import Typing
 from zxbench.program.diagnosis import explain, unbalanced, why_unfinished
 from zxbench.program.writes import BadWriteError, WriteGuard
 
@@ -20,6 +22,14 @@ _MARKERS = Registers(
     alt_bc=0x4C3D, alt_de=0x2E1F, alt_hl=0x8769, alt_af=0x5A4B,
 )  # fmt: skip
 _RETURNED = Ending.RETURNED  # Looking up an enum's member is slow, and a call should not be.
+
+
+def is_bench_error(raised: Any) -> bool:
+    """For pytest: such an error says it all, so the bench's own frames are left out."""
+    return raised is not None and isinstance(raised.value, BenchError)
+
+
+__tracebackhide__ = is_bench_error
 
 
 class GuardedCalls:
@@ -36,22 +46,26 @@ class GuardedCalls:
         address: int,
         registers: Mapping[str, int],
         limit: int,
-        preserves: str,
+        preserves: str | Iterable[str],
         watch: tuple[int, Notify] | None,
     ) -> Run:
-        spectrum, kept = self._spectrum, None
+        spectrum, writes, kept = self._spectrum, self.writes, None
+        caller, typist = spectrum.caller, spectrum.typist
+        typing = typist.state() if typist.script else None  # Only typing changes in a call.
         if preserves:
-            kept = _preserved(preserves, spectrum.caller, registers)
+            kept = _preserved(preserves, caller, registers)
             registers = {**kept, **registers}
+        sp = registers.get("sp", caller[SP]) % MEMORY_SIZE
+        if writes and sp != writes.top:
+            writes.place_stack(sp)
         self._ram_before[:] = self._ram
         try:
             run = self._run(address, registers, limit, watch)
         except BadWriteError as error:
-            raise self._explained(routine, str(error), address, registers, limit) from None
-        sp = registers.get("sp", spectrum.caller[SP])
+            raise self._explained(routine, str(error), address, registers, limit, typing) from None
         is_sound = run.ending is _RETURNED and run.registers[SP] == sp and not kept
         if not is_sound and (fault := _fault(run, limit, sp, kept or {})):
-            raise self._explained(routine, fault, address, registers, limit)
+            raise self._explained(routine, fault, address, registers, limit, typing)
         return run
 
     def _run(
@@ -86,10 +100,17 @@ class GuardedCalls:
         return run._replace(tstates=tstates)
 
     def _explained(
-        self, routine: str | int, fault: str, address: int, registers: Mapping[str, int], limit: int
+        self,
+        routine: str | int,
+        fault: str,
+        address: int,
+        registers: Mapping[str, int],
+        limit: int,
+        typing: Typing | None,
     ) -> ProgramError:
         spectrum = self._spectrum
-        before = Snapshot(bytes(self._memory_before), spectrum.caller, basic_is_running=False)
+        typing = typing or spectrum.typist.state()
+        before = Snapshot(bytes(self._memory_before), spectrum.caller, typing=typing)
 
         def repeat(probe: Probe) -> None:
             spectrum.restore(before)
@@ -100,12 +121,16 @@ class GuardedCalls:
         return ProgramError(f"{name}: {explain(spectrum, self._image, fault, repeat)}")
 
 
-def _preserved(names: str, usual: Registers, given: Mapping[str, int]) -> dict[str, int]:
+def _preserved(
+    names: str | Iterable[str], usual: Registers, given: Mapping[str, int]
+) -> dict[str, int]:
     """What each preserved register is to hold."""
     state = [marker or value for marker, value in zip(_MARKERS, usual, strict=True)]
     assign(state, given)
     start = Registers(*state)
-    wanted = map(register_name, names.replace(",", " ").split())
+    wanted = map(
+        register_name, names.replace(",", " ").split() if isinstance(names, str) else names
+    )
     return {name: getattr(start, name) for name in wanted}
 
 

@@ -14,7 +14,7 @@ from zxbench.program.writes import BadWriteError
 
 _SHOWN_INSTRUCTIONS = 6
 _STEPPED_TSTATES = 2_000
-_RET = 0xC9
+_NOP, _RET = 0x00, 0xC9
 _RETURNS = frozenset([_RET, *range(0xC0, 0x100, 8)])
 _CALLS = frozenset([0xCD, *range(0xC4, 0x100, 8)])
 _RESTARTS = frozenset(range(0xC7, 0x100, 8))
@@ -80,7 +80,7 @@ class _FoundError(Exception):
 
 
 class _Watch:
-    """A probe that looks at every RET and HALT, and steps from shortly before `end`."""
+    """A probe that looks at every RET, HALT and dead end, and steps from shortly before `end`."""
 
     def __init__(self, image: Image, end: int) -> None:
         self.history: deque[int] = deque(maxlen=_SHOWN_INSTRUCTIONS)
@@ -88,11 +88,15 @@ class _Watch:
         self.cause: str | None = None
         self.fault_time: int | None = None
         self._image, self._step_from = image, end - _STEPPED_TSTATES
-        self._suspects = frozenset(
+        self._exits = frozenset(
             span.address
             for span in image.spans
             if span.is_code and image.code[span.address - image.origin] in _RETURNS | {HALT}
         )
+        self._dead_ends = {rom.RESET: "it went to address 0, which resets the Spectrum"}
+        if (last := image.span_at(image.end - 1)) and last.is_code and image.end < MEMORY_SIZE:
+            self._dead_ends[image.end] = "it ran off the end of the code with no RET"
+        self._suspects = self._exits.union(self._dead_ends)
         self._entry_sp: int | None = None
 
     def run(self, engine: Engine, until: int, stops: frozenset[int]) -> bool:
@@ -109,6 +113,10 @@ class _Watch:
 
     def _step(self, engine: Engine, surplus: int) -> None:
         address, sp, opcode = engine.pc, engine.sp, engine.memory[engine.pc]
+        # Code may have been put after the image's end; empty memory holds NOPs.
+        if address in self._dead_ends and (address == rom.RESET or opcode == _NOP):
+            self.cause, self.fault_time = self._dead_ends[address], engine.now
+            raise _FoundError
         is_new = not engine.halted
         if is_new:
             self.history.append(address)
@@ -118,7 +126,7 @@ class _Watch:
             if is_new:
                 self.history.pop()
             return
-        has_returned = opcode in _RETURNS and engine.sp != sp and address in self._suspects
+        has_returned = opcode in _RETURNS and engine.sp != sp and address in self._exits
         if has_returned and not self._is_return_address(engine.memory, engine.pc):
             self.cause = f"{unbalanced(surplus)}, so RET went to {word(engine.memory, sp):#06x}"
         elif not engine.is_stuck:

@@ -5,14 +5,27 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from zxbench.build.image import Image
-from zxbench.build.sources import CALLABLE_ORIGIN, BuildFlags, Built, build_sources
+from zxbench.build.sources import (
+    ASSEMBLY_ENDINGS,
+    BASIC_ENDINGS,
+    CALLABLE_ORIGIN,
+    BuildFlags,
+    Built,
+    build_sources,
+)
 from zxbench.build.tape import Block, FileKind, read_tape, tape_files
 from zxbench.errors import InputError
 from zxbench.machine import Ending, Run, Spectrum
-from zxbench.machine.engine import CONTENDED_RAM
+from zxbench.machine.engine import CONTENDED_RAM, MEMORY_SIZE
 from zxbench.machine.probes import Probe
 from zxbench.machine.screen import SCREEN
-from zxbench.program.diagnosis import basic_line, explain, is_good_report, why_unfinished
+from zxbench.program.diagnosis import (
+    basic_line,
+    explain,
+    is_good_report,
+    unbalanced,
+    why_unfinished,
+)
 
 _PATIENCE = 1_050_000_000
 """Five minutes at 3.5 MHz."""
@@ -40,15 +53,22 @@ class LoadedFile:
     def __init__(self, path: Path, spectrum: Spectrum, flags: BuildFlags | None = None) -> None:
         self.path, self.spectrum = path, spectrum
         self._tape: list[Block] = []
+        self._entry_sp = 0
         if path.suffix.lower() == ".tap":
+            if flags and flags.defines:
+                raise InputError(f"{path}: a tape is built already; drop --equ")
             blocks = read_tape(path)
             files = tape_files(blocks)
             code = (file for file in files if file.kind == FileKind.CODE)
-            self.built = Built(tuple(Image(file.start or 0, file.data) for file in code))
+            images = (Image(file.start or 0, file.data) for file in code)
+            # A loading screen goes last, as it is no place to start.
+            self.built = Built(tuple(sorted(images, key=_is_picture)))
             if any(file.kind == FileKind.PROGRAM for file in files):
                 self._tape = blocks
             elif not self.built.images:
                 raise InputError(f"{path}: the tape holds neither a BASIC program nor code")
+        elif path.suffix.lower() not in ASSEMBLY_ENDINGS + BASIC_ENDINGS:
+            raise InputError(f"{path}: give an .asm, .bas or .tap file")
         else:
             flags = replace(flags or BuildFlags(), default_origin=CALLABLE_ORIGIN)
             self.built = build_sources([path], flags)
@@ -69,6 +89,7 @@ class LoadedFile:
         spectrum.type_keys(launch.keys)
         with spectrum.probing(probe):
             if entry is not None:
+                self._entry_sp = launch.registers.get("sp", spectrum.caller.sp) % MEMORY_SIZE
                 return spectrum.call(entry, launch.registers, limit=limit, stop_at=stop_at)
             if command := self._start_command():
                 return spectrum.enter(command, limit=limit, stop_at=stop_at)
@@ -79,9 +100,14 @@ class LoadedFile:
         is_call = self._entry(launch) is not None
         lasts = run.ending in (Ending.LIMIT, Ending.NEEDS_KEY)
         was_asked = run.ending is Ending.STOPPED or (lasts and launch.limit)
-        if was_asked or (run.ending is Ending.RETURNED if is_call else is_good_report(run)):
+        if is_call and run.ending is Ending.RETURNED:
+            if run.registers.sp == self._entry_sp:
+                return None
+            cause = unbalanced(run.registers.sp - self._entry_sp)
+        elif was_asked or (not is_call and is_good_report(run)):
             return None
-        cause = why_unfinished(run, _PATIENCE) + _ADVICE.get(run.ending, "")
+        else:
+            cause = why_unfinished(run, _PATIENCE) + _ADVICE.get(run.ending, "")
         if not is_call:
             return f"{basic_line(self.spectrum, self.built.program) or self.path}: {cause}"
         image = self.built.images[0] if self.built.images else Image(0, b"")
@@ -93,7 +119,7 @@ class LoadedFile:
 
     def contended_parts(self, run: Run) -> list[str]:
         """Which of the code and the stack lie in contended RAM."""
-        code = [image for image in self.built.images if image.end > SCREEN.stop or image.spans]
+        code = [image for image in self.built.images if not _is_picture(image)]
         in_way = {
             "code": any(
                 i.origin < CONTENDED_RAM.stop and i.end > CONTENDED_RAM.start for i in code
@@ -118,3 +144,8 @@ class LoadedFile:
             return f"RUN {self.built.program.autostart or 0}"
         programs = (file for file in tape_files(self._tape) if file.kind == FileKind.PROGRAM)
         return "RUN" if next(programs).start is None else None
+
+
+def _is_picture(image: Image) -> bool:
+    """Bytes from a tape that lie within the screen."""
+    return image.end <= SCREEN.stop and not image.spans

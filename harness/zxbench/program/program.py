@@ -7,17 +7,13 @@ from typing import Any, NamedTuple
 
 from zxbench.build.image import BasicProgram, Image
 from zxbench.errors import InputError, ProgramError
-from zxbench.machine import Registers, Run, Spectrum, system
+from zxbench.machine import Registers, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
 from zxbench.machine.z80_engine import Z80Engine
-from zxbench.program.calls import GuardedCalls, Notify
+from zxbench.program.calls import GuardedCalls, Notify, is_bench_error
 from zxbench.program.coverage import Coverage
-from zxbench.program.diagnosis import (
-    basic_line,
-    is_good_report,
-    why_unfinished,
-)
+from zxbench.program.diagnosis import basic_line, is_good_report, why_unfinished
 from zxbench.program.writes import WriteGuard
 
 Place = str | int
@@ -25,6 +21,7 @@ Place = str | int
 Watch = tuple[Place, Notify]
 """A place, and what to call each time that the instruction there is about to run."""
 
+__tracebackhide__ = is_bench_error
 _NO_CODE = Image(origin=ROM_SIZE, code=b"")
 
 
@@ -68,13 +65,15 @@ class Program:
         clock_mhz: float = STOCK_MHZ,
         rom: str | PathLike[str] | None = None,
     ) -> None:
-        self.built, self.limit = built, limit
+        self.built, self.limit = built, int(limit)
         self.image = built if isinstance(built, Image) else _NO_CODE
         self.spectrum = Spectrum(rom=rom, clock_mhz=clock_mhz, contended=contended)
         if isinstance(built, Image):
             self.spectrum.load(built)
-        else:
+        elif isinstance(built, BasicProgram):
             self.spectrum.load_basic(built)
+        else:
+            raise InputError(f"a Program takes what assemble or tokenise gives, not {built!r}")
         self.tstates = 0
         """The sum over all calls and commands since `reset`."""
         self.coverage = self.spectrum.probe = Coverage(self.image) if coverage else None
@@ -93,7 +92,12 @@ class Program:
         return bytes(self.spectrum.memory[self._slice(place, size)])
 
     def write(self, place: Place, data: bytes | Iterable[int]) -> None:
-        data = data if isinstance(data, bytes) else bytes(list(data))
+        try:
+            data = data if isinstance(data, bytes) else bytes(list(data))
+        except (TypeError, ValueError):
+            raise InputError(
+                f"the data for {place} must be bytes, or numbers of 0 to 255"
+            ) from None
         where = self._slice(place, len(data))
         if where.start < ROM_SIZE:
             raise InputError(f"cannot write to {place}: {where.start:#06x} is in the ROM")
@@ -113,7 +117,7 @@ class Program:
         routine: Place | None = None,
         /,
         *,
-        preserves: str = "",
+        preserves: str | Iterable[str] = "",
         limit: int | None = None,
         watch: Watch | None = None,
         **registers: int,
@@ -130,7 +134,7 @@ class Program:
             routine,
             self.address(routine),
             registers,
-            self.limit if limit is None else limit,
+            self.limit if limit is None else int(limit),
             preserves,
             watch and (self.address(watch[0]), watch[1]),
         )
@@ -149,7 +153,7 @@ class Program:
 
     def enter(self, command: str, *, limit: int | None = None) -> Run:
         """Run a BASIC command such as `RUN`. Any report but OK or STOP is a ProgramError."""
-        limit = self.limit if limit is None else limit
+        limit = self.limit if limit is None else int(limit)
         run = self.spectrum.enter(command, limit=limit)
         if not is_good_report(run):
             basic = self.built if isinstance(self.built, BasicProgram) else None
@@ -169,7 +173,7 @@ class Program:
     def _write_guard(
         self, stack: int | None, writable: Iterable[tuple[Place, int]] | None
     ) -> WriteGuard | None:
-        engine, top = self.spectrum.engine, self.spectrum.caller.sp
+        engine = self.spectrum.engine
         if not isinstance(engine, Z80Engine):
             if stack is not None or writable is not None:
                 raise InputError(
@@ -178,14 +182,13 @@ class Program:
             return None
         if self.built is not self.image:
             return None
-        in_use = (ROM_SIZE, system.word(engine.memory, system.STKEND), self.image.end)
-        floor = max(end for end in in_use if end <= top)
-        if stack is not None:
-            floor = max(floor, top - stack)
-        if writable is None:
-            return WriteGuard(engine, top, floor, None)
-        ranges = [range(MEMORY_SIZE)[self._slice(place, size)] for place, size in writable]
-        return WriteGuard(engine, top, floor, ranges)
+        ranges = None if writable is None else list(map(self._writable_range, writable))
+        return WriteGuard(engine, self.image.end, stack, ranges)
+
+    def _writable_range(self, pair: tuple[Place, int]) -> range:
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise InputError(f"writable lists (start, size) pairs, and {pair!r} is not one")
+        return range(MEMORY_SIZE)[self._slice(*pair)]
 
     def _slice(self, place: Place, size: int) -> slice:
         start = self.address(place)

@@ -1,10 +1,10 @@
 """Watches where a routine writes: how deep its stack goes, and what it must leave alone."""
 
 import weakref
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
-from zxbench.machine.system import SYSTEM_VARIABLES
+from zxbench.machine.system import STKEND, SYSTEM_VARIABLES, word
 from zxbench.machine.z80_engine import Z80Engine
 
 _LOOKAHEAD = 256
@@ -17,28 +17,34 @@ class BadWriteError(Exception):
 
 class WriteGuard:
     def __init__(
-        self, engine: Z80Engine, top: int, floor: int, writable: Iterable[range] | None
+        self, engine: Z80Engine, code_end: int, stack: int | None, writable: Sequence[range] | None
     ) -> None:
-        """The stack may use `floor` up to `top`. With no `writable`, all RAM is."""
+        """A stack of no given size may reach the code or BASIC. With no `writable`, all RAM is."""
         self.is_armed = False
-        self._engine, self._top, self._floor = engine, top, floor
-        self._deepest = top
-        self._allowed = bytearray(MEMORY_SIZE)
+        self.stack_depth = 0
+        self.top = self._deepest = self._floor = 0
+        self._engine, self._code_end, self._stack = engine, code_end, stack
+        self._writable = [range(MEMORY_SIZE)] if writable is None else writable
+        self._listed = None if writable is None else _as_flags(writable)
         # The machine may outlive this guard, and must then store its writes by itself.
         weakref.finalize(self, engine.watch_writes, None)
         # The package never frees a machine whose callback leads back to it.
         guard = weakref.ref(self)
         engine.watch_writes(lambda address, value: _write(guard(), address, value))
-        engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), True)
-        for addresses in [range(MEMORY_SIZE)] if writable is None else writable:
-            ram = range(max(addresses.start, ROM_SIZE), min(addresses.stop, MEMORY_SIZE))
-            self._allowed[ram.start : ram.stop] = b"\1" * len(ram)
-            engine.mark_writes(ram, False)
-        self._deepen(top - 2)
+        self.place_stack(engine.sp)
 
-    @property
-    def stack_depth(self) -> int:
-        return self._top - self._deepest
+    def place_stack(self, sp: int) -> None:
+        """Follow a stack that starts at `sp`."""
+        engine = self._engine
+        self.top = self._deepest = top = sp % MEMORY_SIZE or MEMORY_SIZE
+        in_use = (0, ROM_SIZE, word(engine.memory, STKEND), self._code_end)
+        self._floor = max(end for end in in_use if end < top)
+        if self._stack is not None:
+            self._floor = max(self._floor, top - self._stack)
+        engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), True)
+        for addresses in self._writable:
+            engine.mark_writes(range(max(addresses.start, ROM_SIZE), addresses.stop), False)
+        self._deepen(max(top - 2, ROM_SIZE))
 
     def write(self, address: int, value: int) -> None:
         if self.is_armed:
@@ -49,9 +55,12 @@ class WriteGuard:
     def _check(self, address: int) -> None:
         # SP moves only once a push has written both its bytes.
         is_push = (self._engine.sp - 1 - address) % MEMORY_SIZE < 2
-        if is_push and self._deepest - _LOOKAHEAD <= address < self._deepest:
+        is_listed = self._listed is not None and self._listed[address]
+        # A push well below the last, in a range that the user listed, is to a stack of its own.
+        reach = 2 if is_listed else _LOOKAHEAD
+        if is_push and max(self._deepest - reach, ROM_SIZE) <= address < self._deepest:
             if address < self._floor:
-                room = self._top - self._floor
+                room = self.top - self._floor
                 raise BadWriteError(f"the stack overflows its {room:,} bytes at {address:#06x}")
             self._deepen(address)
         elif address < ROM_SIZE:
@@ -59,7 +68,7 @@ class WriteGuard:
             if is_push or self._engine.pc >= ROM_SIZE or address > 4:
                 writer = "the stack runs into" if is_push else "a write to"
                 raise BadWriteError(f"{writer} the ROM at {address:#06x}")
-        elif not self._allowed[address] and not self._is_rom_housekeeping(address):
+        elif self._listed and not is_listed and not self._is_rom_housekeeping(address):
             raise BadWriteError(f"a write to {address:#06x}, outside the writable ranges")
 
     def _is_rom_housekeeping(self, address: int) -> bool:
@@ -67,8 +76,16 @@ class WriteGuard:
 
     def _deepen(self, address: int) -> None:
         self._engine.mark_writes(range(address, self._deepest), False)
-        self._engine.mark_writes(range(max(address - _LOOKAHEAD, 0), address), True)
+        self._engine.mark_writes(range(max(address - _LOOKAHEAD, ROM_SIZE), address), True)
         self._deepest = address
+        self.stack_depth = max(self.stack_depth, self.top - address)
+
+
+def _as_flags(ranges: Sequence[range]) -> bytearray:
+    flags = bytearray(MEMORY_SIZE)
+    for addresses in ranges:
+        flags[addresses.start : addresses.stop] = b"\1" * len(addresses)
+    return flags
 
 
 def _write(guard: WriteGuard | None, address: int, value: int) -> None:

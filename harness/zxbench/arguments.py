@@ -31,6 +31,7 @@ AutoLocal = Annotated[bool, Option("--alocal", help="Labels that start with _ ar
 Braces = Annotated[bool, Option("--braces", help="Read bas2tap's {...} escapes in BASIC.")]
 
 STOCK_CLOCK = 3.5
+_LONGEST_SECONDS = 1e9
 _BARE_EQUATE = "0xFFFF"
 """What pasmo gives a symbol that is defined with no value."""
 
@@ -61,13 +62,17 @@ def equates(given: Iterable[str] | None) -> dict[str, int]:
     }
 
 
-def seconds_or_none(flag: str, text: str) -> float | None:
-    if text.lower() == "none":
-        return None
+def seconds(flag: str, text: str) -> float:
     try:
-        seconds = float(text.removesuffix("s"))
+        value = float(text.removesuffix("s"))
     except ValueError:
-        seconds = math.nan
-    if not 0 < seconds < math.inf:
-        raise InputError(f"{flag} {text}: give a number of seconds above 0, or none")
-    return seconds
+        value = math.nan
+    if not 0 < value <= _LONGEST_SECONDS:
+        raise InputError(
+            f"{flag} {text}: give seconds above 0, and at most {_LONGEST_SECONDS:,.0f}"
+        )
+    return value
+
+
+def seconds_or_none(flag: str, text: str) -> float | None:
+    return None if text.lower() == "none" else seconds(flag, text)

@@ -1,7 +1,11 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+
+from zxbench import write_tape
+from zxbench.build.tape import code_blocks
 
 HELLO = """
         org 32768
@@ -103,6 +107,9 @@ def test_basic_takes_keys_and_gives_a_picture(cli, write, tmp_path):
         ("bad.asm", "spin: jr spin", "--limit sets another) at spin (bad.asm:1)"),
         ("bad.asm", "di\nhalt", "HALT with interrupts disabled"),
         ("bad.asm", "pop bc\nret", "unbalanced"),
+        ("bad.asm", "push hl\nret", "2 bytes below"),
+        ("bad.asm", "pop hl\npop de\njp (hl)", "2 bytes above"),
+        ("bad.asm", "jp 0", "resets the Spectrum"),
         ("bad.bas", "10 REM\n20 PRINT 1/0", "bad.bas:2: BASIC stopped with the report 6"),
         ("bad.bas", "10 INPUT n", "--keys"),
     ],
@@ -155,6 +162,10 @@ def test_a_damaged_tape_names_the_block(cli, write, tmp_path):
         ("run hello.asm --set a=256", "does not fit"),
         ("run hello.asm --set pc=1", "--call"),
         ("run hello.asm --limit soon", "--limit"),
+        ("run hello.asm --limit 0.0000001s", "at least 1 T-state"),
+        ("run hello.asm --limit 1e308s", "--limit"),
+        ("run hello.tzx", ".tap"),
+        ("run hello.tap --equ X=1", "drop --equ"),
         ("run hello.asm --png hello.asm", ".png"),
         ("run hello.asm --keys {nokey}", "nokey"),
         ("list hello.asm", "hello.asm"),
@@ -178,3 +189,42 @@ def test_code_that_would_load_over_its_own_loader_is_refused(cli, write):
     ran = cli("build loader.bas low.asm")
     assert ran.status == 2
     assert "memory that the BASIC program needs" in ran.err
+
+
+def test_each_of_several_sources_may_read_its_own_equates(cli, write):
+    write("one.asm", "org 32768\nld b,HIGH_BYTE\njp 40000")
+    write("two.asm", "org 40000\nld c,LOW_BYTE\nret")
+    write("show.bas", "10 PRINT USR 32768")
+    line = "build show.bas one.asm two.asm --equ HIGH_BYTE=1 --equ LOW_BYTE=2"
+    assert cli(line).status == 0
+    assert "258" in "".join(cli("run show.tap --json").records[0]["screen"])
+    assert "never reads the option TYPO" in cli(f"{line} --equ TYPO=3").err
+
+
+def test_a_tape_of_code_alone_starts_after_its_picture(cli, write):
+    blocks = code_blocks("picture", 16384, bytes(6912)) + code_blocks("code", 40000, b"\xc9")
+    write("bare.tap", write_tape(blocks))
+    assert cli("run bare.tap --json").records[0]["tstates"] == 10
+
+
+def test_a_stop_that_is_never_reached_is_pointed_out(cli, write):
+    assert "without reaching double" in cli("run hello.asm --stop-at double").err
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("--version >&-", "stdout is closed"),
+        ("solve --games - <&-", "stdin is closed"),
+        pytest.param(
+            "--version >/dev/full",
+            "cannot write the output",
+            marks=pytest.mark.skipif(not Path("/dev/full").exists(), reason="no full device"),
+        ),
+    ],
+)
+def test_a_stream_that_cannot_be_used_gets_one_line(line, cause):
+    command = ["sh", "-c", f'"$0" -m zxbench {line}', sys.executable]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert cause in done.stderr

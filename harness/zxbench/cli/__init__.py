@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so --help is quick."""
 
+import errno
 import io
 import os
 import sys
@@ -50,6 +51,8 @@ def _zxbench(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and give its exit status."""
+    if sys.stdout is None:
+        return _fail("stdout is closed; send it to a file instead", _BAD_INPUT)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has the block graphics.
     try:
@@ -58,14 +61,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BenchError as error:
         return _fail(str(error), error.exit_status)
     except typer.TyperException as error:
-        return _fail(f"{error.format_message()} See --help.", _BAD_INPUT)
+        return _fail(f"{error.format_message().rstrip('.')}; see --help", _BAD_INPUT)
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED
     except BrokenPipeError:
-        # Python would complain again as it closes stdout.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_stdout()
         return _BROKEN_PIPE
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        _abandon_stdout()
+        return _fail(f"cannot write {error.filename or 'the output'}: {error.strerror}", _BAD_INPUT)
     return status if isinstance(status, int) else 0
+
+
+def _abandon_stdout() -> None:
+    """Or Python would complain again as it closes it."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, status: int) -> int:

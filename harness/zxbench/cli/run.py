@@ -49,7 +49,7 @@ def run(
     """Run a program once, and show its T-states, registers and screen."""
     from zxbench.build.sources import BuildFlags
     from zxbench.files import write_whole
-    from zxbench.machine import Spectrum
+    from zxbench.machine import Ending, Spectrum
     from zxbench.program.launch import LoadedFile
     from zxbench.report.terminal import print_json, warn
 
@@ -63,6 +63,8 @@ def run(
     launch = read_launch(loaded, call, registers, keys, stop_at, limit)
     result = loaded.run(launch)
     warn_of_contention(loaded, result)
+    if stop_at and result.ending is not Ending.STOPPED:
+        warn(f"the run ended without reaching {stop_at}")
     if png:
         write_whole(png, spectrum.screen_png())
     if as_json:
@@ -108,8 +110,9 @@ def _tstates(limit: str | None, spectrum: "Spectrum") -> int | None:
     if limit is None:
         return None
     if limit.endswith("s"):
-        return spectrum.clock.tstates(arguments.seconds_or_none("--limit", limit) or 0)
-    tstates = arguments.number("--limit", limit.replace(",", ""))
+        tstates = spectrum.clock.tstates(arguments.seconds("--limit", limit))
+    else:
+        tstates = arguments.number("--limit", limit.replace(",", ""))
     if tstates < 1:
         raise InputError(f"--limit {limit}: give at least 1 T-state")
     return tstates

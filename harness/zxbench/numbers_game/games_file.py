@@ -25,6 +25,8 @@ def read_games(path: Path) -> list[Game]:
     """The games in a file, or on stdin if it is `-`."""
     if str(path) != "-":
         return parse_games(decode(read_bytes(path, MAX_BYTES), str(path)), str(path))
+    if sys.stdin is None:
+        raise InputError("stdin is closed; name a file of games")
     content = sys.stdin.buffer.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"stdin: more than the limit of {MAX_BYTES:,} bytes")

@@ -119,12 +119,16 @@ class Solving:
         is_compared = PYTHON in self.platforms
         measure = variant.measure_counting if is_compared and on == Z80 else variant.measure
         with variant.program.spectrum.probing(Ticker(tick) if tick else None):
-            _, outcome, tstates, verdict, counts = measure(game)
-        outcome = outcome or Outcome(None)
-        if counts:
-            outcome = outcome._replace(operations=counts["operations"])
-        fault = verdict.fault or (disagreement(outcome, self.model(game)) if is_compared else None)
-        return Solved(game, self.solver.name, on, outcome, fault, tstates, variant.hardware)
+            measured = measure(game)
+        outcome = measured.answer or Outcome(None)
+        if measured.counts:
+            outcome = outcome._replace(operations=measured.counts["operations"])
+        fault = measured.verdict.fault
+        if is_compared and not fault:
+            fault = disagreement(outcome, self.model(game))
+        return Solved(
+            game, self.solver.name, on, outcome, fault, measured.tstates, variant.hardware
+        )
 
 
 def disagreement(outcome: Outcome, model: Search) -> str | None:

@@ -1,0 +1,4 @@
+small:  db 0
+middle: dw 0
+large:  ds 4
+text:   ds 2

@@ -59,7 +59,7 @@ def write_whole(path: Path, content: bytes | str) -> None:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # A device or a pipe must not be replaced.
         else:
-            _replace(path.resolve(), data)
+            _replace(Path(os.path.realpath(path)), data)  # resolve() raises on a loop of links.
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from error
 

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -228,3 +229,26 @@ def test_a_stream_that_cannot_be_used_gets_one_line(line, cause):
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert cause in done.stderr
+
+
+def test_a_build_never_writes_over_a_file_that_it_reads(cli, write, tmp_path):
+    write("sprites.bin", b"drawn by hand")
+    write("sprites.asm", 'org 32768\nret\nincbin "sprites.bin"')
+    ran = cli("build sprites.asm -o sprites.bin")
+    assert (ran.status, (tmp_path / "sprites.bin").read_bytes()) == (2, b"drawn by hand")
+    assert "the build reads sprites.bin" in ran.err
+
+
+def test_an_output_that_links_to_itself_is_replaced(cli, write, tmp_path):
+    (tmp_path / "hello.tap").symlink_to("hello.tap")
+    assert cli("build hello.asm").status == 0
+    assert cli("list hello.tap").status == 0
+
+
+def test_a_closed_pipe_is_no_failed_check():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-u", "-m", "zxbench", "--version"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
+from pathlib import Path
 
 from zxbench.errors import InputError
 
@@ -51,6 +52,8 @@ class Image:
     """Labels only, local ones too, in source order."""
     spans: tuple[Span, ...] = ()
     warnings: tuple[str, ...] = ()
+    inputs: tuple[Path, ...] = field(default=(), compare=False)
+    """The source, and the files that it brings in."""
 
     @property
     def end(self) -> int:

@@ -1,5 +1,6 @@
 """`zxbench build` and `zxbench list`."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -63,6 +64,7 @@ def build(
             arguments.assignments("--option", options),
             None if origin is None else arguments.number("--origin", origin),
         )
+    _protect_inputs(out, built)
     for warning in built.warnings:
         warn(warning)
     if is_tape:
@@ -95,6 +97,13 @@ def _refuse(flags: Mapping[str, object], reason: str) -> None:
     for flag, value in flags.items():
         if value:
             raise InputError(f"{flag} {reason}")
+
+
+def _protect_inputs(out: Path, built: "Built") -> None:
+    for image in built.images:
+        for path in image.inputs:
+            if os.access(out, os.F_OK) and out.samefile(path):
+                raise InputError(f"-o {out}: the build reads {path}; give the output another name")
 
 
 def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> bytes:

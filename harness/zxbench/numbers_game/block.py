@@ -7,7 +7,6 @@ from typing import NamedTuple
 from compte.rules import Answer, Game, Step
 from zxbench.errors import ProgramError
 
-FORMAT = 1
 INPUTS, OUTPUTS = 4, 15
 """Offsets from the solver's origin."""
 LONGEST_LIMIT = 0xFFFF

@@ -73,4 +73,5 @@ def _image(outcome: Outcome, listing: Listing) -> Image:
             for address, size, is_code, index, calls in outcome["spans"]
         ),
         warnings=tuple(listing.message(*warning) for warning in outcome["warnings"]),
+        inputs=tuple(listing.inputs),
     )

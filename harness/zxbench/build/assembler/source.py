@@ -43,6 +43,8 @@ class Listing:
     """What INCBIN reads, by the name that `code` uses."""
     unreadable: dict[str, str] = field(default_factory=dict)
     """Why a binary is absent. That is an error only if its INCBIN is assembled."""
+    inputs: list[Path] = field(default_factory=list)
+    """Every file that was read."""
 
     def message(self, index: int, calls: Sequence[int], text: str) -> str:
         call = f" (in the macro called at {self.lines[calls[0]]})" if calls else ""
@@ -77,6 +79,7 @@ class _Reader:
 
     def add(self, name: str, content: bytes, chain: tuple[Path, ...]) -> None:
         """Append a file's lines. `chain` holds the files that are open, this one last."""
+        self.listing.inputs += chain[-1:]
         text, encoding = _decode(content, name)
         lines = files.split_lines(text)
         self._count(name, len(content), len(lines))
@@ -115,11 +118,12 @@ class _Reader:
         staged = f"{len(self.listing.lines)}.bin"
         self._append(line, f"{label}INCBIN {staged}")
         try:
-            content = files.read_bytes(self._find(spellings, line, chain), _MAX_BINARY)
+            content = files.read_bytes(path := self._find(spellings, line, chain), _MAX_BINARY)
         except InputError as error:
             self.listing.unreadable[staged] = str(error).removeprefix(f"{line}: ")
         else:
             self.listing.binaries[staged] = content
+            self.listing.inputs.append(path)
             self._count(str(line), len(content), 0)
 
     def _append(self, line: SourceLine, code: str) -> None:

@@ -148,3 +148,11 @@ def test_callgrind_annotate_reads_the_same_figures(cli, flags, inclusive, key):
     assert sorted((name, int(cost.replace(",", ""))) for cost, name in rows) == sorted(
         (row["name"], row[key]) for row in found["routines"]
     )
+
+
+def test_no_case_is_run_after_a_crash(cli, tmp_path):
+    (tmp_path / "crash.asm").write_text("ld (0),a\nret\n")
+    config = 'version = 1\n[programs.p]\nsource = "crash.asm"\ninputs = { a = [1, 2, 3] }\n'
+    (tmp_path / "zxbench.toml").write_text(config)
+    ran = cli("profile --json")
+    assert (ran.status, ran.records[0]["cases"]) == (1, 1)

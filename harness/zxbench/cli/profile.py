@@ -148,9 +148,11 @@ def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile,
         for case in cases:
             measurements.append(variant.measure(case))
             advance(len(measurements))
+            if measurements[-1].broke_down:
+                break  # Each hang takes long, and one shows where the time goes.
     faults = (
         f"case {workload.format_case(one.case)}: {one.verdict.fault}"
         for one in measurements
         if one.verdict.fault is not None
     )
-    return found, len(cases), next(faults, None)
+    return found, len(measurements), next(faults, None)

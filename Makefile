@@ -39,6 +39,7 @@ prebuilt: $(READY) pasmo
 
 bench: $(READY) pasmo
 	$(BIN)/python benchmarks/solvers.py
+	$(BIN)/python benchmarks/arithmetic.py
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/sweep.py
 	$(BIN)/python benchmarks/reference.py

@@ -18,8 +18,7 @@ from compte.rules import Game
 from zxbench import Image, Program, Settings, Variant, Verdict, Workload
 from zxbench.machine.engine import Engine
 from zxbench.numbers_game.solvers import find_solver
-from zxbench.numbers_game.workloads import Z80Solver
-from zxbench.workload.lazy import LazySequence
+from zxbench.numbers_game.workloads import Z80Solver, every_target
 from zxbench.workload.sweep import run_sweep
 
 FEW_CASES, MANY_CASES = 50_000, 500_000
@@ -34,11 +33,7 @@ class SomeTileSets(Z80Solver):
         self.tile_sets = [every[len(every) * (2 * n + 1) // (2 * count)] for n in range(count)]
 
     def space(self) -> Sequence[Game]:
-        def game(place: int) -> Game:
-            tile_set, target = divmod(place, len(decks.DEALT_TARGETS))
-            return Game(self.tile_sets[tile_set], decks.DEALT_TARGETS[target])
-
-        return LazySequence(len(self.tile_sets) * len(decks.DEALT_TARGETS), game)
+        return every_target(self.tile_sets)
 
 
 class BareReturn(Workload[int, int]):

@@ -132,6 +132,7 @@ def _record(spectrum: "Spectrum", result: "Run") -> dict[str, object]:
 
 def _show(spectrum: "Spectrum", result: "Run") -> None:
     from zxbench.report.terminal import duration
+    from zxbench.report.wording import contention
 
     rows = spectrum.screen_text()
     while rows and not rows[-1].strip():
@@ -142,7 +143,7 @@ def _show(spectrum: "Spectrum", result: "Run") -> None:
     print(f"Ended:     {result.report or result.ending}")
     print(
         f"T-states:  {result.tstates:,}, or {duration(spectrum.clock.seconds(result.tstates))} at "
-        f"{spectrum.clock.mhz:g} MHz; contention {'' if spectrum.contended else 'not '}modelled"
+        f"{spectrum.clock.mhz:g} MHz; {contention(spectrum.contended)}"
     )
     if result.report is None:
         values = ((name, getattr(result.registers, name)) for name in _SHOWN_REGISTERS)

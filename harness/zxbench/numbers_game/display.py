@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from zxbench.numbers_game.solving import BASIC, PYTHON, Z80, Solved
 from zxbench.numbers_game.workloads import TIME_LIMIT
 from zxbench.report.terminal import duration, print_table
+from zxbench.report.wording import contention
 
 PLATFORM_NAMES = {Z80: "Z80", BASIC: "BASIC", PYTHON: "Python"}
 
@@ -29,16 +30,15 @@ def show_game(results: Sequence[Solved]) -> None:
     if len(results) > 1 and not any(solved.fault for solved in results):
         print(_agreement(results))
     if hardware := next((solved.hardware for solved in results if solved.hardware), None):
-        contention = "modelled" if hardware.contended else "not modelled"
-        print(f"48K Spectrum at {hardware.clock_mhz:g} MHz, contention {contention}.")
+        print(f"48K Spectrum at {hardware.clock_mhz:g} MHz, {contention(hardware.contended)}.")
 
 
 def show_row(solved: Solved) -> None:
     """One line, for a list of games."""
     parts = [", ".join(_steps(solved)), _result(solved), _verdict(solved)]
     if solved.seconds is not None and solved.hardware:
-        contention = "contended" if solved.hardware.contended else "uncontended"
-        parts.append(f"{solved.tstates:,} T {contention}, {duration(solved.seconds)}")
+        timing = "contended" if solved.hardware.contended else "uncontended"
+        parts.append(f"{solved.tstates:,} T {timing}, {duration(solved.seconds)}")
     line = "; ".join(filter(None, parts))
     print(f"{solved.game} ({PLATFORM_NAMES[solved.on]}): {line}", flush=True)
 

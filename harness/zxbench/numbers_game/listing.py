@@ -5,6 +5,7 @@ from compte.chains import all_chains
 from compte.rules import Game
 from compte.solutions import all_solutions
 from zxbench.report.terminal import print_json
+from zxbench.report.wording import plural
 
 
 def show(game: Game, *, chains: bool, as_json: bool) -> None:
@@ -18,7 +19,7 @@ def _show_solutions(game: Game, as_json: bool) -> None:
         return
     values = " or ".join(map(str, optimal.nearest_values(game)))
     what = f"no exact answer; {len(solutions):,} at {gap} away, making {values}"
-    print(f"{game}: {what if gap else _counted(len(solutions), 'solution')}")
+    print(f"{game}: {what if gap else plural(len(solutions), 'solution')}")
     print("\n".join(solutions))
 
 
@@ -28,7 +29,7 @@ def _show_chains(game: Game, as_json: bool) -> None:
     if as_json:
         print_json(_record(game, [chain.text for chain in chains]) | {"keeps_rules": keeps_rules})
         return
-    print(f"{game}: {_counted(len(chains), 'chain')}, {sum(keeps_rules):,} within the real rules")
+    print(f"{game}: {plural(len(chains), 'chain')}, {sum(keeps_rules):,} within the real rules")
     for chain in chains:
         print(chain.text if chain.keeps_rules else f"{chain.text}  (breaks the rules)")
 
@@ -40,7 +41,3 @@ def _record(game: Game, solutions: list[str]) -> dict[str, object]:
         "count": len(solutions),
         "solutions": solutions,
     }
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

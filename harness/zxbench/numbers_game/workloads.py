@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import overload
 
 from compte import decks, optimal
 from compte.referee import IllegalAnswerError, referee
@@ -21,6 +20,7 @@ from zxbench.numbers_game.games_file import parse_game, read_games
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.program import Program
 from zxbench.workload import Budget, Option, Settings, Verdict, Workload
+from zxbench.workload.lazy import LazySequence
 
 TIME_LIMIT = 45.0
 """Seconds on the programme's clock."""
@@ -57,7 +57,7 @@ class SolverWorkload(Workload[Game, Outcome]):
         return read_games(_HARD_GAMES)
 
     def space(self) -> Sequence[Game]:
-        return _WholeSpace()
+        return every_target(_tile_sets())
 
     def random_cases(self, count: int, seed: int) -> Iterable[Game]:
         return decks.random_draws(count, seed)
@@ -163,21 +163,14 @@ def _frames(seconds: float) -> int:
     return frames
 
 
-class _WholeSpace(Sequence[Game]):
-    """Each tile set of the 24-tile deck with each target."""
+def every_target(tile_sets: Sequence[tuple[int, ...]]) -> Sequence[Game]:
+    """Each tile set with each target that can be dealt."""
 
-    def __len__(self) -> int:
-        return len(_tile_sets()) * len(decks.DEALT_TARGETS)
-
-    @overload
-    def __getitem__(self, place: int) -> Game: ...
-    @overload
-    def __getitem__(self, place: slice) -> list[Game]: ...
-    def __getitem__(self, place: int | slice) -> Game | list[Game]:
-        if isinstance(place, slice):
-            return [self[one] for one in range(len(self))[place]]
+    def game(place: int) -> Game:
         tile_set, target = divmod(place, len(decks.DEALT_TARGETS))
-        return Game(_tile_sets()[tile_set], decks.DEALT_TARGETS[target])
+        return Game(tile_sets[tile_set], decks.DEALT_TARGETS[target])
+
+    return LazySequence(len(tile_sets) * len(decks.DEALT_TARGETS), game)
 
 
 _tile_sets = cache(decks.tile_sets)

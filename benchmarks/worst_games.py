@@ -1,4 +1,4 @@
-"""Hunts for the games that take the fast solver longest, and prints them as hard_games.txt.
+"""Hunts for the games that take the fast solver longest, and prints them as a games file.
 
 A game is slow when its tiles are large and distinct and the window stays open to the end,
 so the hunt plays near misses. The model's operations choose among a tile set's targets,

@@ -1,5 +1,5 @@
-from collections import Counter
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +8,7 @@ from compte.rules import Game
 from compte.space import games_made_worse
 from zxbench import Hardware, Variant
 from zxbench.machine.timing import STOCK_FRAME, Clock
+from zxbench.numbers_game.games_file import read_games
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.solving import disagreement
 from zxbench.numbers_game.workloads import Z80Solver
@@ -64,7 +65,7 @@ def test_six_equal_tiles_get_the_best_answer(default, tile):
 
 
 def test_the_games_that_need_more_than_16_bits_get_the_best_answer(default):
-    # With fewer than three large tiles, five tiles pass 65,535 only as a bare product.
+    # Sets with three large tiles are enough: the count shows that none is missed.
     large = [tiles for tiles in decks.tile_sets() if tiles[3] in decks.LARGE_TILES]
     games = list(games_made_worse(large, 65535))
     assert len(games) == 125
@@ -97,9 +98,9 @@ def test_the_work_areas_may_hold_anything(default, filler):
 
 def test_the_hard_games_keep_to_time_and_to_8_kb_at_any_origin():
     variant = solver()
-    for game in variant.workload.fixed_cases():
-        seconds = 2.4 if Counter(game.tiles) <= Counter(decks.DECK_28) else 3.5
-        assert variant.measure(game).tstates <= Clock().tstates(seconds), game
+    free_games = read_games(Path(__file__).with_name("hard_free_games.txt"))
+    for games, seconds in ((variant.workload.fixed_cases(), 2.4), (free_games, 5)):
+        assert max(variant.measure(game).tstates for game in games) <= Clock().tstates(seconds)
     most_padding = 255
     assert variant.size + most_padding <= 8192
 

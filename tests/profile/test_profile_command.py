@@ -1,5 +1,4 @@
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -132,7 +131,7 @@ def test_bad_input(cli, flags, cause):
     assert Path("main.asm").read_text() == MAIN
 
 
-@pytest.mark.skipif(not shutil.which("callgrind_annotate"), reason="valgrind is not installed")
+@pytest.mark.valgrind
 @pytest.mark.parametrize(
     "flags", ["main.asm", "ask.bas --keys '7{enter}'", "--solver classic --case '3 7 9 25 50 951'"]
 )
@@ -143,7 +142,7 @@ def test_callgrind_annotate_reads_the_same_figures(cli, flags, inclusive, key):
     (found,) = cli(f"profile {flags} --json --callgrind out.cg").records
     command = f"callgrind_annotate --threshold=100 --inclusive={inclusive} --auto=no out.cg"
     done = subprocess.run(command.split(), capture_output=True, text=True, check=True)
-    rows = re.findall(r"^ *([\d,]+) \(.*?%\)  \S+?:(.+)$", done.stdout, re.MULTILINE)
+    rows = re.findall(r"^ *([\d,]+) \(.*?%\)  .+?:(.+)$", done.stdout, re.MULTILINE)
     assert done.stderr == ""
     assert sorted((name, int(cost.replace(",", ""))) for cost, name in rows) == sorted(
         (row["name"], row[key]) for row in found["routines"]

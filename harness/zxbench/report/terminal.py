@@ -75,6 +75,8 @@ def duration(seconds: float) -> str:
     """Three or so figures, in a unit that suits."""
     if seconds >= 7200:
         return f"{seconds / 3600:,.1f} h"
+    if seconds >= 120:
+        return f"{seconds / 60:.1f} min"
     if seconds >= 0.1:
         return f"{seconds:,.2f} s"
     return f"{seconds * 1000:.3g} ms"

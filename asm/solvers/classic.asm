@@ -2,9 +2,7 @@
 
         include "classic/options.asm"
 
-        if not defined ORIGIN
-ORIGIN  equ 32768
-        endif
+        default ORIGIN, 32768
         org ORIGIN
 
         include "common/block.asm"

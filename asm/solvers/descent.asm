@@ -1,8 +1,8 @@
 ; The descent solver: from the target down to zero, a tile at a time. See docs/descent.md.
 
-        if not defined ORIGIN
-ORIGIN  equ 32768
-        endif
+        include "common/default.asm"
+
+        default ORIGIN, 32768
 
 SPARE_FRAMES    equ 2
 

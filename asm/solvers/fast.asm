@@ -3,9 +3,7 @@
 
         include "fast/options.asm"
 
-        if not defined ORIGIN
-ORIGIN  equ 32768
-        endif
+        default ORIGIN, 32768
         org ORIGIN
 
         include "common/block.asm"

@@ -30,6 +30,14 @@ GAME_SIZE       equ $ - tile_count
 
 gauge_style:    style no_edges, 3, GAUGE_WIDTH, 1
 
+; The end of a loop over the tiles' places, which has pushed the place as AF.
+repeat_for_tiles macro again
+        pop af
+        inc a
+        cp MAX_TILES
+        jr c,again
+        endm
+
 ; Clear the screen, forget the game, and show its places empty.
 ; Destroys: AF, BC, DE, HL, IX
 empty_board: proc
@@ -44,10 +52,7 @@ forget: ld (hl),0
 next_tile:
         push af
         call draw_tile
-        pop af
-        inc a
-        cp MAX_TILES
-        jr c,next_tile
+        repeat_for_tiles next_tile
         ld a,OPEN_TARGET
         endp
         ; and on into draw_target

@@ -83,7 +83,9 @@ basic_font:     dw 0
         include "play/entry.asm"
         include "play/clock.asm"
         include "play/round.asm"
+        include "play/show_hand.asm"
         include "play/result.asm"
+        include "play/score.asm"
 
 ; Tables that are made at the start, and so need no time on the tape.
 RANDOM_PAGE     equ ($ + 255) / 256

@@ -19,17 +19,11 @@ start:  call make_font
 
 draw_title:
         ld ix,letter_style
-        at 1, 4
-        ld hl,first_word
-        ld a,BRIGHT + PAPER * CYAN
+        letters_at 1, 4, first_word, CYAN
         call draw_letters
-        at 7, 4
-        ld hl,second_word
-        ld a,BRIGHT + PAPER * CYAN
+        letters_at 7, 4, second_word, CYAN
         call draw_letters
-        at 12, 3
-        ld hl,last_words
-        ld a,BRIGHT + PAPER * GREEN
+        letters_at 12, 3, last_words, GREEN
         jp draw_letters
 
 draw_famous_game: proc

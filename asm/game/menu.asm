@@ -54,13 +54,9 @@ choose_solve:
 draw_title:
         call clear_screen
         ld ix,title_style
-        at 0, 3
-        ld hl,title_top
-        ld a,BRIGHT + PAPER * CYAN
+        letters_at 0, 3, title_top, CYAN
         call draw_letters
-        at 3, 6
-        ld hl,title_bottom
-        ld a,BRIGHT + PAPER * GREEN
+        letters_at 3, 6, title_bottom, GREEN
         call draw_letters
         ld b,MENU_ROW
         ld d,MENU_HEIGHT

@@ -38,6 +38,13 @@ draw_sign:
         pop bc
         jp draw_big_line
 
+; Set up the inputs of draw_letters, but for the style.
+letters_at macro first_row, first_column, text, background
+        at first_row, first_column
+        ld hl,text
+        ld a,BRIGHT + PAPER * background
+        endm
+
 ; Spell a word in signs, side by side. A space leaves half a sign's width, rounded up.
 ; In:       B, C = the first cell, IX = a style, A = the colour, HL = a string
 ; Destroys: AF, C, DE, HL

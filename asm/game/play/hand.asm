@@ -22,10 +22,7 @@ next_tile:
         pop af
         push af
         call take_number
-        pop af
-        inc a
-        cp MAX_TILES
-        jr c,next_tile
+        repeat_for_tiles next_tile
         ret
         endp
 

@@ -1,41 +1,10 @@
-; The end of a round: both answers side by side, and the score.
+; The end of a round: both answers side by side.
 
 ANSWER_WIDTH    equ 15
 PLAYER_COLUMN   equ 0
 SPECTRUM_COLUMN equ COLUMNS - ANSWER_WIDTH
 HEADING_ROW     equ SLATE_ROW + 1
 EFFORT_ROW      equ FOOTER_ROW - 1
-ROUND_WIDTH     equ 12
-
-EXACT_POINTS    equ 10
-CLOSE_GAP       equ 5
-CLOSE_POINTS    equ 7
-NEAR_GAP        equ 10
-NEAR_POINTS     equ 5
-
-start_scores:
-        ld hl,0
-        ld (round_number),hl
-        ld (player_score),hl
-        ld (spectrum_score),hl
-        ret
-
-show_scores:
-        ld de,(round_number)
-        ld hl,round_words
-        call phrase_line
-        at HEADER_ROW, 0
-        ld e,ROUND_WIDTH
-        ld a,ON_BLUE + WHITE
-        call show_left
-        ld de,(player_score)
-        ld bc,(spectrum_score)
-        ld hl,score_words
-        call phrase_line
-        at HEADER_ROW, ROUND_WIDTH
-        ld e,COLUMNS - ROUND_WIDTH
-        ld a,ON_BLUE + WHITE
-        jp show_right
 
 show_result:
         call clear_slate
@@ -120,44 +89,3 @@ show_side:
         pop af
         call show_answer
         jp show_scores
-
-; In:       HL = a value, or 0 for no answer
-; Out:      A = its points
-; Destroys: F, DE, HL
-points_for:
-        ld a,h
-        or l
-        ret z
-        call gap_of
-        ld a,EXACT_POINTS
-        ret z
-        ld a,h
-        or a
-        ld a,0
-        ret nz
-        ld a,l
-        cp CLOSE_GAP + 1
-        ld a,CLOSE_POINTS
-        ret c
-        ld a,l
-        cp NEAR_GAP + 1
-        ld a,NEAR_POINTS
-        ret c
-        xor a
-        ret
-
-; In:       HL = a value
-; Destroys: AF, BC, DE, HL
-play_verdict:
-        call points_for
-        or a
-        ret z
-        cp EXACT_POINTS
-        ld hl,exact_tune
-        jp z,play_tune
-        ld hl,near_tune
-        jp play_tune
-
-round_number:   dw 0
-player_score:   dw 0
-spectrum_score: dw 0

@@ -65,3 +65,50 @@ load_product macro
         inc h
         ld e,(hl)
         endm
+
+; In:       DE = low, BC = slack
+; Out:      BC = high, or 65535 if that is less; A = B
+find_high macro
+        local fits
+        ld a,e
+        add a,c
+        ld c,a
+        ld a,d
+        adc a,b
+        jp nc,fits
+        sbc a,a
+        ld c,a
+fits:   ld b,a
+        endm
+
+; In:       HL = the high byte of a list's value, DE = low, BC = high
+; Out:      carry if the value lies on that side of the window
+; Destroys: A
+test_below_low macro
+        dec hl
+        ld a,(hl)
+        cp e
+        inc hl
+        ld a,(hl)
+        sbc a,d
+        endm
+
+test_above_high macro
+        dec hl
+        ld a,c
+        cp (hl)
+        inc hl
+        ld a,b
+        sbc a,(hl)
+        endm
+
+; Return if L ends in more zero bits than E, and so cannot divide it.
+; In:       A = L
+; Destroys: AF
+need_zero_bits macro
+        dec a
+        and e
+        or l
+        xor l
+        ret nz
+        endm

@@ -61,19 +61,9 @@ next:   inc hl
         ld a,b
         cp (hl)
         jr c,next
-        dec hl
-        ld a,c
-        cp (hl)
-        inc hl
-        ld a,b
-        sbc a,(hl)
+        test_above_high
         jr c,next
-        dec hl
-        ld a,(hl)
-        cp e
-        inc hl
-        ld a,(hl)
-        sbc a,d
+        test_below_low
         ret nc
         jr next
 missed: or a                            ; a zero ends the list

@@ -21,17 +21,13 @@ store_difference macro
         store_small
         endm
 
-; Return if L is 0 or 1, or ends in more zero bits than E and so cannot divide it.
+; Return if L is 0 or 1, or plainly cannot divide E.
 ; Destroys: AF
 need_divisor macro
         ld a,l
         cp 2
         ret c
-        dec a
-        and e
-        or l
-        xor l
-        ret nz
+        need_zero_bits
         endm
 
 ; Join a tile to the pair on the stack, and keep that pair's product.

@@ -34,11 +34,7 @@ undo_multiply: proc
         or c
         jr nz,any_parity
         ld a,l
-        dec a
-        and e
-        or l
-        xor l
-        ret nz                          ; one value, and the operand ends in more zero bits
+        need_zero_bits                  ; the window is one value
 any_parity:
         bit 7,l
         jr nz,long

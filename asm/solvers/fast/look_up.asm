@@ -19,21 +19,6 @@ chosen: ld (asker),hl
         ret
         endp
 
-; In:       DE = low, BC = slack
-; Out:      BC = high, or 65535 if that is less; A = B
-find_high macro
-        local fits
-        ld a,e
-        add a,c
-        ld c,a
-        ld a,d
-        adc a,b
-        jp nc,fits
-        sbc a,a
-        ld c,a
-fits:   ld b,a
-        endm
-
 ; Pass over a list's values by their high bytes, and return with carry if those
 ; show that the window holds none.
 ; In:       HL = a set's details, DE = low, 256 or more; BC = slack
@@ -60,23 +45,13 @@ skip:   inc hl
 ; Destroys: AF
 step_to_window: proc
         local reached
-        dec hl
-        ld a,(hl)
-        cp e
-        inc hl
-        ld a,(hl)
-        sbc a,d
+        test_below_low
         jr nc,reached
         inc hl
         inc hl
         jp step_to_window
 reached:
-        dec hl
-        ld a,c
-        cp (hl)
-        inc hl
-        ld a,b
-        sbc a,(hl)
+        test_above_high
         ret
         endp
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from zxbench.build.basic import list_program, tokenise_command, tokenise_text
 from zxbench.build.basic.charset import KEYWORDS
 from zxbench.build.basic.refusal import LineError
-from zxbench.build.basic.statements import enter
+from zxbench.build.basic.statement_syntax import enter
 from zxbench.build.basic.tokeniser import MAX_PROGRAM_BYTES
 from zxbench.build.image import BasicProgram
 from zxbench.errors import InputError, ProgramError

@@ -10,7 +10,7 @@ from enum import Enum, auto
 
 from zxbench.build.basic.charset import COLOURS, COMMANDS, KEYWORDS, TOKENS
 from zxbench.build.basic.escapes import encode
-from zxbench.build.basic.names import NAME, WORD, Names
+from zxbench.build.basic.names import NAME, STRING, WORD, Names
 from zxbench.build.basic.refusal import LineError
 
 LABEL = r"@([A-Za-z_][A-Za-z0-9_.]*)"
@@ -47,7 +47,6 @@ _SUFFIX = _any_of([*_JOINERS, "LINE", "CODE", "DATA"])
 _WORD = re.compile(WORD)
 _NAME = re.compile(NAME)
 _NUMBER = re.compile(r"[0-9.]+(?:[eE][-+]?[0-9]+)?")
-_STRING = re.compile('"[^"]*"?')
 _LABEL = re.compile(LABEL)
 _OPERAND_START = re.compile(r' *[A-Za-z0-9.("@]| +[-+](?! )')
 _ASSIGNMENT = re.compile(rf"{WORD}(?=\$? *=)")
@@ -211,7 +210,7 @@ class Lexer:
         expecting = _Expecting.OPERATOR
         if match := self._match(_WORD):
             text = self._spaced_name() or self._name(match[0])
-        elif match := self._match(_NUMBER) or self._match(_STRING):
+        elif match := self._match(_NUMBER) or self._match(STRING):
             text = match[0]
         elif match := self._match(_LABEL):
             text, shown = match[0], str(self._label(match[1]))

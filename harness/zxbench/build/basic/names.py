@@ -7,8 +7,8 @@ from collections.abc import Iterable
 WORD = "[A-Za-z][A-Za-z0-9]{0,63}+"
 NAME = WORD + "(?: +[A-Za-z0-9]{1,64}+){0,7}"
 """The ROM ignores spaces in a name."""
+STRING = re.compile('"[^"]*"?')
 
-_STRING = re.compile('"[^"]*"?')
 _STATEMENT_START = re.compile(r":|THEN(?= *(?:LET|READ|INPUT|REM|IF))", re.IGNORECASE)
 _LET = re.compile(rf"LET *({NAME}) *=", re.IGNORECASE | re.ASCII)
 _READ = re.compile("(?:READ|INPUT)(.*)", re.IGNORECASE)
@@ -35,7 +35,7 @@ def has_remark(line: str) -> bool:
 
 
 def _statements(line: str) -> list[str]:
-    return [part.strip() for part in _STATEMENT_START.split(_STRING.sub('""', line))]
+    return [part.strip() for part in _STATEMENT_START.split(STRING.sub('""', line))]
 
 
 def _is_remark(statement: str) -> bool:

@@ -8,10 +8,10 @@ from pathlib import Path
 from zxbench.build.basic.charset import ENTER
 from zxbench.build.basic.escapes import RAW_MARK, encode, plain_spaces, unescape
 from zxbench.build.basic.lexer import Lexer
-from zxbench.build.basic.listing import Listing
 from zxbench.build.basic.names import Names
 from zxbench.build.basic.refusal import LineError, located
-from zxbench.build.basic.statements import enter
+from zxbench.build.basic.source_lines import SourceLines
+from zxbench.build.basic.statement_syntax import enter
 from zxbench.build.image import BasicProgram
 from zxbench.errors import InputError
 from zxbench.files import decode, read_bytes
@@ -64,24 +64,24 @@ def _check_length(text: str, name: str) -> None:
 
 
 def _program(texts: Iterable[tuple[str, str]], *, braces: bool) -> BasicProgram:
-    listing = Listing()
+    written = SourceLines()
     files = []
     for file, text in texts:
-        listing.read(text, file)
+        written.read(text, file)
         files.append(file)
-    if not listing.lines:
+    if not written.lines:
         raise InputError(f"{', '.join(files)}: no BASIC lines; write one such as 10 PRINT 1")
-    lines = dict(sorted(listing.lines.items()))
+    lines = dict(sorted(written.lines.items()))
     names = Names(line.text for line in lines.values())
     code = bytearray()
-    warnings = list(listing.warnings)
+    warnings = list(written.warnings)
     for number, line in lines.items():
         with located(line.source):
-            body, notes = tokenise_line(line.text, names, listing.labels, braces=braces)
+            body, notes = tokenise_line(line.text, names, written.labels, braces=braces)
             code += _stored_line(number, body, room=MAX_PROGRAM_BYTES - len(code))
         warnings += (f"{line.source}: {note}" for note in notes)
     places = {number: line.source for number, line in lines.items()}
-    return BasicProgram(bytes(code), listing.autostart(), places, tuple(warnings))
+    return BasicProgram(bytes(code), written.autostart(), places, tuple(warnings))
 
 
 def _stored_line(number: int, body: bytes, *, room: int) -> bytes:

@@ -5,7 +5,7 @@ from functools import partial
 
 from zxbench.build.basic.charset import COLOURS
 from zxbench.build.basic.cursor import END, LETTERS, Cursor
-from zxbench.build.basic.expressions import (
+from zxbench.build.basic.expression_syntax import (
     STRING,
     expression,
     letter,

@@ -33,7 +33,7 @@ class Line:
     source: SourceLine
 
 
-class Listing:
+class SourceLines:
     """The lines of one program, from any number of files."""
 
     def __init__(self) -> None:

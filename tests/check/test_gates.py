@@ -97,6 +97,7 @@ def test_the_assemblers_warnings_are_shown(cli, edit):
         ("--case h=1 --seed 2", "--case names the cases"),
         ("--case h=1 --update-baseline", "--case leaves the baseline out"),
         ("--case nonsense", "write it like 'h=12, e=11'"),
+        ("--case H=1,h=2", "h is given twice"),
         ("--case h=256", "256 does not fit in h"),
         ("--no-baseline --update-baseline", "--no-baseline leaves the baseline out"),
         ("--threshold nan", "give a percentage"),

@@ -55,3 +55,13 @@ def test_a_fault_that_only_the_sweep_found_fails_the_check(cli, failures, tmp_pa
     check(cli)
     cli("sweep")
     assert [(one["gate"], one["case"]) for one in failures()] == [("answers", "b=77")]
+
+
+def test_a_missing_proof_is_pointed_out(cli):
+    assert "the proof wait.sweep.json does not exist" in cli("check").err
+    cli("sweep")
+    assert "proof" not in cli("check").err
+
+
+def test_a_solver_that_claims_nothing_needs_no_proof(cli):
+    assert "proof" not in cli("check --solver descent --cases 1 --workers 1").err

@@ -105,6 +105,19 @@ def test_games_come_from_a_file_or_stdin(cli, tmp_path, monkeypatch):
     assert len(cli("solve --games games.csv").out.splitlines()) == 2
 
 
+@pytest.mark.parametrize("flag", ["--clock 7", "--contended", "--rom nowhere.rom"])
+@pytest.mark.parametrize("mode", ["--on python", "--all"])
+def test_python_says_which_flags_it_has_no_use_for(cli, mode, flag):
+    ran = cli(f"solve {SMALL} {mode} {flag}")
+    assert (ran.status, ran.out) == (0, cli(f"solve {SMALL} {mode}").out)
+    assert f"passes over {flag.split()[0]}" in ran.err
+
+
+def test_python_keeps_no_time_limit(cli):
+    assert "passes over --time-limit" in cli(f"solve {SMALL} --on python --time-limit 1").err
+    assert cli(f"solve {SMALL} --on python --time-limit none").err == ""
+
+
 def test_all_solutions_and_chains(cli):
     (record,) = cli("solve 25 50 75 100 3 6 --target 952 --all --json").records
     assert (record["count"], len(record["solutions"]), record["gap"]) == (2, 2, 0)

@@ -83,6 +83,7 @@ def test_the_reference_judges_cases_with_no_outputs(routine, write):
     [
         ("3", "must return a dict of outputs"),
         ("{}", "must return a dict of outputs"),
+        ("{'A': 1, 'a': 2}", "a is given twice"),
         ("{'a': 256}", "256 does not fit in a"),
         ("1 // 0", "model.py:2: ZeroDivisionError"),
     ],

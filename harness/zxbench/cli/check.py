@@ -161,11 +161,14 @@ def _check(
     baseline: "Mapping[str, Record] | None",
     threshold: float,
 ) -> "Check":
+    from zxbench.report.terminal import warn
     from zxbench.workload.check import check_results
     from zxbench.workload.proof import read_proof
 
     if proof := read_proof(variant):
         plan = proof.joined_to(plan, variant.workload)
+    elif named := variant.workload.proof:
+        warn(f"the proof {named} does not exist; make it with `zxbench sweep --results`")
     return replace(check_results(_run(variant, plan, workers), baseline, threshold), proof=proof)
 
 

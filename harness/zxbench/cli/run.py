@@ -84,14 +84,15 @@ def read_launch(
     limit: str | None,
 ) -> "Launch":
     """The flags that say how a file is started and stopped."""
-    from zxbench.machine.registers import register_name
+    from zxbench.machine.registers import distinct, register_name
     from zxbench.program.launch import Launch
     from zxbench.spelling import whole_number
 
     values = {}
-    for name, text in arguments.assignments("--set", registers).items():
+    given = arguments.assignments("--set", registers)
+    for name, text in zip(distinct(map(register_name, given)), given.values(), strict=True):
         number = whole_number(text)
-        values[register_name(name)] = loaded.built.address(text) if number is None else number
+        values[name] = loaded.built.address(text) if number is None else number
     if "pc" in values:
         raise InputError("--set pc: use --call to say where to start")
     return Launch(

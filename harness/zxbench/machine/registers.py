@@ -1,6 +1,6 @@
 """The Z80's registers, as a value."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from operator import index
 from typing import NamedTuple, overload
 
@@ -70,6 +70,7 @@ _PARTS = (
     | {name: part for name, part in vars(Registers).items() if isinstance(part, _Part)}
 )
 REGISTER_NAMES = tuple(_PARTS)
+_MODE, _MODES = _PARTS["im"], range(3)
 PC, SP = _PARTS["pc"].place, _PARTS["sp"].place
 
 
@@ -82,6 +83,15 @@ def register_name(spelling: str) -> str:
     return name
 
 
+def distinct(names: Iterable[str]) -> list[str]:
+    """Names from `register_name`, refused if two spellings, such as `HL` and `hl`, gave one."""
+    listed = list(names)
+    for name in listed:
+        if listed.count(name) > 1:
+            raise InputError(f"{name} is given twice; keep one")
+    return listed
+
+
 def assign(state: list[int], values: Mapping[str, int]) -> None:
     """Set registers by name in a list laid out as Registers. Negative values wrap."""
     for name, value in values.items():
@@ -91,6 +101,8 @@ def assign(state: list[int], values: Mapping[str, int]) -> None:
             number = index(value)
         except TypeError:
             raise InputError(f"{name} takes a whole number, not {value!r}") from None
+        if part is _MODE and number not in _MODES:
+            raise InputError(f"{value} is not an interrupt mode; im takes 0, 1 or 2")
         if not (0 <= number <= mask or ~mask <= 2 * number < 0):
             raise InputError(f"{value} does not fit in {name}, which holds 0 to {mask}")
         state[place] = state[place] & ~(mask << shift) | (number & mask) << shift

@@ -11,6 +11,7 @@ from zxbench.errors import InputError
 if TYPE_CHECKING:
     from compte.rules import Game
     from zxbench.numbers_game.solving import Solved, Solving
+    from zxbench.workload import Hardware
 
 _HOST_TSTATES_A_SECOND = 500_000_000
 """A cautious figure for BASIC, used only to decide whether to warn."""
@@ -46,13 +47,17 @@ def solve(
     """Solve numbers games on an emulated Spectrum, and referee the answers."""
     from zxbench.numbers_game import display, listing
     from zxbench.numbers_game.solvers import find_solver
-    from zxbench.numbers_game.solving import Solving, TimeLimits
+    from zxbench.numbers_game.solving import PYTHON, Solving, TimeLimits
     from zxbench.report.terminal import print_json
     from zxbench.workload import Hardware
 
     to_solve = _games(tiles or [], target, games)
     if chains and not list_all:
         raise InputError("--chains goes with --all")
+    hardware = Hardware(clock, contended, rom)
+    seconds = None if time_limit is None else arguments.seconds_or_none("--time-limit", time_limit)
+    if list_all or (on or "").lower() == PYTHON:
+        _warn_of_unused(hardware, seconds)
     if list_all:
         if solver or options or time_limit or on not in (None, "python"):
             raise InputError("--all lists by the Python reference; leave out the solver's flags")
@@ -60,13 +65,12 @@ def solve(
             listing.show(game, chains=chains, as_json=as_json)
         return
     chosen_solver = find_solver(solver)
-    seconds = None if time_limit is None else arguments.seconds_or_none("--time-limit", time_limit)
     solving = Solving(
         chosen_solver,
         _platforms(on, has_basic=chosen_solver.basic_tstates_per_operation is not None),
         arguments.assignments("--option", options),
         TimeLimits() if time_limit is None else TimeLimits(seconds, seconds),
-        Hardware(clock, contended, rom),
+        hardware,
     )
     failures = 0
     for game in to_solve:
@@ -98,6 +102,20 @@ def _games(tiles: list[str], target: int | None, file: Path | None) -> "list[Gam
         return [Game(numbers, target)]
     except InvalidGameError as error:
         raise InputError(str(error)) from error
+
+
+def _warn_of_unused(hardware: "Hardware", time_limit: float | None) -> None:
+    """No error, since a script may give the same flags for each platform."""
+    from zxbench.report.terminal import warn
+
+    given = {
+        "--time-limit": time_limit,
+        "--clock": hardware.clock_mhz != arguments.STOCK_CLOCK,
+        "--contended": hardware.contended,
+        "--rom": hardware.rom,
+    }
+    if flags := [flag for flag, is_given in given.items() if is_given]:
+        warn(f"Python runs no Spectrum, so it passes over {' and '.join(flags)}")
 
 
 def _platforms(on: str | None, *, has_basic: bool) -> list[str]:

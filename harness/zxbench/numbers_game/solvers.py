@@ -21,6 +21,8 @@ class Solver:
     model: Callable[[Game, model.Settings], model.Search]
     basic_tstates_per_operation: int | None
     """Roughly, to warn of a long wait. None if there is no BASIC prototype."""
+    is_complete: bool = False
+    """Whether it loses no answer, whatever its options. A sweep of every game backs the claim."""
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -30,7 +32,7 @@ class Solver:
 SOLVERS = {
     solver.name: solver
     for solver in [
-        Solver("fast", fast.OPTIONS, fast.search, 30_000_000),
+        Solver("fast", fast.OPTIONS, fast.search, 30_000_000, is_complete=True),
         Solver("classic", classic.OPTIONS, classic.search, 830_000),
         Solver("descent", descent.OPTIONS, descent.search, None),
     ]

@@ -22,8 +22,6 @@ _SYSTEM_AREA = range(23552, 23755)
 _EXAMPLE_ROOM = 400
 """For the BASIC example's variables, its INPUT line and its stacks."""
 _GAME = SOURCES / "asm" / "game"
-_COMPLETE_SOLVERS = frozenset(["fast"])
-"""Those that lose no answer, whatever their options: the game may call theirs the best possible."""
 
 
 def game_part(part: str, solver_name: str | None, chosen: Settings, origin: int | None) -> Built:
@@ -41,8 +39,7 @@ def game_part(part: str, solver_name: str | None, chosen: Settings, origin: int 
 
 
 def _game(solver: Solver, image: Image) -> Built:
-    is_complete = solver.name in _COMPLETE_SOLVERS
-    defines = {"SOLVER": image.origin, "SOLVER_IS_COMPLETE": int(is_complete)}
+    defines = {"SOLVER": image.origin, "SOLVER_IS_COMPLETE": int(solver.is_complete)}
     game = assemble(_GAME / "compte.asm", defines=defines)
     if (excess := image.address("solver_end") - game.address("STACK_BOTTOM")) > 0:
         raise InputError(

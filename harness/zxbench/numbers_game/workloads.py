@@ -88,7 +88,8 @@ class Z80Solver(SolverWorkload):
         self.source, self.origin = SOURCES / "asm" / "solvers" / f"{solver.name}.asm", origin
         self.budget = BUDGETS.get(solver.name, Budget(worst_tstates=Clock().tstates(TIME_LIMIT)))
         self.default_cases = DRAWS
-        self.proof = Path(__file__).with_name(f"{solver.name}.sweep.json")
+        if solver.is_complete:
+            self.proof = Path(__file__).with_name(f"{solver.name}.sweep.json")
 
     def build(self, settings: Settings) -> Image:
         placed = {} if self.origin is None else {"ORIGIN": self.origin}

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from zxbench.build.image import Image
 from zxbench.build.sources import BuildFlags, build_sources
 from zxbench.errors import InputError
+from zxbench.machine.registers import distinct
 from zxbench.program import Program
 from zxbench.workload.config.slots import Slots, Value
 from zxbench.workload.config.user_code import UserObject
@@ -140,7 +141,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         inside = text.strip().removeprefix("{").removesuffix("}")
         try:
             given = tomllib.loads(f"case = {{{inside}}}")["case"]
-            names = map(self.slots.input_name, given)
+            names = distinct(map(self.slots.input_name, given))
             return tuple(
                 (name, self.slots.checked(name, value))
                 for name, value in zip(names, given.values(), strict=True)
@@ -176,7 +177,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         try:
             if not isinstance(outputs, Mapping) or not outputs:
                 raise InputError('it must return a dict of outputs, such as {"hl": 12}')
-            names = [self.slots.name(str(key)) for key in outputs]
+            names = distinct(self.slots.name(str(key)) for key in outputs)
             return dict(zip(names, map(self.slots.checked, names, outputs.values()), strict=True))
         except InputError as error:
             raise InputError(f"{self.reference} gave {shown(outputs)}: {error}") from error

@@ -1,11 +1,10 @@
 """A program that zxbench.toml describes in full: registers and memory in and out."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from zxbench.build.sources import ASSEMBLY_ENDINGS, CALLABLE_ORIGIN, BuildFlags
-from zxbench.errors import InputError
-from zxbench.machine.registers import REGISTER_NAMES, register_name
+from zxbench.machine.registers import REGISTER_NAMES, distinct, register_name
 from zxbench.workload.config.options import check_equate, read_options, read_range
 from zxbench.workload.config.routine_workload import Inputs, RoutineWorkload
 from zxbench.workload.config.slots import NUMBER_SIZES, Slots, Value
@@ -113,7 +112,7 @@ def _values(table: Table, slots: Slots, naming: Callable[[str], str]) -> dict[st
     values: dict[str, Value] = {}
     for key, value in table.content.items():
         with table.blaming(key):
-            name = _new(naming(key), values)
+            *_, name = distinct([*values, naming(key)])
             values[name] = slots.checked(name, value)
     return values
 
@@ -129,7 +128,7 @@ def _ranges(inputs: Table, slots: Slots) -> dict[str, Sequence[Value]]:
         if not given:
             raise inputs.error(key, "the list is empty")
         with inputs.blaming(key):
-            name = _new(slots.input_name(key), ranges)
+            *_, name = distinct([*ranges, slots.input_name(key)])
             if isinstance(given, range):
                 slots.checked(name, given[0])
                 slots.checked(name, given[-1])
@@ -137,13 +136,6 @@ def _ranges(inputs: Table, slots: Slots) -> dict[str, Sequence[Value]]:
             else:
                 ranges[name] = list(dict.fromkeys(slots.checked(name, one) for one in given))
     return ranges
-
-
-def _new(name: str, taken: Container[str]) -> str:
-    """TOML sees no clash between `HL` and `hl`."""
-    if name in taken:
-        raise InputError(f"{name} is given twice; keep one")
-    return name
 
 
 def _reference(table: Table) -> UserObject | None:

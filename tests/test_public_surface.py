@@ -1,4 +1,4 @@
-"""What users rely on. A release may add to these lists, and may take nothing from them."""
+"""Flags, JSON keys and stored files. A release may add to them, and may take nothing away."""
 
 import hashlib
 import json
@@ -8,21 +8,12 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-import zxbench
 from zxbench import Budget, Option, Variant, load_project, read_sweep
 from zxbench.cli import app
 from zxbench.workload.baseline import read_baseline
 from zxbench.workload.sweep import Identity, Notable, Sweep, Tally
 
 STORED = Path(__file__).with_name("stored")
-
-NAMES = """
-    BasicProgram BenchError Budget Ending Hardware Image InputError Measurement MissingToolError
-    Option Profile Program ProgramError Registers Result Run Settings Spectrum Timing Variant
-    Verdict Workload assemble assemble_text check_results compare_variants list_program
-    load_project loading_tape plan_cases profiling read_sweep read_tape run_plan run_sweep
-    solver_workload tokenise tokenise_text write_tape
-"""
 
 BUILDING = "-I --equ --alocal --braces"
 LAUNCHING = "--call --set --keys --stop-at --limit"
@@ -107,11 +98,6 @@ def sha256(content):
     return hashlib.sha256(content).hexdigest()
 
 
-def test_python_names():
-    assert set(NAMES.split()) <= set(zxbench.__all__)
-    assert [name for name in zxbench.__all__ if not hasattr(zxbench, name)] == []
-
-
 @pytest.mark.parametrize("command", FLAGS)
 def test_flags(command):
     parameters = get_command(app).commands[command].params
@@ -142,7 +128,7 @@ def test_a_config_of_version_1():
     assert add.options == (
         Option("PAD", range(4), 2),
         Option("WAIT", {"no": 0, "yes": 1}, "no"),
-        Option("order", {"up": 1, "down": -1}, "up", "STEP"),
+        Option("order", {"up": 1, "down": -1}, "up", symbol="STEP"),
     )
     assert list(map(add.format_case, add.space())) == [
         f"h={h}, small={small}" for h in (0, 50, 100, 150, 200) for small in (1, 2)

@@ -8,12 +8,13 @@ if TYPE_CHECKING:
     from zxbench.build.basic import list_program, tokenise, tokenise_text
     from zxbench.build.image import BasicProgram, Image
     from zxbench.build.loader import loading_tape
-    from zxbench.build.tape import read_tape, write_tape
-    from zxbench.errors import BenchError, InputError, MissingToolError, ProgramError
+    from zxbench.build.tape import Block, read_tape, write_tape
+    from zxbench.errors import BenchError, BuildWarning, InputError, MissingToolError, ProgramError
     from zxbench.machine import Ending, Registers, Run, Spectrum
     from zxbench.numbers_game.workloads import solver_workload
     from zxbench.profile import Profile, profiling
     from zxbench.program import Program, Result, Timing
+    from zxbench.program.loader import Loader
     from zxbench.workload import (
         Budget,
         Hardware,
@@ -24,31 +25,40 @@ if TYPE_CHECKING:
         Verdict,
         Workload,
     )
-    from zxbench.workload.check import check_results
-    from zxbench.workload.compare import compare_variants
-    from zxbench.workload.config import load_project
-    from zxbench.workload.results import plan_cases, run_plan
-    from zxbench.workload.sweep import read_sweep, run_sweep
+    from zxbench.workload.check import Check, check_results
+    from zxbench.workload.compare import Comparison, compare_variants
+    from zxbench.workload.config import Project, load_project
+    from zxbench.workload.results import Plan, Results, plan_cases, run_plan
+    from zxbench.workload.sweep import Sweep, read_sweep, run_sweep
 
 __all__ = [
     "BasicProgram",
     "BenchError",
+    "Block",
     "Budget",
+    "BuildWarning",
+    "Check",
+    "Comparison",
     "Ending",
     "Hardware",
     "Image",
     "InputError",
+    "Loader",
     "Measurement",
     "MissingToolError",
     "Option",
+    "Plan",
     "Profile",
     "Program",
     "ProgramError",
+    "Project",
     "Registers",
     "Result",
+    "Results",
     "Run",
     "Settings",
     "Spectrum",
+    "Sweep",
     "Timing",
     "Variant",
     "Verdict",
@@ -82,6 +92,7 @@ _HOMES = (
     "build.loader",
     "machine",
     "program",
+    "program.loader",
     "profile",
     "workload",
     "workload.config",
@@ -100,3 +111,6 @@ if not TYPE_CHECKING:
             if hasattr(module := import_module(f"zxbench.{home}"), name):
                 return getattr(module, name)
         raise AttributeError(f"module 'zxbench' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

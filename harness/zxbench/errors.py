@@ -19,3 +19,7 @@ class ProgramError(BenchError):
     """The emulated program failed."""
 
     exit_status = 1
+
+
+class BuildWarning(UserWarning):
+    """Source that builds, but probably not as its author meant."""

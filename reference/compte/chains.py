@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from compte.rules import OPERATORS, Game
 
+__all__ = ["Chain", "all_chains"]
+
 
 class Chain(NamedTuple):
     """An expression, and whether each of its steps also keeps the real rules."""

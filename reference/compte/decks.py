@@ -6,6 +6,8 @@ from itertools import combinations
 
 from compte.rules import Game
 
+__all__ = ["DECK_24", "DECK_28", "random_draws", "tile_sets"]
+
 SMALL_TILES = tuple(range(1, 11))
 LARGE_TILES = (25, 50, 75, 100)
 DECK_24 = tuple(sorted(SMALL_TILES * 2 + LARGE_TILES))

@@ -10,6 +10,8 @@ from compte._tables import Tiles, makes, results, subsets, values, ways
 from compte.decks import DEALT_TARGETS
 from compte.rules import TARGETS, Answer, Game, InvalidGameError, Step, checked_tiles
 
+__all__ = ["best_gap", "fewest_steps", "gaps", "nearest_values", "solve"]
+
 # No optimal value is larger: any tile is nearer to any target.
 _HORIZON = 2 * TARGETS[-1]
 _UNREACHED = 99
@@ -38,7 +40,7 @@ def nearest_values(game: Game) -> list[int]:
 
 
 def gaps(
-    tiles: Sequence[int], cap: int | None = None, targets: Sequence[int] = DEALT_TARGETS
+    tiles: Sequence[int], *, cap: int | None = None, targets: Sequence[int] = DEALT_TARGETS
 ) -> NDArray[np.int64]:
     """The best gap for each target. With a cap, no step's result may be above it."""
     wanted = _checked_targets(targets)
@@ -50,7 +52,9 @@ def gaps(
     return nearest
 
 
-def fewest_steps(tiles: Sequence[int], targets: Sequence[int] = DEALT_TARGETS) -> NDArray[np.int64]:
+def fewest_steps(
+    tiles: Sequence[int], *, targets: Sequence[int] = DEALT_TARGETS
+) -> NDArray[np.int64]:
     """For each target, the number of steps in the shortest optimal answer."""
     wanted, gap = _checked_targets(targets), gaps(tiles, targets=targets)
     steps_to = _steps_to_each_value(tuple(sorted(checked_tiles(tiles))), None)

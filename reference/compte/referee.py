@@ -2,6 +2,8 @@
 
 from compte.rules import OPERATORS, Answer, Game, Step, combine
 
+__all__ = ["IllegalAnswerError", "referee"]
+
 
 class IllegalAnswerError(ValueError):
     """An answer that breaks the rules."""

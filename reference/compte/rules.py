@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import NamedTuple
 
+__all__ = ["Answer", "Game", "InvalidGameError", "Step"]
+
 TILE_COUNTS = range(2, 7)
 TILE_VALUES = range(1, 101)
 TARGETS = range(1, 1001)

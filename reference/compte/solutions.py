@@ -7,6 +7,8 @@ from compte._tables import Tiles, subsets, ways
 from compte.optimal import nearest_values
 from compte.rules import Game
 
+__all__ = ["all_solutions"]
+
 _SUM, _PRODUCT = "+-", "*/"
 _RUN_OF = {operator: run for run in (_SUM, _PRODUCT) for operator in run}
 

@@ -13,6 +13,8 @@ from compte.decks import DEALT_TARGETS
 from compte.optimal import gaps
 from compte.rules import Game
 
+__all__ = ["Survey", "games_made_worse", "largest_intermediate", "survey"]
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -41,7 +43,7 @@ def survey(tile_sets: Iterable[Sequence[int]]) -> Survey:
 def games_made_worse(tile_sets: Iterable[Sequence[int]], cap: int) -> Iterator[Game]:
     """The games whose best gap grows when no result may be above the cap."""
     for tiles in tile_sets:
-        for place in np.flatnonzero(gaps(tiles, cap) > gaps(tiles)):
+        for place in np.flatnonzero(gaps(tiles, cap=cap) > gaps(tiles)):
             yield Game(tiles, DEALT_TARGETS[place])
 
 
@@ -63,4 +65,4 @@ def _lowest_sufficient_cap(tiles: Sequence[int], above: int) -> int:
 
 
 def _keeps_exact_answers(tiles: Sequence[int], cap: int) -> bool:
-    return not gaps(tiles, cap)[gaps(tiles) == 0].any()
+    return not gaps(tiles, cap=cap)[gaps(tiles) == 0].any()

@@ -84,7 +84,7 @@ def test_what_only_looks_like_an_include_is_left_alone():
 def test_a_missing_binary_matters_only_where_it_is_assembled():
     text = " nop\n if MUSIC\n incbin tune.bin\n endif"
     assert assemble_text(text, defines={"MUSIC": 0}).code == b"\0"
-    with pytest.raises(InputError, match=r"^<snippet>:3: cannot find 'tune.bin' .* -I$"):
+    with pytest.raises(InputError, match=r"^<snippet>:3: cannot find 'tune.bin' .* -I or "):
         assemble_text(text, defines={"MUSIC": 1})
 
 

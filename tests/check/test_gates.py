@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from zxbench import Variant, check_results, load_project, plan_cases, run_plan
 from zxbench.workload import parallel
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -100,6 +101,7 @@ def test_the_assemblers_warnings_are_shown(cli, edit):
         ("--case H=1,h=2", "h is given twice"),
         ("--case h=256", "256 does not fit in h"),
         ("--no-baseline --update-baseline", "--no-baseline leaves the baseline out"),
+        ("--no-baseline --threshold 5", "drop it, or --threshold"),
         ("--threshold nan", "give a percentage"),
         ("--json --junit -", "--json and --junit would both write to stdout"),
         ("--solver classic --update-baseline", "give --baseline FILE"),
@@ -112,3 +114,21 @@ def test_bad_flags_are_refused(cli, flags, message):
     assert ran.status == 2
     assert message in ran.err
     assert Path("zxbench-baseline.json").read_text() == before
+
+
+def test_a_check_from_python_is_false_when_it_fails(edit):
+    def check():
+        [workload] = load_project(programs="multiply").workloads
+        results = run_plan(Variant(workload), plan_cases(workload), workers=1)
+        return check_results(results, baseline="zxbench-baseline.json", threshold_percent=0)
+
+    assert check()
+    edit("multiply.asm", "        ret", "        nop\n        ret")
+    assert not check()
+    assert "past the threshold" in check().gates["baseline"][0].message
+
+
+@pytest.mark.parametrize("command", ["compare", "sweep", "profile"])
+def test_a_second_program_is_not_dropped(cli, command):
+    ran = cli(f"{command} --program other --program multiply")
+    assert (ran.status, "takes one --program" in ran.err) == (2, True)

@@ -64,7 +64,9 @@ def test_markdown_gives_budget_and_baseline(cli):
     ],
 )
 def test_no_report_replaces_a_file_of_the_project(cli, project, flag):
-    for name in ("multiply.asm", "reference.py", "zxbench.toml", "zxbench-baseline.json"):
+    Path("README.md").write_text("Mine")
+    made = ("multiply.asm", "reference.py", "zxbench.toml", ".github/workflows/zxbench.yml")
+    for name in (*made, "zxbench-baseline.json", "README.md"):
         before = Path(name).read_bytes()
         ran = cli(f"{flag} {name}")
         assert (ran.status, ran.out, Path(name).read_bytes()) == (2, "", before)

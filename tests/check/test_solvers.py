@@ -54,7 +54,7 @@ def test_the_projects_own_check_holds_the_promised_budgets():
     project = load_project(Path(__file__).parents[2])
     budgets = {workload.name: workload.budget for workload in project.workloads}
     assert budgets == {
-        "classic": Budget(157_500_000, None, 2048, 0.99),
-        "fast": Budget(12_250_000, 875_000, 8192, 1),
+        "classic": Budget(worst_tstates=157_500_000, bytes=2048, optimal_rate=0.99),
+        "fast": Budget(worst_tstates=12_250_000, mean_tstates=875_000, bytes=8192, optimal_rate=1),
     }
     assert read_baseline(project.baseline).keys() == budgets.keys()

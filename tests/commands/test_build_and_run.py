@@ -207,7 +207,7 @@ def test_each_of_several_sources_may_read_its_own_equates(cli, write):
 
 def test_a_tape_of_code_alone_starts_after_its_picture(cli, write):
     blocks = code_blocks("picture", 16384, bytes(6912)) + code_blocks("code", 40000, b"\xc9")
-    write("bare.tap", write_tape(blocks))
+    write_tape("bare.tap", blocks)
     assert cli("run bare.tap --json").records[0]["tstates"] == 10
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from zxbench.workload.statistics import paired_ratio
+from zxbench.workload.statistics import Ratio, paired_ratio
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -39,7 +39,7 @@ def test_the_seed_alone_picks_the_cases(cli):
 
 
 def test_pairing_cancels_how_hard_a_case_is():
-    assert paired_ratio([(n * n, 2 * n * n) for n in range(1, 30)]) == (2, 2, 2)
+    assert paired_ratio([(n * n, 2 * n * n) for n in range(1, 30)]) == Ratio(2, 2, 2)
     assert paired_ratio([]) is None
 
 

@@ -129,7 +129,7 @@ def test_options_defines_and_includes_reach_the_source(program, write):
 
 def test_seconds_are_at_the_stock_clock(routine):
     workload = routine("cases = [{}]\nbudget = { worst_seconds = 45, mean_tstates = 9, bytes = 0 }")
-    assert workload.budget == Budget(157_500_000, 9, 0)
+    assert workload.budget == Budget(worst_tstates=157_500_000, mean_tstates=9, bytes=0)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -35,6 +35,8 @@ def workload(write, program):
         ("budget = Budget(optimal_rate=99)", "optimal_rate is a number from 0 to 1, not 99"),
         ("options = [Option('m', ['a', 'b'], 'a')]", "option m: give its values as a range"),
         ("default_cases = '3'", "`default_cases` must be a whole number"),
+        ("random_cases = 3", "set `default_cases`"),
+        ("budgets = Budget(worst_tstates=1)", "named `budgets`; call it `budget`"),
         ("def fixed_cases(self): return [b'a']", "write `format_case` and `parse_case`"),
         (JUDGE + "return Verdict('')", "has None for its fault"),
         (JUDGE + "return Verdict(loss=-1)", "a loss from 0 up"),

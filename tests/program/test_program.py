@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbench import InputError, Program, ProgramError
+from zxbench import InputError, Program, ProgramError, Timing, tokenise_text
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +32,14 @@ def test_memory_by_symbol(adder):
         (lambda program: program.call("add61"), "did you mean 'add16'"),
         (lambda program: program.call("add16", hk=1), "no register 'hk'"),
         (lambda program: program.call("add16", preserves="bk"), "no register 'bk'"),
+        (lambda program: program.call("add16", b=1, bc=0x300), "bc would overwrite b"),
+        (lambda program: program.call("add16", carry=1, f=0), "f would overwrite carry"),
+        (lambda program: program.call("add16", hl=1, HL=2), "hl is given twice"),
+        (lambda program: program.call("add16", limit=2.5), "limit must be a whole number"),
+        (lambda program: program.call("add16", watch="add16"), "watch takes a"),
+        (lambda program: program.poke("total", 1.9), "must be a whole number"),
+        (lambda program: program.spectrum.load_tape("game.tap"), "read_tape"),
+        (lambda _: Program(tokenise_text("1 CLS"), stack=2), "BASIC's writes are not watched"),
         (lambda program: program.call(70000), "70000"),
         (lambda program: program.poke("total", 256), "does not fit"),
         (lambda program: program.write(100, b"x"), "ROM"),
@@ -55,7 +63,7 @@ def test_misuse_names_the_cause(adder, misuse, cause):
 
 def test_timing_over_many_inputs(zx):
     timing = zx.snippet("wait: djnz wait\nret").time("wait", ({"b": b} for b in (1, 3, 2)))
-    assert timing == (18, 31, 44, {"b": 3})
+    assert timing == Timing(18, 31, 44, {"b": 3})
 
 
 @pytest.mark.parametrize(
@@ -189,3 +197,38 @@ def test_a_fault_that_follows_a_key_is_explained_with_that_key(zx, press):
     getattr(program.spectrum, press)("z")
     with pytest.raises(ProgramError, match="never ends at stuck"):
         program.call("wait")
+
+
+@pytest.mark.parametrize("origin", [32768, 40000])
+def test_a_call_starts_with_the_registers_of_usr_but_for_hl(zx, origin):
+    program = zx.snippet("ret", default_origin=origin)
+    called = program.spectrum.call(origin, stop_at=origin).registers
+    program.reset()
+    used = program.spectrum.enter(f"RANDOMIZE USR {origin}", stop_at=origin).registers
+    names = ("af", "bc", "de", "ix", "iy", "alt_af", "alt_bc", "alt_de", "alt_hl")
+    assert [getattr(called, name) for name in names] == [getattr(used, name) for name in names]
+    assert called.bc == origin
+
+
+def test_a_part_may_be_set_after_its_whole(adder):
+    assert adder.call("add16", hl=0x1234, l=0, de=0).hl == 0x1200
+
+
+def test_results_that_differ_only_in_time_are_unequal(zx):
+    quick, slow = zx.snippet("nop\nret").call(), zx.snippet("jr $+2\nret").call()
+    assert quick != slow
+    assert quick == zx.snippet("nop\nret").call()
+    assert (quick.as_dict()["tstates"], slow.as_dict()["tstates"]) == (14, 22)
+
+
+def test_the_fixture_takes_the_keywords_of_the_builders(zx, tmp_path):
+    (tmp_path / "pound.bas").write_text('10 PRINT "{(C)}"')
+    (tmp_path / "value.inc").write_text("ld a,7\nret")
+    assert b'"\x7f"' in zx.load(tmp_path / "pound.bas", braces=True).built.code
+    assert zx.snippet("include value.inc", include_dirs=str(tmp_path)).call().a == 7
+
+
+def test_a_held_key_may_be_named_as_a_typed_one(zx):
+    program = zx.snippet("ld a,0xBF\nin a,(254)\nret")
+    program.spectrum.hold("{enter}")
+    assert program.call().a & 1 == 0

@@ -63,7 +63,9 @@ def test_small_games_agree_with_brute_force(small_games):
 def test_every_target_at_once_agrees_with_brute_force(tiles):
     fewest = brute_force(tiles)
     found = zip(
-        optimal.gaps(tiles, targets=TARGETS), optimal.fewest_steps(tiles, TARGETS), strict=True
+        optimal.gaps(tiles, targets=TARGETS),
+        optimal.fewest_steps(tiles, targets=TARGETS),
+        strict=True,
     )
     assert list(found) == [best(fewest, target) for target in TARGETS]
 
@@ -74,7 +76,7 @@ def test_a_cap_limits_results_but_not_tiles(small_games, cap):
     for game in small_games[::3]:
         fewest = brute_force(game.tiles, cap)
         expected = [best(fewest, target)[0] for target in targets]
-        assert optimal.gaps(game.tiles, cap, targets).tolist() == expected, game
+        assert optimal.gaps(game.tiles, cap=cap, targets=targets).tolist() == expected, game
 
 
 def test_six_tile_answers_are_legal_and_as_short_as_promised():

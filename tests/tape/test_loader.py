@@ -25,7 +25,7 @@ def play(spectrum, blocks, **options):
 def play_on_128k(folder, blocks, stop_at):
     """The memory, as SkoolKit's 128K machine has it after its Tape Loader."""
     tape, snapshot = folder / "a.tap", folder / "a.z80"
-    tape.write_bytes(write_tape(blocks))
+    write_tape(tape, blocks)
     options = ["-c", "machine=128", "-c", "timeout=200", "--start", str(stop_at)]
     tap2sna.main([*options, str(tape), str(snapshot)])
     machine = Snapshot.get(str(snapshot))

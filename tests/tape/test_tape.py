@@ -12,19 +12,21 @@ from zxbench.build.tape import (
     parse_tape,
     program_blocks,
     read_tape,
+    tape_bytes,
     tape_files,
-    write_tape,
 )
 from zxbench.errors import InputError
 
 CLS = b"\0\x0a\2\0\xfb\r"
-BLOCKS = program_blocks("menu", BasicProgram(CLS, 10)) + code_blocks("game", 32768, b"\xc9")
-TAPE = write_tape(BLOCKS)
+BLOCKS = program_blocks("menu", BasicProgram(CLS, autostart=10)) + code_blocks(
+    "game", 32768, b"\xc9"
+)
+TAPE = tape_bytes(BLOCKS)
 
 
 def test_the_bytes_of_a_code_file():
     header = b"\x13\0" + b"\0\3a         \1\0\0\x80\0\x80" + b"\x43"
-    assert write_tape(code_blocks("a", 32768, b"\xc9")) == header + b"\3\0\xff\xc9\x36"
+    assert tape_bytes(code_blocks("a", 32768, b"\xc9")) == header + b"\3\0\xff\xc9\x36"
 
 
 def test_files_are_found_among_headerless_blocks():
@@ -72,7 +74,7 @@ def test_code_that_cannot_be_saved(address, size):
 
 @given(st.lists(st.builds(Block, st.integers(0, 255), st.binary()), min_size=1))
 def test_round_trip(blocks):
-    assert parse_tape(write_tape(blocks), "a.tap") == blocks
+    assert parse_tape(tape_bytes(blocks), "a.tap") == blocks
 
 
 @given(st.integers(0, len(TAPE)), st.binary(), st.integers(0, len(TAPE)))
@@ -82,5 +84,5 @@ def test_any_bytes_give_blocks_or_an_input_error(cut, noise, resume):
         blocks = parse_tape(data, "a.tap")
     except InputError:
         return
-    assert write_tape(blocks) == data
+    assert tape_bytes(blocks) == data
     assert len(tape_files(blocks)) <= len(blocks) // 2

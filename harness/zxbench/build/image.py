@@ -1,7 +1,7 @@
 """What a build gives: machine code or a BASIC program, with the way back to its source."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -44,6 +44,7 @@ class Image:
 
     origin: int
     code: bytes
+    _: KW_ONLY
     entry: int | None = None
     """The address after END, if the source gives one."""
     symbols: Mapping[str, int] = field(default_factory=dict)
@@ -91,6 +92,7 @@ class BasicProgram:
     """Tokenised BASIC, as it lies in memory from PROG to VARS."""
 
     code: bytes
+    _: KW_ONLY
     autostart: int | None = None
     lines: Mapping[int, SourceLine] = field(default_factory=dict)
     """Where each BASIC line was written."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 
 from zxbench.build.assembler import assemble
@@ -24,6 +25,7 @@ class BuildFlags:
     auto_local: bool = False
     braces: bool = False
     default_origin: int = 0
+    working_dir: Path = Path()
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,15 @@ def build_sources(sources: Sequence[Path], flags: BuildFlags) -> Built:
     )
 
 
+def assemble_in_place(
+    source: str | PathLike[str], defines: Mapping[str, int] | None = None
+) -> Image:
+    """A file that is to be run. Its bytes do not depend on the current folder."""
+    return assemble(
+        source, defines=defines, default_origin=CALLABLE_ORIGIN, working_dir=Path(source).parent
+    )
+
+
 def _assemble_each(paths: Sequence[Path], flags: BuildFlags) -> tuple[Image, ...]:
     """A define is a mistake only if none of the files reads it."""
     results = [_assemble_with_what_it_reads(path, flags) for path in paths]
@@ -92,6 +103,7 @@ def _assemble_with_what_it_reads(
                 include_dirs=flags.include_dirs,
                 auto_local=flags.auto_local,
                 default_origin=flags.default_origin,
+                working_dir=flags.working_dir,
             )
         except UnreadOptionError as error:
             # pasmo passes over a $ in a name.

@@ -14,7 +14,7 @@ from pathlib import Path
 from zxbench.build.basic.charset import CODES, character
 from zxbench.build.image import BasicProgram
 from zxbench.errors import InputError
-from zxbench.files import read_bytes
+from zxbench.files import read_bytes, write_whole
 
 MAX_TAPE_BYTES = 4 * 1024 * 1024
 MAX_BLOCK_BYTES = 0xFFFF - 2  # The length word counts the flag and the checksum too.
@@ -64,7 +64,11 @@ def code_blocks(name: str, address: int, code: bytes) -> list[Block]:
     return _file_blocks(FileKind.CODE, name, code, address, _UNUSED)
 
 
-def write_tape(blocks: Iterable[Block]) -> bytes:
+def write_tape(path: str | PathLike[str], blocks: Iterable[Block]) -> None:
+    write_whole(Path(path), tape_bytes(blocks))
+
+
+def tape_bytes(blocks: Iterable[Block]) -> bytes:
     tape = bytearray()
     for number, block in enumerate(blocks, 1):
         _check_size(f"block {number}", block.data)

@@ -108,7 +108,7 @@ def _protect_inputs(out: Path, built: "Built") -> None:
 
 def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> bytes:
     from zxbench.build.loader import loading_tape
-    from zxbench.build.tape import MAX_TAPE_BYTES, write_tape
+    from zxbench.build.tape import MAX_TAPE_BYTES, tape_bytes
     from zxbench.files import read_bytes
 
     if start is not None and built.program:
@@ -119,7 +119,7 @@ def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> 
         entry = None if start.lower() == "none" else built.address(start)
     picture = read_bytes(screen, MAX_TAPE_BYTES) if screen else built.screen
     blocks = loading_tape(name, built.images, start=entry, screen=picture, program=built.program)
-    return write_tape(blocks)
+    return tape_bytes(blocks)
 
 
 def _binary(built: "Built", out: Path, *, drop_basic: bool) -> bytes:

@@ -70,8 +70,9 @@ def check(
         flags |= {"--program": None if solver else name, "--option": options}
         flags |= {"--contended": contended, "--rom": rom, "--case": given if case is None else case}
         if case is None:
-            flags |= {"--cases": cases, "--seed": seed, "--threshold": threshold}
-            flags |= {"--no-baseline": True} if no_baseline or update else {"--baseline": baseline}
+            flags |= {"--cases": cases, "--seed": seed}
+            against = {"--threshold": threshold, "--baseline": baseline}
+            flags |= {"--no-baseline": True} if no_baseline or update else against
         return measuring.check_command(flags)
 
     checks = []
@@ -108,9 +109,9 @@ def _refuse_conflicts(
 ) -> None:
     if threshold is not None and not 0 <= threshold < float("inf"):
         raise InputError(f"--threshold {threshold:g}: give a percentage from 0 up")
-    if (given or no_baseline) and (update or baseline):
+    if (given or no_baseline) and (update or baseline or threshold is not None):
         skipping = "--case" if given else "--no-baseline"
-        using = "--update-baseline" if update else "--baseline"
+        using = "--update-baseline" if update else "--baseline" if baseline else "--threshold"
         raise InputError(f"{skipping} leaves the baseline out; drop it, or {using}")
     if (update or threshold is not None) and not (baseline or project.baseline):
         raise InputError("a bundled solver has no baseline of its own; give --baseline FILE")
@@ -169,7 +170,9 @@ def _check(
         plan = proof.joined_to(plan, variant.workload)
     elif named := variant.workload.proof:
         warn(f"the proof {named} does not exist; make it with `zxbench sweep --results`")
-    return replace(check_results(_run(variant, plan, workers), baseline, threshold), proof=proof)
+    results = _run(variant, plan, workers)
+    checked = check_results(results, baseline=baseline, threshold_percent=threshold)
+    return replace(checked, proof=proof)
 
 
 def _update(path: Path, checks: "Sequence[Check]", kept: "Mapping[str, Record]") -> None:

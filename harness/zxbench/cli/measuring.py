@@ -39,7 +39,7 @@ def choose_cases(
     from zxbench.workload.results import Plan, plan_cases
 
     if not given:
-        return plan_cases(workload, count, usual_seed if seed is None else seed)
+        return plan_cases(workload, count, seed=usual_seed if seed is None else seed)
     if count is not None or seed is not None:
         raise InputError("--case names the cases; drop it, or --cases and --seed")
     return Plan((), [workload.parse_case(text) for text in given])

@@ -85,7 +85,9 @@ def profile(
         )
         workload, usual_seed = _workload(config, solver, program, on)
         settings = arguments.assignments("--option", options)
-        variant = Variant(workload, settings, Hardware(clock, contended, rom))
+        variant = Variant(
+            workload, settings, Hardware(clock_mhz=clock, contended=contended, rom=rom)
+        )
         measuring.warn_of_builds([variant])
         if case:
             _refuse("picks random cases; drop it, or --case", {"--cases": cases, "--seed": seed})
@@ -111,7 +113,7 @@ def _refuse(reason: str, *flags: Mapping[str, object]) -> None:
 
 
 def _workload(
-    config: Path | None, solver: str | None, program: str | None, on: str | None
+    config: Path | None, solver: str | None, program: list[str] | None, on: str | None
 ) -> "tuple[Workload[Any, Any], int]":
     """With the project's seed."""
     if on is not None and (on not in ("z80", "basic") or solver is None):

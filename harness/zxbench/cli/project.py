@@ -16,8 +16,9 @@ Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="The project. Default: ./zxbench.toml.")
 ]
 ProgramName = Annotated[
-    str | None, Option("--program", metavar="NAME", help="Which of the project's programs.")
+    list[str] | None, Option("--program", metavar="NAME", help="Which of the project's programs.")
 ]
+"""A list, or else all but the last would be dropped without a word."""
 ProgramNames = Annotated[
     list[str] | None,
     Option("--program", metavar="NAME", help="Only this program. May be repeated."),
@@ -41,14 +42,16 @@ def select_project(
             f"there is no {FILE_NAME} here; give --config FILE or --solver NAME, "
             "or start a project with `zxbench init`"
         )
-    return load_project(config or FILE_NAME, programs or ())
+    return load_project(config or FILE_NAME, programs=programs or ())
 
 
 def select_program(
-    config: Path | None, solver: str | None, program: str | None
+    config: Path | None, solver: str | None, program: Sequence[str] | None
 ) -> "tuple[Workload[Any, Any], int]":
     """For a command that takes one program: that, and the project's seed."""
-    project = select_project(config, solver, [] if program is None else [program])
+    if program and len(set(program)) > 1:
+        raise InputError("this command takes one --program; run it once for each")
+    project = select_project(config, solver, program)
     if len(project.workloads) > 1:
         names = " or ".join(workload.name for workload in project.workloads)
         raise InputError(f"the project has several programs; pick {names} with --program")

@@ -84,15 +84,16 @@ def read_launch(
     limit: str | None,
 ) -> "Launch":
     """The flags that say how a file is started and stopped."""
-    from zxbench.machine.registers import distinct, register_name
+    from zxbench.machine.registers import check_overlaps, register_name
     from zxbench.program.launch import Launch
     from zxbench.spelling import whole_number
 
     values = {}
     given = arguments.assignments("--set", registers)
-    for name, text in zip(distinct(map(register_name, given)), given.values(), strict=True):
+    check_overlaps(tuple(given))
+    for name, text in given.items():
         number = whole_number(text)
-        values[name] = loaded.built.address(text) if number is None else number
+        values[register_name(name)] = loaded.built.address(text) if number is None else number
     if "pc" in values:
         raise InputError("--set pc: use --call to say where to start")
     return Launch(

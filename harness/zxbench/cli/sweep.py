@@ -57,7 +57,9 @@ def sweep(
     else:
         workload, _ = select_program(config, solver, program)
         settings = arguments.assignments("--option", options)
-        variant = Variant(workload, settings, Hardware(clock, contended, rom))
+        variant = Variant(
+            workload, settings, Hardware(clock_mhz=clock, contended=contended, rom=rom)
+        )
         measuring.warn_of_builds([variant])
         path = results or Path(re.sub(r"[^\w.-]", "_", workload.name) + ".sweep.json")
         if status:
@@ -67,8 +69,8 @@ def sweep(
                 found = run_sweep(
                     variant,
                     path,
-                    part=None if part is None else _range(part, len(workload.space())),
-                    share=1 if share is None else _share(share),
+                    places=None if part is None else _range(part, len(workload.space())),
+                    percent=100 if share is None else _percent(share),
                     workers=workers,
                     cluster=cluster,
                     watch=watch,
@@ -91,9 +93,9 @@ def _range(text: str, size: int) -> range:
     )
 
 
-def _share(text: str) -> float:
+def _percent(text: str) -> float:
     try:
-        return float(text.removesuffix("%")) / 100
+        return float(text.removesuffix("%"))
     except ValueError:
         raise InputError(f"--share {text}: give a percentage, such as 1 or 0.5%") from None
 

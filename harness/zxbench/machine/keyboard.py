@@ -39,7 +39,7 @@ def chord(name: str) -> Chord:
     """The keys for a character, a key's name, or several joined by `+`: `A`, `symbol+e`."""
     if name in _CHORDS:
         return _CHORDS[name]
-    parts = name.lower().split("+")
+    parts = name.lower().removeprefix("{").removesuffix("}").split("+")
     if not all(part in _CHORDS for part in parts):
         names = ", ".join(f"{{{key}}}" for key in _CHORDS if len(key) > 1)
         raise InputError(f"no key types {name!r}; the named keys are {names} and {{{PAUSE}}}")

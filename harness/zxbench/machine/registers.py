@@ -1,6 +1,8 @@
 """The Z80's registers, as a value."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import combinations
 from operator import index
 from typing import NamedTuple, overload
 
@@ -38,6 +40,10 @@ class _Part:
     def __get__(self, state: _State | None, owner: type) -> "int | _Part":
         return self if state is None else state[self.place] >> self.shift & self.mask
 
+    def covers(self, other: "_Part") -> bool:
+        bits, others = self.mask << self.shift, other.mask << other.shift
+        return self.place == other.place and not others & ~bits
+
 
 def _halves(pair: str) -> tuple[_Part, _Part]:
     return _Part(pair, 8, 0xFF), _Part(pair, 0, 0xFF)
@@ -71,7 +77,7 @@ _PARTS = (
 )
 REGISTER_NAMES = tuple(_PARTS)
 _MODE, _MODES = _PARTS["im"], range(3)
-PC, SP = _PARTS["pc"].place, _PARTS["sp"].place
+AF, BC, PC, SP = (_PARTS[name].place for name in ("af", "bc", "pc", "sp"))
 
 
 def register_name(spelling: str) -> str:
@@ -90,6 +96,14 @@ def distinct(names: Iterable[str]) -> list[str]:
         if listed.count(name) > 1:
             raise InputError(f"{name} is given twice; keep one")
     return listed
+
+
+@lru_cache(maxsize=256)
+def check_overlaps(spellings: tuple[str, ...]) -> None:
+    """Registers are set in order, so `af` then `carry` is sound, and `b` then `bc` loses b."""
+    for first, second in combinations(distinct(map(register_name, spellings)), 2):
+        if _PARTS[second].covers(_PARTS[first]):
+            raise InputError(f"{second} would overwrite {first}; drop {first}, or put it last")
 
 
 def assign(state: list[int], values: Mapping[str, int]) -> None:

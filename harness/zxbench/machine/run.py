@@ -1,7 +1,7 @@
 """How a run ended, and what it took."""
 
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
 from zxbench.machine.registers import Registers
 
@@ -20,7 +20,8 @@ class Ending(StrEnum):
     NEEDS_TAPE = "needs-tape"
 
 
-class Run(NamedTuple):
+@dataclass(slots=True)  # Not frozen, which would slow every call.
+class Run:
     ending: Ending
     tstates: int
     registers: Registers

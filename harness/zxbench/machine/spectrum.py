@@ -15,7 +15,7 @@ from zxbench.machine import rom as rom_map
 from zxbench.machine.boot import USR_COMMAND, boot, caller_registers, resume_basic
 from zxbench.machine.engine import ROM_SIZE, Engine
 from zxbench.machine.probes import Probe
-from zxbench.machine.registers import PC, SP, Registers, assign
+from zxbench.machine.registers import AF, BC, PC, SP, Registers, assign
 from zxbench.machine.run import Ending, Run
 from zxbench.machine.tape_deck import play_block, play_first_program
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ, Clock
@@ -29,7 +29,7 @@ _ENDINGS = {
     rom_map.KEY_WAIT: Ending.NEEDS_KEY,
 }
 _STOPS = frozenset(_ENDINGS)
-_REPORT = Ending.REPORT  # This and tuple.__new__ keep a short call quick.
+_REPORT = Ending.REPORT  # Looking up an enum's member would slow a short call.
 _NO_STOPS: frozenset[int] = frozenset()
 _RETURN_ADDRESS = rom_map.UNUSED.to_bytes(2, "little")
 _STACK_ROOM = 128
@@ -86,7 +86,7 @@ class Spectrum:
 
     @property
     def caller(self) -> Registers:
-        """The registers that a call starts with."""
+        """The registers that a call starts with, but for those that hold its address."""
         return caller_registers(self.engine) if self._basic_is_running else self._caller
 
     def load(self, image: Image) -> None:
@@ -122,6 +122,8 @@ class Spectrum:
         if self._basic_is_running:
             self._leave_basic()
         state = list(self._caller)
+        # As from USR. Relocatable code finds itself by BC.
+        state[BC], state[AF] = address, state[AF] & 0xFF | address << 8 & 0xFF00
         if registers:
             if "pc" in registers:
                 raise InputError("pc cannot be set: the routine to call says where to start")
@@ -157,7 +159,7 @@ class Spectrum:
             elif engine.now >= until:
                 ending = Ending.LIMIT
         report = system.report(self.memory) if ending is _REPORT else None
-        return tuple.__new__(Run, (ending, engine.now - start, engine.registers(), report))
+        return Run(ending, engine.now - start, engine.registers(), report)
 
     def enter(self, command: str, *, limit: int = DEFAULT_LIMIT, stop_at: int | None = None) -> Run:
         """Run a direct BASIC command. The count starts once the ROM has checked its syntax."""
@@ -169,6 +171,8 @@ class Spectrum:
 
         Its own LOADs get the remaining blocks, which take no time.
         """
+        if isinstance(blocks, str | bytes | PathLike):
+            raise InputError("load_tape takes blocks, such as those of read_tape(path)")
         self._submit('LOAD ""')
         self._tape = deque(blocks)
         play_first_program(self.engine, self._tape)

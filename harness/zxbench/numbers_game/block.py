@@ -1,8 +1,8 @@
 """The solvers' parameter block, as docs/parameter-block.md describes it."""
 
 import struct
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
 
 from compte.rules import Answer, Game, Step
 from zxbench.errors import ProgramError
@@ -25,7 +25,8 @@ class Status(IntEnum):
     BAD_INPUT = 3
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True)
+class Outcome:
     """What a solver came back with."""
 
     answer: Answer | None

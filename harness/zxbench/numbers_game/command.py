@@ -54,7 +54,7 @@ def solve(
     to_solve = _games(tiles or [], target, games)
     if chains and not list_all:
         raise InputError("--chains goes with --all")
-    hardware = Hardware(clock, contended, rom)
+    hardware = Hardware(clock_mhz=clock, contended=contended, rom=rom)
     seconds = None if time_limit is None else arguments.seconds_or_none("--time-limit", time_limit)
     if list_all or (on or "").lower() == PYTHON:
         _warn_of_unused(hardware, seconds)

@@ -1,7 +1,7 @@
 """Solves games on the Z80, in BASIC and with the model, and holds the three to one another."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from compte import optimal
@@ -122,7 +122,7 @@ class Solving:
             measured = measure(game)
         outcome = measured.answer or Outcome(None)
         if measured.counts:
-            outcome = outcome._replace(operations=measured.counts["operations"])
+            outcome = replace(outcome, operations=measured.counts["operations"])
         fault = measured.verdict.fault
         if is_compared and not fault:
             fault = disagreement(outcome, self.model(game))

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from zxbench.build.assembler import assemble
 from zxbench.build.basic import tokenise_text
 from zxbench.build.image import Image
-from zxbench.build.sources import Built
+from zxbench.build.sources import Built, assemble_in_place
 from zxbench.errors import InputError
 from zxbench.machine.screen import SCREEN
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
@@ -40,7 +39,7 @@ def game_part(part: str, solver_name: str | None, chosen: Settings, origin: int 
 
 def _game(solver: Solver, image: Image) -> Built:
     defines = {"SOLVER": image.origin, "SOLVER_IS_COMPLETE": int(solver.is_complete)}
-    game = assemble(_GAME / "compte.asm", defines=defines)
+    game = assemble_in_place(_GAME / "compte.asm", defines=defines)
     if (excess := image.address("solver_end") - game.address("STACK_BOTTOM")) > 0:
         raise InputError(
             f"with these options the {solver.name} solver is {excess:,} bytes too large "
@@ -51,7 +50,7 @@ def _game(solver: Solver, image: Image) -> Built:
 
 def _loading_screen() -> bytes:
     """The game's own drawing code paints it, so the two always look alike."""
-    painter = Program(assemble(_GAME / "loading_screen.asm"))
+    painter = Program(assemble_in_place(_GAME / "loading_screen.asm"))
     painter.call()
     return painter.read(SCREEN.start, len(SCREEN))
 

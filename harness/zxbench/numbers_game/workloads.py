@@ -8,9 +8,9 @@ from pathlib import Path
 from compte import decks, optimal
 from compte.referee import IllegalAnswerError, referee
 from compte.rules import Answer, Game, Step
-from zxbench.build.assembler import assemble
 from zxbench.build.basic import tokenise, tokenise_text
 from zxbench.build.image import BasicProgram, Image
+from zxbench.build.sources import assemble_in_place
 from zxbench.errors import InputError, ProgramError
 from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game import block
@@ -93,7 +93,7 @@ class Z80Solver(SolverWorkload):
 
     def build(self, settings: Settings) -> Image:
         placed = {} if self.origin is None else {"ORIGIN": self.origin}
-        return assemble(self.source, defines=self.defines(settings) | placed)
+        return assemble_in_place(self.source, defines=self.defines(settings) | placed)
 
     def play(self, program: Program, case: Game) -> Outcome:
         origin = program.image.origin

@@ -1,6 +1,7 @@
 """Makes a call under the guards, and turns a fault into an error that explains it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from zxbench.build.image import Image
@@ -93,11 +94,11 @@ class GuardedCalls:
         tstates = run.tstates
         while run.ending is Ending.STOPPED:
             if tstates >= limit:
-                return run._replace(ending=Ending.LIMIT, tstates=tstates)
+                return replace(run, ending=Ending.LIMIT, tstates=tstates)
             notify(run.registers)
             run = self._spectrum.run(limit=limit - tstates, stop_at=place)
             tstates += run.tstates
-        return run._replace(tstates=tstates)
+        return replace(run, tstates=tstates)
 
     def _explained(
         self,

@@ -1,14 +1,16 @@
 """The Python face of a Spectrum program."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from os import PathLike
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 from zxbench.build.image import BasicProgram, Image
 from zxbench.errors import InputError, ProgramError
 from zxbench.machine import Registers, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
+from zxbench.machine.registers import check_overlaps
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
 from zxbench.machine.z80_engine import Z80Engine
 from zxbench.program.calls import GuardedCalls, Notify, is_bench_error
@@ -30,12 +32,24 @@ class Result(Registers):
 
     tstates: int
 
+    def as_dict(self) -> dict[str, int]:
+        return super().as_dict() | {"tstates": self.tstates}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Result) and self.as_dict() == other.as_dict()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = Registers.__hash__
+
     def __repr__(self) -> str:
         shown = ", ".join(f"{name}={getattr(self, name)}" for name in ("a", "bc", "de", "hl"))
         return f"Result({shown}, carry={self.carry}, zero={self.zero}, tstates={self.tstates})"
 
 
-class Timing(NamedTuple):
+@dataclass(frozen=True)
+class Timing:
     """T-states over many calls."""
 
     min: int
@@ -65,7 +79,7 @@ class Program:
         clock_mhz: float = STOCK_MHZ,
         rom: str | PathLike[str] | None = None,
     ) -> None:
-        self.built, self.limit = built, int(limit)
+        self.built, self.limit = built, _whole("limit", limit)
         self.image = built if isinstance(built, Image) else _NO_CODE
         self.spectrum = Spectrum(rom=rom, clock_mhz=clock_mhz, contended=contended)
         if isinstance(built, Image):
@@ -110,7 +124,9 @@ class Program:
     def poke(self, place: Place, value: int, size: int = 1) -> None:
         if not -(256**size) // 2 <= value < 256**size:
             raise InputError(f"{value} does not fit in the {size} byte(s) at {place}")
-        self.write(place, (int(value) % 256**size).to_bytes(size, "little"))
+        self.write(
+            place, (_whole(f"the value for {place}", value) % 256**size).to_bytes(size, "little")
+        )
 
     def call(
         self,
@@ -130,13 +146,15 @@ class Program:
         """
         if routine is None:
             routine = self.image.start
+        if len(registers) > 1:
+            check_overlaps(tuple(registers))
         run = self._calls.call(
             routine,
             self.address(routine),
             registers,
-            self.limit if limit is None else int(limit),
+            self.limit if limit is None else _whole("limit", limit),
             preserves,
-            watch and (self.address(watch[0]), watch[1]),
+            watch and self._placed(watch),
         )
         self.tstates += run.tstates
         result = tuple.__new__(Result, run.registers)
@@ -153,7 +171,7 @@ class Program:
 
     def enter(self, command: str, *, limit: int | None = None) -> Run:
         """Run a BASIC command such as `RUN`. Any report but OK or STOP is a ProgramError."""
-        limit = self.limit if limit is None else int(limit)
+        limit = self.limit if limit is None else _whole("limit", limit)
         run = self.spectrum.enter(command, limit=limit)
         if not is_good_report(run):
             basic = self.built if isinstance(self.built, BasicProgram) else None
@@ -170,17 +188,21 @@ class Program:
         """
         return self._calls.writes.stack_depth if self._calls.writes else None
 
+    def _placed(self, watch: Watch) -> tuple[int, Notify]:
+        if not isinstance(watch, tuple | list) or len(watch) != 2:
+            raise InputError(f"watch takes a (label, function) pair, not {watch!r}")
+        return self.address(watch[0]), watch[1]
+
     def _write_guard(
         self, stack: int | None, writable: Iterable[tuple[Place, int]] | None
     ) -> WriteGuard | None:
         engine = self.spectrum.engine
-        if not isinstance(engine, Z80Engine):
+        is_basic = self.built is not self.image
+        if is_basic or not isinstance(engine, Z80Engine):
             if stack is not None or writable is not None:
-                raise InputError(
-                    "the contended engine cannot watch writes: drop stack and writable"
-                )
-            return None
-        if self.built is not self.image:
+                why = "BASIC's writes are not watched"
+                why = why if is_basic else "the contended engine cannot watch writes"
+                raise InputError(f"{why}: drop stack and writable")
             return None
         ranges = None if writable is None else list(map(self._writable_range, writable))
         return WriteGuard(engine, self.image.end, stack, ranges)
@@ -195,3 +217,10 @@ class Program:
         if not 0 <= start <= start + size <= MEMORY_SIZE:
             raise InputError(f"{size} byte(s) at {place} do not lie within the 64 KB")
         return slice(start, start + size)
+
+
+def _whole(what: str, number: float) -> int:
+    """1e6 will do, but not 2.5."""
+    if number % 1:
+        raise InputError(f"{what} must be a whole number, not {number}")
+    return int(number)

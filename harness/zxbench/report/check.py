@@ -1,6 +1,7 @@
 """A check as terminal text, JSON, Markdown and JUnit XML."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from xml.etree import ElementTree
 
 from zxbench.report.conditions import conditions
@@ -68,7 +69,7 @@ def check_record(check: Check, replay: Replay) -> dict[str, object]:
         "baseline": check.baseline and check.baseline.figures,
         "proof": check.proof and _proof_record(check.proof),
         "failures": [
-            {"gate": gate, **failure._asdict(), "replay": replay(check.name, failure.case)}
+            {"gate": gate, **asdict(failure), "replay": replay(check.name, failure.case)}
             for gate, failures in check.gates.items()
             for failure in failures
         ],

@@ -93,7 +93,8 @@ def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
     """A counter-example for each variant that loses answers, and then the verdict."""
     for entry in comparison.entries:
         if entry.losses:
-            results, (first, better) = entry.results, entry.losses[0]
+            results, loss = entry.results, entry.losses[0]
+            first, better = loss.measurement, loss.better
             case = results.text_of(first)
             how = (first.verdict.fault or "wrong").partition("\n")[0]
             if better is not None:

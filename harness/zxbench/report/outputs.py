@@ -9,7 +9,8 @@ from zxbench.files import write_whole
 
 STDOUT = Path("-")
 
-_PROJECT_ENDINGS = (*ASSEMBLY_ENDINGS, *BASIC_ENDINGS, ".tap", ".toml", ".py", ".json")
+_SOURCE_ENDINGS = (*ASSEMBLY_ENDINGS, *BASIC_ENDINGS, ".inc", ".py")
+_PROJECT_ENDINGS = (*_SOURCE_ENDINGS, ".tap", ".toml", ".json", ".yml", ".yaml")
 
 
 def check_outputs(outputs: Mapping[str, Path | None]) -> None:
@@ -20,6 +21,8 @@ def check_outputs(outputs: Mapping[str, Path | None]) -> None:
             continue
         if path.suffix.lower() in _PROJECT_ENDINGS:
             raise InputError(f"{flag} {path}: a report is no {path.suffix} file; name another")
+        if path.stem.lower() == "readme" and path.exists():
+            raise InputError(f"{flag} {path}: the report would replace it; name another file")
         if path != STDOUT and path.is_dir():
             raise InputError(f"{flag} {path}: that is a folder; name a file")
         if (other := taken.setdefault(path.absolute(), flag)) != flag:

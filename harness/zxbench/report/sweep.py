@@ -1,5 +1,7 @@
 """A sweep's results as text and as JSON."""
 
+from dataclasses import asdict
+
 from zxbench.machine.timing import Clock
 from zxbench.report.tables import Grid, figure, percent, print_grid
 from zxbench.report.terminal import duration
@@ -20,7 +22,7 @@ def sweep_record(sweep: Sweep) -> dict[str, object]:
         "max_tstates": tally.max_tstates,
         "optimal_rate": tally.optimal / tally.cases if tally.cases else None,
         "passed": not failures,
-        "failures": [{"gate": gate, **one._asdict()} for gate, one in failures.items()],
+        "failures": [{"gate": gate, **asdict(one)} for gate, one in failures.items()],
     }
 
 

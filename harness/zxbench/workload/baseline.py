@@ -32,7 +32,8 @@ class Record(NamedTuple):
     def of(cls, results: Results) -> "Record":
         """For results in which every case ended."""
         variant, plan = results.variant, results.plan
-        texts = json.dumps([list(map(variant.workload.format_case, part)) for part in plan[:2]])
+        parts = plan.extremes, plan.sample
+        texts = json.dumps([list(map(variant.workload.format_case, part)) for part in parts])
         conditions = {
             "options": dict(variant.settings),
             "contended": variant.hardware.contended,

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 
-from zxbench.workload.baseline import FIGURES, Record
+from zxbench.workload.baseline import FIGURES, Record, read_baseline
 from zxbench.workload.gates import ANSWERS, OPTIMAL_RATE, TITLES, Failure, bound_gates, precise
 from zxbench.workload.proof import Proof
 from zxbench.workload.results import MOST_BREAKDOWNS, Results
@@ -33,6 +35,10 @@ class Check:
     def passed(self) -> bool:
         return not any(self.gates.values())
 
+    def __bool__(self) -> bool:
+        """So that `assert check` can fail."""
+        return self.passed
+
     def change(self, figure: str) -> float | None:
         """Against the baseline, in percent."""
         if self.record is None or self.baseline is None:
@@ -43,10 +49,13 @@ class Check:
 
 def check_results(
     results: Results,
-    baseline: Mapping[str, Record] | None = None,
+    *,
+    baseline: str | PathLike[str] | Mapping[str, Record] | None = None,
     threshold_percent: float = 1.0,
 ) -> Check:
-    """With no `baseline`, only the answers and the budget are tested."""
+    """`baseline` is a file, or its records. With none, only answers and budget are tested."""
+    if isinstance(baseline, str | PathLike):
+        baseline = read_baseline(Path(baseline))
     gates = {ANSWERS: list(_wrong_answers(results))}
     if any(one.broke_down for one in results.measurements):
         return Check(results, gates)

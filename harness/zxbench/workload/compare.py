@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.workload.options import Option, Settings, settle
@@ -20,7 +20,8 @@ _CHEAP_TO_COUNT = 50_000_000
 """T-states over all variants. It is not host time, so that every host shows the same columns."""
 
 
-class Loss(NamedTuple):
+@dataclass(frozen=True)
+class Loss:
     """A case that a variant gets wrong, or answers less well than another variant does."""
 
     measurement: Measurement

@@ -1,6 +1,6 @@
 """The tests that `check` and `sweep` both make. A gate is one test, named as in the budget."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from zxbench.workload.workload import Budget
 
@@ -13,7 +13,8 @@ TITLES = {
 }
 
 
-class Failure(NamedTuple):
+@dataclass(frozen=True)
+class Failure:
     message: str
     case: str | None = None
     """A case that shows the failure when it is run alone."""

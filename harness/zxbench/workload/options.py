@@ -1,7 +1,7 @@
 """Choices that are made when a program is built."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from zxbench.errors import InputError
 from zxbench.spelling import whole_number
@@ -17,6 +17,7 @@ class Option:
     name: str
     values: Mapping[str, int] | range
     default: str | int
+    _: KW_ONLY
     symbol: str | None = None
     """The equate that the source reads, if that is not the name itself."""
 

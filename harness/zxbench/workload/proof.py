@@ -1,5 +1,6 @@
 """A saved sweep that a project keeps as the record of what was run."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +29,7 @@ class Proof(NamedTuple):
         tally = self.sweep.tally
         worst = (*tally.slowest, *tally.first_faults[:1], *tally.worst_losses[:1])
         texts = dict.fromkeys(one.case for one in worst if one.case not in planned)
-        return plan._replace(extremes=[*plan.extremes, *map(workload.parse_case, texts)])
+        return replace(plan, extremes=[*plan.extremes, *map(workload.parse_case, texts)])
 
 
 def read_proof(variant: Variant[Any, Any]) -> Proof | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean, median
-from typing import Any, NamedTuple
+from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.workload.executors import local_executor
@@ -17,7 +17,8 @@ MOST_BREAKDOWNS = 5
 """A program that crashes or hangs this often is given up, since each hang takes long."""
 
 
-class Plan(NamedTuple):
+@dataclass(frozen=True)
+class Plan:
     """The cases to run. Fixed cases are picked to be extreme, so they stay out of averages."""
 
     extremes: Sequence[Any]
@@ -30,7 +31,7 @@ class Plan(NamedTuple):
         return [*self.extremes, *self.sample]
 
 
-def plan_cases(workload: Workload[Any, Any], count: int | None = None, seed: int = 0) -> Plan:
+def plan_cases(workload: Workload[Any, Any], count: int | None = None, *, seed: int = 0) -> Plan:
     """The fixed cases and `count` random ones, by default as many as the workload asks for."""
     count = workload.default_cases if count is None else count
     if count < 0 or seed < 0:

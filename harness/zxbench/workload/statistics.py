@@ -1,7 +1,7 @@
 """How sure a comparison of two variants is."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +9,8 @@ _RESAMPLES = 2000
 _ENDS = (2.5, 97.5)
 
 
-class Ratio(NamedTuple):
+@dataclass(frozen=True)
+class Ratio:
     """With the ends of its 95% confidence interval."""
 
     value: float

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic
 
 from zxbench.build.image import BasicProgram, Image
 from zxbench.errors import ProgramError
@@ -17,7 +17,7 @@ _OVERRUN = 4
 """A call is given up as hung at this many times the worst-case budget, and never below 45 s."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Hardware:
     clock_mhz: float = STOCK_MHZ
     contended: bool = False
@@ -28,7 +28,8 @@ class _Breakdown(Verdict):
     """The bench's own verdict, on a case that never reached the judge."""
 
 
-class Measurement(NamedTuple):
+@dataclass(slots=True)  # Not frozen, which would slow a sweep.
+class Measurement:
     case: Any
     answer: Any
     tstates: int
@@ -81,11 +82,12 @@ class Variant(Generic[Case, Answer]):
         probe = PassCounter(address for addresses in counters.values() for address in addresses)
         with self.program.spectrum.probing(probe):
             measurement = self.measure(case)
-        return measurement._replace(
+        return replace(
+            measurement,
             counts={
                 name: sum(probe.passes[address] for address in set(addresses))
                 for name, addresses in counters.items()
-            }
+            },
         )
 
     @property

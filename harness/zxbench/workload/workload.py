@@ -4,14 +4,14 @@ import json
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from itertools import cycle
 from numbers import Real
 from os import PathLike
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
-from zxbench.build.assembler import assemble
 from zxbench.build.image import BasicProgram, Image
+from zxbench.build.sources import assemble_in_place
 from zxbench.errors import InputError
 from zxbench.program import Program
 from zxbench.workload.options import Option, Settings
@@ -20,7 +20,7 @@ Case = TypeVar("Case")
 Answer = TypeVar("Answer")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Budget:
     """What a program must keep within. None is no bound."""
 
@@ -42,11 +42,13 @@ class Budget:
             object.__setattr__(self, name, float(bound) if is_rate else round(bound))
 
 
-class Verdict(NamedTuple):
+@dataclass(frozen=True)
+class Verdict:
     """`Verdict()` is a right and optimal answer."""
 
     fault: str | None = None
     """Why the answer is wrong."""
+    _: KW_ONLY
     loss: float = 0
     """How far a right answer is from the best possible, in any unit."""
 
@@ -76,7 +78,7 @@ class Workload(ABC, Generic[Case, Answer]):
 
     def build(self, settings: Settings) -> Image | BasicProgram:
         """The program for these settings, which hold a value for every option."""
-        return assemble(self.source, defines=self.defines(settings))
+        return assemble_in_place(self.source, defines=self.defines(settings))
 
     def defines(self, settings: Settings) -> dict[str, int]:
         """The settings as equates."""

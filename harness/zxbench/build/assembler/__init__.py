@@ -25,10 +25,14 @@ def assemble(
     include_dirs: Sequence[str | PathLike[str]] = (),
     auto_local: bool = False,
     default_origin: int = 0,
+    working_dir: str | PathLike[str] = ".",
 ) -> Image:
-    """Assemble a file. The first three keywords are pasmo's `--equ`, `-I` and `--alocal`."""
+    """Assemble a file. The first three keywords are pasmo's `--equ`, `-I` and `--alocal`.
+
+    `working_dir` stands for the folder that pasmo would be run in: includes are sought there first.
+    """
     options = Options.checked(defines or {}, auto_local, default_origin)
-    return _build(read_file(Path(source), _folders(include_dirs)), options)
+    return _build(read_file(Path(source), _folders(working_dir, include_dirs)), options)
 
 
 def assemble_text(
@@ -38,16 +42,19 @@ def assemble_text(
     include_dirs: Sequence[str | PathLike[str]] = (),
     auto_local: bool = False,
     default_origin: int = 0x8000,
+    working_dir: str | PathLike[str] = ".",
 ) -> Image:
     """Assemble a snippet, which may be indented as a whole and needs no ORG."""
     options = Options.checked(defines or {}, auto_local, default_origin)
-    return _build(read_text(SNIPPET, textwrap.dedent(text), _folders(include_dirs)), options)
+    return _build(
+        read_text(SNIPPET, textwrap.dedent(text), _folders(working_dir, include_dirs)), options
+    )
 
 
-def _folders(include_dirs: Sequence[str | PathLike[str]]) -> list[Path]:
+def _folders(first: str | PathLike[str], include_dirs: Sequence[str | PathLike[str]]) -> list[Path]:
     # One folder given alone is a sequence too, of letters.
     named = [include_dirs] if isinstance(include_dirs, str | PathLike) else include_dirs
-    return [Path(folder) for folder in named]
+    return [Path(folder) for folder in (first, *named)]
 
 
 def _build(listing: Listing, options: Options) -> Image:

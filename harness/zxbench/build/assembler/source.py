@@ -59,14 +59,14 @@ def readable(code: str) -> str:
         return code
 
 
-def read_file(path: Path, include_dirs: Sequence[Path]) -> Listing:
-    reader = _Reader(str(path), [*include_dirs, path.parent])
+def read_file(path: Path, folders: Sequence[Path]) -> Listing:
+    reader = _Reader(str(path), [*folders, path.parent])
     reader.add(str(path), files.read_bytes(path, MAX_BYTES), (path,))
     return reader.listing
 
 
-def read_text(name: str, text: str, include_dirs: Sequence[Path]) -> Listing:
-    reader = _Reader(name, include_dirs)
+def read_text(name: str, text: str, folders: Sequence[Path]) -> Listing:
+    reader = _Reader(name, folders)
     reader.add(name, text.encode(errors="replace"), ())
     return reader.listing
 
@@ -74,7 +74,7 @@ def read_text(name: str, text: str, include_dirs: Sequence[Path]) -> Listing:
 class _Reader:
     def __init__(self, name: str, folders: Sequence[Path]) -> None:
         self.listing = Listing(name)
-        self._folders = [Path(), *folders]
+        self._folders = folders
         self._bytes = self._lines = self._files = 0
 
     def add(self, name: str, content: bytes, chain: tuple[Path, ...]) -> None:
@@ -147,10 +147,10 @@ class _Reader:
             for spelling in spellings:
                 if os.access(folder / spelling, os.F_OK) and (folder / spelling).is_file():
                     return _tidy(folder / spelling)
-        searched = ", ".join(["the current folder", *map(str, list(folders)[1:])])
+        searched = ", ".join("the current folder" if one == Path() else str(one) for one in folders)
         raise InputError(
             f"{line}: cannot find {spellings[-1]!r} in {searched}; "
-            "check the name, or add its folder with -I"
+            "check the name, or add its folder with -I or include_dirs"
         )
 
 

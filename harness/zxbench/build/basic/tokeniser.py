@@ -81,7 +81,9 @@ def _program(texts: Iterable[tuple[str, str]], *, braces: bool) -> BasicProgram:
             code += _stored_line(number, body, room=MAX_PROGRAM_BYTES - len(code))
         warnings += (f"{line.source}: {note}" for note in notes)
     places = {number: line.source for number, line in lines.items()}
-    return BasicProgram(bytes(code), written.autostart(), places, tuple(warnings))
+    return BasicProgram(
+        bytes(code), autostart=written.autostart(), lines=places, warnings=tuple(warnings)
+    )
 
 
 def _stored_line(number: int, body: bytes, *, room: int) -> bytes:

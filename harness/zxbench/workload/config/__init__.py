@@ -32,9 +32,10 @@ class Project:
     seed: int = 0
 
 
-def load_project(path: str | PathLike[str] = FILE_NAME, programs: Sequence[str] = ()) -> Project:
+def load_project(path: str | PathLike[str] = FILE_NAME, *, programs: Sequence[str] = ()) -> Project:
     """The named programs of a zxbench.toml, or all of them. `path` may be its folder."""
     path = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
+    programs = [programs] if isinstance(programs, str) else programs
     top = Table(_parse(path), path)
     if top.content.get("version", VERSION) != VERSION:
         found = shown(top.content["version"])

@@ -33,10 +33,10 @@ def _option(options: Table, name: str) -> Option:
     table = options.table(name)
     table.allow("values", "from", "to", "default", "symbol")
     allowed = _option_values(table)
-    option = Option(name, allowed, str(next(iter(allowed))), table.get("symbol", str))
+    option = Option(name, allowed, str(next(iter(allowed))), symbol=table.get("symbol", str))
     with table.blaming("default"):
         default = option.parse(str(table.content.get("default", option.default)))
-    return Option(name, allowed, default, option.symbol)
+    return Option(name, allowed, default, symbol=option.symbol)
 
 
 def _option_values(table: Table) -> dict[str, int] | range:

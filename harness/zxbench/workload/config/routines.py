@@ -76,6 +76,7 @@ def _flags(table: Table) -> BuildFlags:
         include_dirs=[folder.absolute() for folder in folders],
         auto_local=bool(table.get("auto_local", bool)),
         default_origin=CALLABLE_ORIGIN,
+        working_dir=table.file.parent.absolute(),
     )
 
 
@@ -101,6 +102,8 @@ def _cases(table: Table, slots: Slots) -> dict[Inputs, dict[str, Value] | None]:
     for case in table.tables("cases"):
         case.allow("in", "out")
         inputs = tuple(_values(case.table("in"), slots, slots.input_name).items())
+        with case.blaming("in"):
+            slots.check_inputs(dict(inputs))
         if frozenset(inputs) in seen:
             raise case.error("in", "an earlier case has the same inputs; keep one")
         seen.add(frozenset(inputs))
@@ -129,6 +132,7 @@ def _ranges(inputs: Table, slots: Slots) -> dict[str, Sequence[Value]]:
             raise inputs.error(key, "the list is empty")
         with inputs.blaming(key):
             *_, name = distinct([*ranges, slots.input_name(key)])
+            slots.check_inputs([*ranges, name])
             if isinstance(given, range):
                 slots.checked(name, given[0])
                 slots.checked(name, given[-1])

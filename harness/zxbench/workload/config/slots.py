@@ -1,13 +1,19 @@
 """Where a routine's inputs and outputs lie: in registers, or in memory at a label."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from operator import index
 from typing import Any
 
 from zxbench.errors import InputError
-from zxbench.machine.registers import REGISTER_NAMES, Registers, assign, register_name
+from zxbench.machine.registers import (
+    REGISTER_NAMES,
+    Registers,
+    assign,
+    check_overlaps,
+    register_name,
+)
 from zxbench.program import Program
 from zxbench.spelling import whole_number
 from zxbench.workload.table import shown, suggestion
@@ -38,6 +44,9 @@ class Slots:
         if (name := self.name(key)) == "pc":
             raise InputError("pc cannot be set; `routine` says where to start")
         return name
+
+    def check_inputs(self, names: Iterable[str]) -> None:
+        check_overlaps(tuple(name for name in names if name not in self.memory))
 
     def checked(self, name: str, value: Any) -> Value:
         """A value as it was written, if it fits."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from inspect import getattr_static
 from itertools import islice
 from pathlib import Path
 from typing import Any, SupportsFloat
@@ -35,6 +36,12 @@ class UserWorkload(Workload[Any, Any]):
             raise InputError(f"{maker}: its `options` must be a list of zxbench.Option")
         if not isinstance(self.default_cases, int):
             raise InputError(f"{maker}: its `default_cases` must be a whole number")
+        if not callable(inner.random_cases):
+            raise InputError(f"{maker}: `random_cases` is a method; set `default_cases` to a count")
+        if inner.budget is Workload.budget:
+            for name in dir(inner):
+                if name != "budget" and isinstance(getattr_static(inner, name, None), Budget):
+                    raise InputError(f"{maker}: its Budget is named `{name}`; call it `budget`")
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = {name: getattr(self, name) for name in _SETTABLE}

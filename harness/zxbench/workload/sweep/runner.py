@@ -28,19 +28,19 @@ def run_sweep(
     variant: Variant[Any, Any],
     path: str | PathLike[str],
     *,
-    part: range | None = None,
-    share: float = 1,
+    places: range | None = None,
+    percent: float = 100,
     workers: int | None = None,
     cluster: str | None = None,
     watch: Callable[[Sweep, int], None] = lambda sweep, left: None,
 ) -> Sweep:
     """Add to the results in `path` the cases that they lack, by default on all cores.
 
-    `part` keeps to those places in the space, and `share` to that much of them, evenly spread.
+    `places` keeps to that range of the space, and `percent` to that much of it, evenly spread.
     `watch` is given the results so far and how many cases are left, at first and now and then.
     """
     path, identity = Path(path), Identity.of(variant)
-    wanted = _wanted(identity, part, share)
+    wanted = _wanted(identity, places, percent / 100)
     with _executor(workers, cluster) as executor, locked(path):
         sweep = _resumed(path, variant, identity)
         left = sum(map(len, without(wanted, sweep.done)))

@@ -39,7 +39,7 @@ def sweep_document(sweep: Sweep) -> dict[str, Any]:
         "budget": asdict(sweep.budget),
         **{_KEYS.get(name, name): value for name, value in tally.items()},
         "times": list(sweep.tally.times.items()),
-        **{name: [one._asdict() for one in tally[name]] for name in _LISTS},
+        **{name: [vars(one) for one in tally[name]] for name in _LISTS},
         "done": [(one.start, one.stop) for one in sweep.done],
     }
 

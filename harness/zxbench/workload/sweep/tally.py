@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 MOST_LISTED = 100
 TIME_BOUNDS = [*range(100), *(two * 10**power for power in range(1, 17) for two in range(10, 100))]
 """Times are counted as rounded up to two figures."""
 
 
-class Notable(NamedTuple):
+@dataclass(frozen=True)
+class Notable:
     """A case that is listed by name."""
 
     place: int

@@ -40,7 +40,7 @@ def play_piece(
     for place, case in zip(places, space[places.start : places.stop], strict=True):
         measurement = measure(case)
         times.append(measurement.tstates)
-        if measurement.verdict != _PERFECT:
+        if not measurement.verdict.is_optimal:
             flawed[place] = measurement
             if measurement.broke_down:
                 times[-1] = _NO_TIME
@@ -64,7 +64,8 @@ def _tally(
     variant: Variant[Any, Any], places: range, times: list[int], flawed: dict[int, Measurement]
 ) -> Tally:
     def notable(place: int) -> Notable:
-        fault, loss = flawed[place].verdict if place in flawed else _PERFECT
+        verdict = flawed[place].verdict if place in flawed else _PERFECT
+        fault, loss = verdict.fault, verdict.loss
         text = variant.workload.format_case(_spaces[variant][place])
         tstates = max(times[place - places.start], 0)
         return Notable(place, text, tstates, float(loss), fault and fault[:_LONGEST_FAULT])

@@ -1,0 +1,50 @@
+"""Builds and loads the programs of a test. The `zx` fixture is one of these."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from warnings import warn
+
+from zxbench.build.assembler import assemble_text
+from zxbench.build.image import BasicProgram, Image
+from zxbench.build.sources import CALLABLE_ORIGIN, BuildFlags, build_sources
+from zxbench.errors import BuildWarning
+from zxbench.program.coverage import Coverage
+from zxbench.program.program import Program
+
+_ASSEMBLER_KEYWORDS = ("defines", "auto_local", "default_origin")
+
+
+class Loader:
+    """Keywords are those of `assemble` or `tokenise`, and of `Program`. Paths start at `folder`."""
+
+    def __init__(self, folder: Path, coverages: list[Coverage] | None = None) -> None:
+        self._folder, self._coverages = folder, coverages
+
+    def load(self, file: str | PathLike[str], **keywords: Any) -> Program:
+        """An .asm or .bas file."""
+        flags = BuildFlags(braces=keywords.pop("braces", False), **self._take_flags(keywords))
+        built = build_sources([self._folder / file], flags)
+        return self._program(built.program or built.images[0], keywords)
+
+    def snippet(self, text: str, **keywords: Any) -> Program:
+        """Assembly given as text."""
+        return self._program(assemble_text(text, **self._take_flags(keywords)), keywords)
+
+    def _take_flags(self, keywords: dict[str, Any]) -> dict[str, Any]:
+        named = keywords.pop("include_dirs", ())
+        folders = [named] if isinstance(named, str | PathLike) else named
+        return {
+            "default_origin": CALLABLE_ORIGIN,
+            "working_dir": self._folder / keywords.pop("working_dir", "."),
+            "include_dirs": [self._folder / folder for folder in folders],
+        } | {name: keywords.pop(name) for name in _ASSEMBLER_KEYWORDS if name in keywords}
+
+    def _program(self, built: Image | BasicProgram, keywords: dict[str, Any]) -> Program:
+        for warning in built.warnings:
+            warn(warning, BuildWarning, stacklevel=3)
+        keywords.setdefault("coverage", self._coverages is not None)
+        program = Program(built, **keywords)
+        if self._coverages is not None and program.coverage:
+            self._coverages.append(program.coverage)
+        return program

@@ -3,6 +3,7 @@ import pytest
 from compte import classic
 from compte.rules import Game
 from zxbench import Variant
+from zxbench.numbers_game.block import Outcome
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.solving import disagreement
 from zxbench.numbers_game.workloads import BasicSolver
@@ -16,7 +17,7 @@ def assert_follows_model(games, settings, **basic_only):
     for game in games:
         measured, model = variant.measure(game), classic.search(game, settings)
         assert measured.verdict.fault is None
-        assert measured.answer == (model.answer, True, model.operations), game
+        assert measured.answer == Outcome(model.answer, True, model.operations), game
 
 
 def test_each_option_value_follows_the_model(settings):

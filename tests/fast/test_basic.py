@@ -3,6 +3,7 @@ import pytest
 from compte import fast
 from compte.rules import Game
 from zxbench import Variant
+from zxbench.numbers_game.block import Outcome
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.solving import disagreement
 from zxbench.numbers_game.workloads import BasicSolver, Z80Solver
@@ -11,7 +12,7 @@ from zxbench.numbers_game.workloads import BasicSolver, Z80Solver
 def assert_all_three_agree(game, settings, **basic_only):
     model = fast.search(game, settings)
     basic = Variant(BasicSolver(SOLVERS["fast"]), settings | basic_only).measure(game)
-    assert basic.answer == (model.answer, True, model.operations)
+    assert basic.answer == Outcome(model.answer, True, model.operations)
     assert Variant(Z80Solver(SOLVERS["fast"]), settings).measure(game).answer.answer == model.answer
 
 

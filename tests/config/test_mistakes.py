@@ -52,6 +52,7 @@ RUNS = SOURCE + "cases = [{}]\n"
         (SOURCE + "cases = [{ out.a = 1.5 }]", "cases[1].out.a: 1.5 is not a whole number"),
         (SOURCE + "cases = [{ in = { b = 1, bc = 2 } }]", "cases[1].in: bc would overwrite b"),
         (SOURCE + "inputs = { b = [1, 2], bc = [256] }", "inputs.bc: bc would overwrite b"),
+        (SOURCE + "inputs = { a = [1], A = [2] }", "inputs.A: a is given twice"),
         (SOURCE + "cases = [{ in.pc = 1 }]", "cases[1].in.pc: pc cannot be set"),
         (SOURCE + "cases = [{ in = { a = 1, A = 2 } }]", "cases[1].in.A: a is given twice"),
         (SOURCE + 'cases = [{ in.hl = "inpt" }]', "no global label 'inpt'; did you mean 'input'"),

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
 from zxbench.errors import InputError
+from zxbench.spelling import nearest_name
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,8 @@ class Image:
         """The value of a symbol, or an error that suggests the nearest name."""
         if symbol in self.symbols:
             return self.symbols[symbol]
-        near = [name for name in self.symbols if name.lower() == symbol.lower()]
-        near += get_close_matches(symbol, self.symbols, n=1)
-        hint = f"; did you mean {near[0]!r}?" if near else ""
+        near = nearest_name(symbol, self.symbols)
+        hint = f"; did you mean {near!r}?" if near else ""
         raise InputError(f"the program has no global label {symbol!r}{hint}")
 
     def span_at(self, address: int) -> Span | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from warnings import warn
 
-from zxbench.build.assembler import assemble_text
+from zxbench.build.assembler import as_folders, assemble_text
 from zxbench.build.image import BasicProgram, Image
 from zxbench.build.sources import CALLABLE_ORIGIN, BuildFlags, build_sources
 from zxbench.errors import BuildWarning
@@ -32,8 +32,7 @@ class Loader:
         return self._program(assemble_text(text, **self._take_flags(keywords)), keywords)
 
     def _take_flags(self, keywords: dict[str, Any]) -> dict[str, Any]:
-        named = keywords.pop("include_dirs", ())
-        folders = [named] if isinstance(named, str | PathLike) else named
+        folders = as_folders(keywords.pop("include_dirs", ()))
         return {
             "default_origin": CALLABLE_ORIGIN,
             "working_dir": self._folder / keywords.pop("working_dir", "."),

@@ -12,7 +12,7 @@ from zxbench.build.assembler.outcome import FORMAT, Outcome, produce
 from zxbench.build.assembler.source import Listing, read_file, read_text
 from zxbench.build.image import Image, Label, Span
 
-__all__ = ["SNIPPET", "assemble", "assemble_text"]
+__all__ = ["SNIPPET", "as_folders", "assemble", "assemble_text"]
 
 SNIPPET = "<snippet>"
 """The file name of lines that were given as text."""
@@ -32,7 +32,8 @@ def assemble(
     `working_dir` stands for the folder that pasmo would be run in: includes are sought there first.
     """
     options = Options.checked(defines or {}, auto_local, default_origin)
-    return _build(read_file(Path(source), _folders(working_dir, include_dirs)), options)
+    folders = [Path(working_dir), *as_folders(include_dirs)]
+    return _build(read_file(Path(source), folders), options)
 
 
 def assemble_text(
@@ -46,15 +47,14 @@ def assemble_text(
 ) -> Image:
     """Assemble a snippet, which may be indented as a whole and needs no ORG."""
     options = Options.checked(defines or {}, auto_local, default_origin)
-    return _build(
-        read_text(SNIPPET, textwrap.dedent(text), _folders(working_dir, include_dirs)), options
-    )
+    folders = [Path(working_dir), *as_folders(include_dirs)]
+    return _build(read_text(SNIPPET, textwrap.dedent(text), folders), options)
 
 
-def _folders(first: str | PathLike[str], include_dirs: Sequence[str | PathLike[str]]) -> list[Path]:
+def as_folders(include_dirs: Sequence[str | PathLike[str]]) -> list[Path]:
     # One folder given alone is a sequence too, of letters.
     named = [include_dirs] if isinstance(include_dirs, str | PathLike) else include_dirs
-    return [Path(folder) for folder in (first, *named)]
+    return [Path(folder) for folder in named]
 
 
 def _build(listing: Listing, options: Options) -> Image:

@@ -8,6 +8,7 @@ from zxbench.build.assembler import pasmo
 from zxbench.build.assembler.source import Listing, readable
 from zxbench.build.assembler.tokens import BLOCK_OPENERS, MNEMONICS, RESERVED, parse, tokenise
 from zxbench.errors import InputError
+from zxbench.spelling import nearest_name
 
 _MESSAGE = re.compile(r"^ERROR: (.*)", re.MULTILINE)
 _LINE = re.compile(r"^ERROR on line (\d+) ", re.MULTILINE)
@@ -86,9 +87,8 @@ def _undefined(name: str, listing: Listing) -> str:
     defined = {parse(tokenise(code)).label for code in listing.code}
     if name in defined:
         return "define it in this scope, and before any IF, ORG, DS or REPT that needs it"
-    near = [other for other in sorted(defined) if other.lower() == name.lower()]
-    near += get_close_matches(name, defined, n=1)
-    return f"did you mean {near[0]!r}?" if near else "define it, or include the file that does"
+    near = nearest_name(name, sorted(defined))
+    return f"did you mean {near!r}?" if near else "define it, or include the file that does"
 
 
 def _no_instruction(cause: str, code: str) -> str:

@@ -1,7 +1,6 @@
 """Assembles a listing to a checked result that names no path, so that it can be cached."""
 
 from collections.abc import Set
-from difflib import get_close_matches
 from itertools import pairwise
 from typing import TypedDict
 
@@ -11,6 +10,7 @@ from zxbench.build.assembler.replay import Replay, Step
 from zxbench.build.assembler.source import Listing
 from zxbench.build.assembler.tokens import BLOCK_OPENERS, RESERVED, is_name, parse, tokenise
 from zxbench.errors import InputError, MissingToolError
+from zxbench.spelling import nearest_name
 
 FORMAT = 3
 """Raise it when an outcome's shape, or what is checked, changes: old cache entries then lapse."""
@@ -91,9 +91,8 @@ def _names_read(listing: Listing, steps: list[Step]) -> set[str]:
 def _check_defines(listing: Listing, options: Options, names_read: Set[str]) -> None:
     for name in options.defines:
         if name not in names_read:
-            near = [other for other in sorted(names_read) if other.lower() == name.lower()]
-            near += get_close_matches(name, names_read, n=1)
-            advice = f"did you mean {near[0]!r}?" if near else "check its spelling, or drop it"
+            near = nearest_name(name, sorted(names_read))
+            advice = f"did you mean {near!r}?" if near else "check its spelling, or drop it"
             message = f"{listing.name}: the source never reads the option {name}; {advice}"
             raise UnreadOptionError(message, name)
 

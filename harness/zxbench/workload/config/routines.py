@@ -131,7 +131,7 @@ def _ranges(inputs: Table, slots: Slots) -> dict[str, Sequence[Value]]:
         if not given:
             raise inputs.error(key, "the list is empty")
         with inputs.blaming(key):
-            *_, name = distinct([*ranges, slots.input_name(key)])
+            name = slots.input_name(key)
             slots.check_inputs([*ranges, name])
             if isinstance(given, range):
                 slots.checked(name, given[0])

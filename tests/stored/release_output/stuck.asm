@@ -1,0 +1,3 @@
+ org 32768
+stuck: di
+ halt

@@ -7,10 +7,10 @@ from compte import decks
 from zxbench import Hardware, Variant
 from zxbench.machine.probes import PassCounter
 from zxbench.machine.timing import STOCK_MHZ, Clock
+from zxbench.measure.results import Plan, run_plan
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import Z80Solver
 from zxbench.report.terminal import print_table
-from zxbench.workload.results import Plan, run_plan
 
 RUNS = [
     ("fast", 10_000, STOCK_MHZ),

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from zxbench import Settings, Variant
 from zxbench.files import write_whole
 from zxbench.machine.timing import Clock
+from zxbench.measure.compare import Entry, compare_variants, each_off
+from zxbench.measure.results import plan_cases
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import solver_workload
 from zxbench.report.tables import Grid, markdown_grid, percent
 from zxbench.report.terminal import progress
-from zxbench.workload.compare import Entry, compare_variants, each_off
-from zxbench.workload.results import plan_cases
 
 PAGE = Path(__file__).parents[1] / "docs" / "study.md"
 

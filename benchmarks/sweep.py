@@ -17,9 +17,9 @@ from compte import decks
 from compte.rules import Game
 from zxbench import Image, Program, Settings, Variant, Verdict, Workload
 from zxbench.machine.engine import Engine
+from zxbench.measure.sweep import run_sweep
 from zxbench.numbers_game.solvers import find_solver
 from zxbench.numbers_game.workloads import Z80Solver, every_target
-from zxbench.workload.sweep import run_sweep
 
 FEW_CASES, MANY_CASES = 50_000, 500_000
 

@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from zxbench.build import cache
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.tape import game_part
+from zxbench.toolchains import cache
 
 
 def main(destination: Path) -> None:

@@ -4,17 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from zxbench.build.assembler import assemble, assemble_text
-    from zxbench.build.basic import list_program, tokenise, tokenise_text
-    from zxbench.build.image import BasicProgram, Image
-    from zxbench.build.loader import loading_tape
-    from zxbench.build.tape import Block, read_tape, write_tape
     from zxbench.errors import BenchError, BuildWarning, InputError, MissingToolError, ProgramError
+    from zxbench.formats.tap import Block, read_tape, write_tape
+    from zxbench.image import BasicProgram, Image
     from zxbench.machine import Ending, Registers, Run, Spectrum
+    from zxbench.measure.check import Check, check_results
+    from zxbench.measure.compare import Comparison, compare_variants
+    from zxbench.measure.results import Plan, Results, plan_cases, run_plan
+    from zxbench.measure.sweep import Sweep, read_sweep, run_sweep
     from zxbench.numbers_game.workloads import solver_workload
     from zxbench.profile import Profile, profiling
     from zxbench.program import Program, Result, Timing
     from zxbench.program.loader import Loader
+    from zxbench.project import Project, load_project
+    from zxbench.toolchains.basic import list_program, tokenise, tokenise_text
+    from zxbench.toolchains.loading_tape import loading_tape
+    from zxbench.toolchains.pasmo import assemble, assemble_text
     from zxbench.workload import (
         Budget,
         Hardware,
@@ -25,11 +30,6 @@ if TYPE_CHECKING:
         Verdict,
         Workload,
     )
-    from zxbench.workload.check import Check, check_results
-    from zxbench.workload.compare import Comparison, compare_variants
-    from zxbench.workload.config import Project, load_project
-    from zxbench.workload.results import Plan, Results, plan_cases, run_plan
-    from zxbench.workload.sweep import Sweep, read_sweep, run_sweep
 
 __all__ = [
     "BasicProgram",
@@ -85,21 +85,21 @@ __all__ = [
 # The lightest first.
 _HOMES = (
     "errors",
-    "build.image",
-    "build.assembler",
-    "build.basic",
-    "build.tape",
-    "build.loader",
+    "image",
+    "formats.tap",
+    "toolchains.pasmo",
+    "toolchains.basic",
+    "toolchains.loading_tape",
     "machine",
     "program",
     "program.loader",
     "profile",
     "workload",
-    "workload.config",
-    "workload.results",
-    "workload.check",
-    "workload.compare",
-    "workload.sweep",
+    "measure.results",
+    "measure.check",
+    "measure.compare",
+    "measure.sweep",
+    "project",
     "numbers_game.workloads",
 )
 

@@ -1,5 +1,8 @@
 """The errors that a user can meet. Each message gives the place, the cause and what to do."""
 
+from collections.abc import Collection
+from difflib import get_close_matches
+
 
 class BenchError(Exception):
     """Base of every error that the command line shows without a traceback."""
@@ -23,3 +26,9 @@ class ProgramError(BenchError):
 
 class BuildWarning(UserWarning):
     """Source that builds, but probably not as its author meant."""
+
+
+def nearest_name(name: str, known: Collection[str]) -> str | None:
+    """What was probably meant: the same in another case, or else the closest."""
+    near = [other for other in known if other.lower() == name.lower()]
+    return next(iter(near or get_close_matches(name, known, n=1)), None)

@@ -1,8 +1,6 @@
-"""Numbers and names as people type them."""
+"""Numbers as people type them."""
 
 import re
-from collections.abc import Collection
-from difflib import get_close_matches
 
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?:(?:0x|[$#&])(?P<prefixed>[0-9a-f]{1,32})|(?P<suffixed>[0-9][0-9a-f]{0,32})h"
@@ -17,9 +15,3 @@ def whole_number(text: str) -> int | None:
     if found is None or found.lastgroup is None:
         return None
     return int(found["sign"] + found[found.lastgroup], _BASES[found.lastgroup])
-
-
-def nearest_name(name: str, known: Collection[str]) -> str | None:
-    """What was probably meant: the same in another case, or else the closest."""
-    near = [other for other in known if other.lower() == name.lower()]
-    return next(iter(near or get_close_matches(name, known, n=1)), None)

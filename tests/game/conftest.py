@@ -8,11 +8,11 @@ import pytest
 
 from compte.rules import Game, Step
 from zxbench import Ending, Spectrum
-from zxbench.build.loader import loading_tape
 from zxbench.machine import system
 from zxbench.machine.screen import UNKNOWN
 from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game.tape import game_part
+from zxbench.toolchains.loading_tape import loading_tape
 
 SECOND = Clock().tstates(1)
 CHARS = 23606

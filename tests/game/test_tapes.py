@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from zxbench.build.basic.stored import stored_lines
-from zxbench.build.tape import read_tape, tape_files
+from zxbench.formats.tap import read_tape, tape_files
 from zxbench.numbers_game import tape
 from zxbench.numbers_game.solvers import SOLVERS
+from zxbench.toolchains.basic.stored import stored_lines
 
 GAME = r"1\n2\n3\n4\n5\n100\n506\n"
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from zxbench.build import cache
 from zxbench.numbers_game.solvers import SOLVERS
+from zxbench.toolchains import cache
 
 
 def entries(folder):

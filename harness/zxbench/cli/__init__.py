@@ -15,9 +15,9 @@ from zxbench.cli.compare import compare
 from zxbench.cli.init import init
 from zxbench.cli.profile import profile
 from zxbench.cli.run import run
+from zxbench.cli.solve import solve
 from zxbench.cli.sweep import sweep
 from zxbench.errors import BenchError
-from zxbench.numbers_game.command import solve
 
 _BAD_INPUT, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from zxbench import arguments
+from zxbench.cli import arguments
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
-    from zxbench.build.sources import Built
+    from zxbench.toolchains.sources import Built
 
 _TAPE, _BINARY = ".tap", ".bin"
 
@@ -41,10 +41,10 @@ def build(
     ] = None,
 ) -> None:
     """Build a tape or a binary. With no SOURCE, the numbers game's tape."""
-    from zxbench.build.sources import BuildFlags, build_sources
     from zxbench.files import write_whole
     from zxbench.numbers_game.tape import game_part
     from zxbench.report.terminal import warn
+    from zxbench.toolchains.sources import BuildFlags, build_sources
 
     out = out or Path(f"{sources[0].stem if sources else 'compte'}{_TAPE}")
     is_tape = out.suffix.lower() == _TAPE
@@ -80,8 +80,8 @@ def list_basic(
     tape: Annotated[Path, Argument(metavar="FILE", help="A .tap file.")],
 ) -> None:
     """List the BASIC programs on a tape, as text that builds back to the same bytes."""
-    from zxbench.build.basic import list_program
-    from zxbench.build.tape import FileKind, read_tape, tape_files
+    from zxbench.formats.tap import FileKind, read_tape, tape_files
+    from zxbench.toolchains.basic import list_program
 
     programs = [file for file in tape_files(read_tape(tape)) if file.kind == FileKind.PROGRAM]
     if not programs:
@@ -107,9 +107,9 @@ def _protect_inputs(out: Path, built: "Built") -> None:
 
 
 def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> bytes:
-    from zxbench.build.loader import loading_tape
-    from zxbench.build.tape import MAX_TAPE_BYTES, tape_bytes
     from zxbench.files import read_bytes
+    from zxbench.formats.tap import MAX_TAPE_BYTES, tape_bytes
+    from zxbench.toolchains.loading_tape import loading_tape
 
     if start is not None and built.program:
         raise InputError("--start has no use with a BASIC program, which runs in its place")

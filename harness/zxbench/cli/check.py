@@ -7,17 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from zxbench import arguments
-from zxbench.cli import measuring
+from zxbench.cli import arguments, measuring
 from zxbench.cli.project import Config, ProgramNames, select_project
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
+    from zxbench.measure.baseline import Record
+    from zxbench.measure.check import Check
+    from zxbench.measure.results import Plan, Results
+    from zxbench.project import Project
     from zxbench.workload import Hardware, Variant
-    from zxbench.workload.baseline import Record
-    from zxbench.workload.check import Check
-    from zxbench.workload.config import Project
-    from zxbench.workload.results import Plan, Results
 
 BaselineFile = Annotated[
     Path | None, Option("--baseline", metavar="FILE", help="In place of the project's.")
@@ -50,11 +49,11 @@ def check(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Hold each program to right answers, its budget and the baseline."""
+    from zxbench.measure.check import check_single_cases
     from zxbench.report import check as report
     from zxbench.report.outputs import save
     from zxbench.report.terminal import print_json
     from zxbench.workload import Hardware
-    from zxbench.workload.check import check_single_cases
 
     is_shown = measuring.stdout_is_free(as_json, {"--junit": junit, "--markdown": markdown})
     project = select_project(config, solver, programs)
@@ -120,7 +119,7 @@ def _refuse_conflicts(
 
 
 def _read(path: Path | None, *, is_needed: bool) -> "dict[str, Record] | None":
-    from zxbench.workload.baseline import read_baseline
+    from zxbench.measure.baseline import read_baseline
 
     if path and path.exists():
         return read_baseline(path)
@@ -148,8 +147,8 @@ def _build(
 
 
 def _run(variant: "Variant[Any, Any]", plan: "Plan", workers: int | None) -> "Results":
+    from zxbench.measure.results import run_plan
     from zxbench.report.terminal import progress
-    from zxbench.workload.results import run_plan
 
     with progress(variant.workload.name, len(plan.cases)) as advance:
         return run_plan(variant, plan, workers=workers, advance=advance)
@@ -162,9 +161,9 @@ def _check(
     baseline: "Mapping[str, Record] | None",
     threshold: float,
 ) -> "Check":
+    from zxbench.measure.check import check_results
+    from zxbench.measure.proof import read_proof
     from zxbench.report.terminal import warn
-    from zxbench.workload.check import check_results
-    from zxbench.workload.proof import read_proof
 
     if proof := read_proof(variant):
         plan = proof.joined_to(plan, variant.workload)
@@ -176,8 +175,8 @@ def _check(
 
 
 def _update(path: Path, checks: "Sequence[Check]", kept: "Mapping[str, Record]") -> None:
+    from zxbench.measure.baseline import write_baseline
     from zxbench.report.terminal import note, warn
-    from zxbench.workload.baseline import write_baseline
 
     if all(one.passed for one in checks):
         write_baseline(path, {**kept, **{one.name: one.record for one in checks if one.record}})
@@ -187,8 +186,8 @@ def _update(path: Path, checks: "Sequence[Check]", kept: "Mapping[str, Record]")
 
 
 def _advise(path: Path, checks: "Sequence[Check]", *, is_missing: bool, threshold: float) -> None:
+    from zxbench.measure.baseline import FIGURES
     from zxbench.report.terminal import note, warn
-    from zxbench.workload.baseline import FIGURES
 
     if is_missing:
         warn(f"there is no {path}, so regressions go unseen; make it with --update-baseline")

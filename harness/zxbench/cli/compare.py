@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from zxbench import arguments
-from zxbench.cli import measuring
+from zxbench.cli import arguments, measuring
 from zxbench.cli.project import Config, ProgramName, select_program
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
+    from zxbench.measure.compare import Entry
     from zxbench.workload import Settings, Workload
-    from zxbench.workload.compare import Entry
 
 Vary = Annotated[
     list[str] | None,
@@ -50,11 +49,11 @@ def compare(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Build variants of a program, and run them all on the same cases."""
+    from zxbench.measure.compare import compare_variants, same_builds
     from zxbench.report import compare as report
     from zxbench.report.outputs import save
     from zxbench.report.terminal import print_json, progress, warn
     from zxbench.workload import Hardware, Variant
-    from zxbench.workload.compare import compare_variants, same_builds
 
     outputs = {"--csv": csv, "--markdown": markdown, "--html": html}
     is_shown = measuring.stdout_is_free(as_json, outputs)
@@ -98,7 +97,7 @@ def compare(
 def _settings(
     workload: "Workload[Any, Any]", vary: Sequence[str], options: list[str] | None, off: bool
 ) -> "list[Settings]":
-    from zxbench.workload.compare import combinations, each_off
+    from zxbench.measure.compare import combinations, each_off
 
     base, varied = arguments.assignments("--option", options), dict[str, list[str]]()
     for text in vary:
@@ -116,7 +115,7 @@ def _settings(
 
 
 def _varied(workload: "Workload[Any, Any]", text: str) -> tuple[str, list[str]]:
-    from zxbench.workload.table import suggestion
+    from zxbench.formats.table import suggestion
 
     name, has_values, listed = map(str.strip, text.partition("="))
     known = {option.name: option for option in workload.options}

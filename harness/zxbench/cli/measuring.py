@@ -10,8 +10,8 @@ from typer import Option
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
+    from zxbench.measure.results import Plan
     from zxbench.workload import Variant, Workload
-    from zxbench.workload.results import Plan
 
 CaseCount = Annotated[
     int | None,
@@ -36,7 +36,7 @@ def choose_cases(
     seed: int | None,
     usual_seed: int,
 ) -> "Plan":
-    from zxbench.workload.results import Plan, plan_cases
+    from zxbench.measure.results import Plan, plan_cases
 
     if not given:
         return plan_cases(workload, count, seed=usual_seed if seed is None else seed)

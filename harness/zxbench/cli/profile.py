@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from zxbench import arguments
-from zxbench.cli import measuring, project, run
+from zxbench.cli import arguments, measuring, project, run
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
@@ -54,7 +53,6 @@ def profile(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Show where the T-states go, by routine and by source line."""
-    from zxbench.build.sources import BuildFlags
     from zxbench.machine import Spectrum
     from zxbench.machine.timing import Clock
     from zxbench.program.launch import LoadedFile
@@ -62,6 +60,7 @@ def profile(
     from zxbench.report.outputs import save
     from zxbench.report.profile import profile_record, show_profile
     from zxbench.report.terminal import print_json
+    from zxbench.toolchains.sources import BuildFlags
     from zxbench.workload import Hardware, Variant
 
     is_shown = measuring.stdout_is_free(as_json, {"--callgrind": callgrind})

@@ -9,8 +9,8 @@ from typer import Option
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
+    from zxbench.project import Project
     from zxbench.workload import Workload
-    from zxbench.workload.config import Project
 
 Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="The project. Default: ./zxbench.toml.")
@@ -29,7 +29,7 @@ def select_project(
     config: Path | None, solver: str | None, programs: Sequence[str] | None = None
 ) -> "Project":
     """What --config, --solver and --program name."""
-    from zxbench.workload.config import FILE_NAME, Project, load_project
+    from zxbench.project import FILE_NAME, Project, load_project
 
     if solver is not None:
         if config or programs:

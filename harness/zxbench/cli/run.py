@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from zxbench import arguments
+from zxbench.cli import arguments
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
@@ -47,11 +47,11 @@ def run(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Run a program once, and show its T-states, registers and screen."""
-    from zxbench.build.sources import BuildFlags
     from zxbench.files import write_whole
     from zxbench.machine import Ending, Spectrum
     from zxbench.program.launch import LoadedFile
     from zxbench.report.terminal import print_json, warn
+    from zxbench.toolchains.sources import BuildFlags
 
     if png and png.suffix.lower() != ".png":
         raise InputError(f"--png {png}: the name must end in .png")

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from zxbench import arguments
-from zxbench.cli import measuring
+from zxbench.cli import arguments, measuring
 from zxbench.cli.project import Config, ProgramName, select_program
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
+    from zxbench.measure.sweep import Sweep
     from zxbench.workload import Variant
-    from zxbench.workload.sweep import Sweep
 
 Results = Annotated[
     Path | None, Option(metavar="FILE", help="Save and resume here. Default: NAME.sweep.json.")
@@ -45,10 +44,10 @@ def sweep(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Run and judge every case of a program. It can be stopped and resumed."""
+    from zxbench.measure.sweep import read_sweep, run_sweep
     from zxbench.report.sweep import show_sweep, sweep_record
     from zxbench.report.terminal import print_json
     from zxbench.workload import Hardware, Variant
-    from zxbench.workload.sweep import read_sweep, run_sweep
 
     if status and (part or share or workers or cluster):
         raise InputError("--status runs nothing; drop --range, --share, --workers and --cluster")
@@ -101,8 +100,8 @@ def _percent(text: str) -> float:
 
 
 def _saved(path: Path, variant: "Variant[Any, Any]") -> "Sweep":
+    from zxbench.measure.sweep import Identity, read_sweep
     from zxbench.report.terminal import warn
-    from zxbench.workload.sweep import Identity, read_sweep
 
     found = read_sweep(path)
     if difference := Identity.of(variant).difference(found.identity):

@@ -3,7 +3,6 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from zxbench.build.basic import tokenise_command
 from zxbench.errors import InputError
 from zxbench.machine import rom, system
 from zxbench.machine.engine import Engine
@@ -11,6 +10,7 @@ from zxbench.machine.keyboard import NO_KEYS, port_values
 from zxbench.machine.registers import Registers
 from zxbench.machine.timing import STOCK_FRAME
 from zxbench.machine.z80_engine import Z80Engine
+from zxbench.toolchains.basic import tokenise_command
 
 USR_COMMAND = f"RANDOMIZE USR {rom.UNUSED}"
 _LONGEST_BOOT = 500 * STOCK_FRAME

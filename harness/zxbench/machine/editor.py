@@ -1,10 +1,10 @@
 """Gives commands to the ROM's line editor, as a person at the keyboard would."""
 
-from zxbench.build.basic import tokenise_command
 from zxbench.errors import InputError, ProgramError
 from zxbench.machine import rom, system
 from zxbench.machine.engine import Engine
 from zxbench.machine.timing import DEFAULT_LIMIT
+from zxbench.toolchains.basic import tokenise_command
 
 
 def submit(engine: Engine, command: str) -> None:

@@ -2,7 +2,7 @@
 
 from io import BytesIO
 
-from zxbench.build.basic.charset import character
+from zxbench.formats.charset import character
 from zxbench.machine import rom, system
 
 ROWS, COLUMNS = 24, 32

@@ -7,9 +7,9 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any, NamedTuple
 
-from zxbench.build.image import BasicProgram, Image
-from zxbench.build.tape import Block, program_blocks
 from zxbench.errors import InputError, ProgramError
+from zxbench.formats.tap import Block, program_blocks
+from zxbench.image import BasicProgram, Image
 from zxbench.machine import editor, keyboard, screen, system
 from zxbench.machine import rom as rom_map
 from zxbench.machine.boot import USR_COMMAND, boot, caller_registers, resume_basic

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from zxbench.build.basic.numbers import decode_number
 from zxbench.machine import rom
+from zxbench.toolchains.basic.numbers import decode_number
 
 SYSTEM_VARIABLES = range(0x5C00, 0x5CB6)
 LAST_K = 23560

@@ -2,8 +2,8 @@
 
 from collections import deque
 
-from zxbench.build.tape import Block
 from zxbench.errors import InputError
+from zxbench.formats.tap import Block
 from zxbench.machine import editor, rom
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.registers import assign

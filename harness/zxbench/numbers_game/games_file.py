@@ -65,9 +65,16 @@ def parse_game(row: str, place: str) -> Game:
             )
         numbers.append(int(found[1]))
     try:
-        return Game(numbers[:-1], numbers[-1] if numbers else 0)
-    except InvalidGameError as error:
+        return checked_game(numbers[:-1], numbers[-1] if numbers else 0)
+    except InputError as error:
         raise InputError(f"{place}: {error}; a row is the tiles and then the target") from error
+
+
+def checked_game(tiles: list[int], target: int) -> Game:
+    try:
+        return Game(tiles, target)
+    except InvalidGameError as error:
+        raise InputError(str(error)) from error
 
 
 def _cells(line: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from compte import optimal
 from compte.model import Search
-from compte.rules import Game
+from compte.rules import Game as Game  # The command line names it, and may not import compte.
 from zxbench.errors import InputError
 from zxbench.machine.probes import Ticker
 from zxbench.machine.timing import Clock

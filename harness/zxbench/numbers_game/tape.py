@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from zxbench.build.basic import tokenise_text
-from zxbench.build.image import Image
-from zxbench.build.sources import Built, assemble_in_place
 from zxbench.errors import InputError
+from zxbench.image import Image
 from zxbench.machine.screen import SCREEN
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.numbers_game.workloads import BasicSolver, Z80Solver
 from zxbench.program import Program
+from zxbench.toolchains.basic import tokenise_text
+from zxbench.toolchains.sources import Built, assemble_in_place
 from zxbench.workload import Settings
 from zxbench.workload.options import settle
 

@@ -8,10 +8,8 @@ from pathlib import Path
 from compte import decks, optimal
 from compte.referee import IllegalAnswerError, referee
 from compte.rules import Answer, Game, Step
-from zxbench.build.basic import tokenise, tokenise_text
-from zxbench.build.image import BasicProgram, Image
-from zxbench.build.sources import assemble_in_place
 from zxbench.errors import InputError, ProgramError
+from zxbench.image import BasicProgram, Image
 from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game import block
 from zxbench.numbers_game.block import Outcome, Status
@@ -19,6 +17,8 @@ from zxbench.numbers_game.budgets import BUDGETS, DRAWS
 from zxbench.numbers_game.games_file import parse_game, read_games
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.program import Program
+from zxbench.toolchains.basic import tokenise, tokenise_text
+from zxbench.toolchains.sources import assemble_in_place
 from zxbench.workload import Budget, Option, Settings, Verdict, Workload
 from zxbench.workload.lazy import LazySequence
 

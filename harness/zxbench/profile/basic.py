@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from zxbench.build.image import SourceLine
+from zxbench.image import SourceLine
 from zxbench.machine.engine import Engine
 from zxbench.machine.probes import Probe
 from zxbench.machine.system import PPC, word

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from zxbench.build.image import Image, Span
+from zxbench.image import Image, Span
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.profile import opcodes
 

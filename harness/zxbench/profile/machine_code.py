@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from zxbench.build.image import Image, SourceLine
+from zxbench.image import Image, SourceLine
 from zxbench.machine.engine import ROM_SIZE
 from zxbench.machine.z80_engine import disassemble
 from zxbench.profile.layout import Layout

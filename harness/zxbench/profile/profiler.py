@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from zxbench.build.basic import list_program
-from zxbench.build.image import BasicProgram, Image, SourceLine
-from zxbench.build.tape import FileKind, read_tape, tape_files
 from zxbench.errors import InputError
+from zxbench.formats.tap import FileKind, read_tape, tape_files
+from zxbench.image import BasicProgram, Image, SourceLine
 from zxbench.machine import Run, Spectrum
 from zxbench.profile.basic import BasicProfiler
 from zxbench.profile.machine_code import CodeProfiler
 from zxbench.profile.results import Profile
 from zxbench.program import Program
 from zxbench.program.launch import Launch, LoadedFile
+from zxbench.toolchains.basic import list_program
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from zxbench.build.image import SourceLine
+from zxbench.image import SourceLine
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Mapping
 
-from zxbench.build.image import SourceLine
+from zxbench.image import SourceLine
 from zxbench.profile.results import Call, Routine
 
 _NEAR = 64

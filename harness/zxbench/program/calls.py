@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from zxbench.build.image import Image
 from zxbench.errors import BenchError, ProgramError
+from zxbench.image import Image
 from zxbench.machine import Ending, Registers, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.probes import Probe

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from zxbench.build.assembler import SNIPPET
-from zxbench.build.image import Image
+from zxbench.image import Image
 from zxbench.machine.engine import Engine
+from zxbench.toolchains.pasmo import SNIPPET
 
 Lines = dict[str, dict[int, bool]]
 """For each file, whether each line has run."""

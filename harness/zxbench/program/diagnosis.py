@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from zxbench.build.image import BasicProgram, Image, SourceLine
+from zxbench.image import BasicProgram, Image, SourceLine
 from zxbench.machine import Ending, Run, Spectrum, rom
 from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
 from zxbench.machine.probes import Probe

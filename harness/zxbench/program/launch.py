@@ -4,17 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from zxbench.build.image import Image
-from zxbench.build.sources import (
-    ASSEMBLY_ENDINGS,
-    BASIC_ENDINGS,
-    CALLABLE_ORIGIN,
-    BuildFlags,
-    Built,
-    build_sources,
-)
-from zxbench.build.tape import Block, FileKind, read_tape, tape_files
 from zxbench.errors import InputError
+from zxbench.formats.tap import Block, FileKind, read_tape, tape_files
+from zxbench.image import Image
 from zxbench.machine import Ending, Run, Spectrum
 from zxbench.machine.engine import CONTENDED_RAM, MEMORY_SIZE
 from zxbench.machine.probes import Probe
@@ -25,6 +17,14 @@ from zxbench.program.diagnosis import (
     is_good_report,
     unbalanced,
     why_unfinished,
+)
+from zxbench.toolchains.sources import (
+    ASSEMBLY_ENDINGS,
+    BASIC_ENDINGS,
+    CALLABLE_ORIGIN,
+    BuildFlags,
+    Built,
+    build_sources,
 )
 
 _PATIENCE = 1_050_000_000

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 from warnings import warn
 
-from zxbench.build.assembler import as_folders, assemble_text
-from zxbench.build.image import BasicProgram, Image
-from zxbench.build.sources import CALLABLE_ORIGIN, BuildFlags, build_sources
 from zxbench.errors import BuildWarning
+from zxbench.image import BasicProgram, Image
 from zxbench.program.coverage import Coverage
 from zxbench.program.program import Program
+from zxbench.toolchains.pasmo import as_folders, assemble_text
+from zxbench.toolchains.sources import CALLABLE_ORIGIN, BuildFlags, build_sources
 
 _ASSEMBLER_KEYWORDS = ("defines", "auto_local", "default_origin")
 

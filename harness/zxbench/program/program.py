@@ -6,8 +6,8 @@ from os import PathLike
 from statistics import fmean
 from typing import Any
 
-from zxbench.build.image import BasicProgram, Image
 from zxbench.errors import InputError, ProgramError
+from zxbench.image import BasicProgram, Image
 from zxbench.machine import Registers, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.registers import check_overlaps

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from zxbench.build.image import SourceLine
+from zxbench.image import SourceLine
 from zxbench.profile import Profile, Routine
 
 _NO_FILE = "???"

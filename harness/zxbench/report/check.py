@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from xml.etree import ElementTree
 
+from zxbench.measure.check import BASELINE, Check
+from zxbench.measure.gates import TITLES, Failure
+from zxbench.measure.proof import Proof
 from zxbench.report.conditions import conditions
 from zxbench.report.tables import (
     Grid,
@@ -15,9 +18,6 @@ from zxbench.report.tables import (
     print_grid,
 )
 from zxbench.report.wording import visible
-from zxbench.workload.check import BASELINE, Check
-from zxbench.workload.gates import TITLES, Failure
-from zxbench.workload.proof import Proof
 
 Replay = Callable[[str, str | None], str]
 """The command that runs a program's check again: for one case, or with None for all."""

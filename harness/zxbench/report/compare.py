@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from zxbench.measure.compare import Comparison, Entry
+from zxbench.measure.results import Results
+from zxbench.measure.statistics import Ratio
 from zxbench.report.conditions import conditions
 from zxbench.report.tables import (
     Grid,
@@ -15,9 +18,6 @@ from zxbench.report.tables import (
     print_grid,
 )
 from zxbench.report.wording import plural, visible
-from zxbench.workload.compare import Comparison, Entry
-from zxbench.workload.results import Results
-from zxbench.workload.statistics import Ratio
 from zxbench.workload.variant import Measurement
 
 Replay = Callable[[Entry, str], str]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
+from zxbench.measure.compare import Comparison
 from zxbench.report import charts
 from zxbench.report.compare import (
     Replay,
@@ -16,7 +17,6 @@ from zxbench.report.compare import (
 )
 from zxbench.report.tables import Grid
 from zxbench.report.wording import visible
-from zxbench.workload.compare import Comparison
 
 
 def comparison_page(comparison: Comparison, replay: Replay, *, by_case: bool) -> str:

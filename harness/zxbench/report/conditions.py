@@ -1,7 +1,7 @@
 """What a set of figures is about."""
 
+from zxbench.measure.results import Results
 from zxbench.report.wording import contention, plural
-from zxbench.workload.results import Results
 
 
 def conditions(results: Results) -> str:

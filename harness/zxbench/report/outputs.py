@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from zxbench.build.sources import ASSEMBLY_ENDINGS, BASIC_ENDINGS
 from zxbench.errors import InputError
 from zxbench.files import write_whole
+from zxbench.toolchains.sources import ASSEMBLY_ENDINGS, BASIC_ENDINGS
 
 STDOUT = Path("-")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from zxbench.build.image import SourceLine
+from zxbench.image import SourceLine
 from zxbench.machine.timing import Clock
 from zxbench.profile import Profile
 from zxbench.report.terminal import duration, print_table

@@ -3,11 +3,11 @@
 from dataclasses import asdict
 
 from zxbench.machine.timing import Clock
+from zxbench.measure.sweep import Sweep
+from zxbench.measure.sweep.store import sweep_document
 from zxbench.report.tables import Grid, figure, percent, print_grid
 from zxbench.report.terminal import duration
 from zxbench.report.wording import contention, plural, visible
-from zxbench.workload.sweep import Sweep
-from zxbench.workload.sweep.store import sweep_document
 
 _PERCENTILES = (50, 90, 99, 99.9)
 _SHOWN_CASES = 5

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, Generic
 
-from zxbench.build.image import BasicProgram, Image
 from zxbench.errors import ProgramError
+from zxbench.image import BasicProgram, Image
 from zxbench.machine.probes import PassCounter
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
 from zxbench.program import Program

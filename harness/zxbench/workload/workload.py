@@ -10,10 +10,10 @@ from numbers import Real
 from os import PathLike
 from typing import Any, Generic, TypeVar, cast
 
-from zxbench.build.image import BasicProgram, Image
-from zxbench.build.sources import assemble_in_place
 from zxbench.errors import InputError
+from zxbench.image import BasicProgram, Image
 from zxbench.program import Program
+from zxbench.toolchains.sources import assemble_in_place
 from zxbench.workload.options import Option, Settings
 
 Case = TypeVar("Case")

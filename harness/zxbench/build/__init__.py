@@ -1,1 +1,0 @@
-"""From source text to images and tapes."""

@@ -1,6 +1,0 @@
-"""Sinclair BASIC, from text to the bytes that the ROM stores, and back."""
-
-from zxbench.build.basic.lister import list_program
-from zxbench.build.basic.tokeniser import tokenise, tokenise_command, tokenise_text
-
-__all__ = ["list_program", "tokenise", "tokenise_command", "tokenise_text"]

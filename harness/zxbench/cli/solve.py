@@ -1,0 +1,152 @@
+"""`zxbench solve`. It imports what it needs when it runs, so that --help is quick."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from zxbench.cli import arguments
+from zxbench.errors import InputError
+
+if TYPE_CHECKING:
+    from zxbench.numbers_game.solving import Game, Solved, Solving
+    from zxbench.workload import Hardware
+
+_HOST_TSTATES_A_SECOND = 500_000_000
+"""A cautious figure for BASIC, used only to decide whether to warn."""
+_LONG_WAIT_SECONDS = 60
+
+
+def solve(
+    tiles: Annotated[
+        list[str] | None, Argument(metavar="[TILE]...", help="Two to six tiles of 1 to 100.")
+    ] = None,
+    target: Annotated[int | None, Option(metavar="N", help="From 1 to 1000.")] = None,
+    games: Annotated[
+        Path | None, Option(metavar="FILE", help="One game a row: tiles, then target. - is stdin.")
+    ] = None,
+    solver: arguments.SolverName = None,
+    on: Annotated[
+        str | None, Option(metavar="z80|basic|python|all", help="Where to run it. Default: z80.")
+    ] = None,
+    options: arguments.Options = None,
+    time_limit: Annotated[
+        str | None,
+        Option(metavar="SECONDS|none", help="Default: 45 on the Z80, and none in BASIC."),
+    ] = None,
+    clock: arguments.Clock = arguments.STOCK_CLOCK,
+    contended: arguments.Contended = False,
+    rom: arguments.Rom = None,
+    list_all: Annotated[bool, Option("--all", help="List every solution, in Python.")] = False,
+    chains: Annotated[
+        bool, Option("--chains", help="With --all: left-to-right chains, in loose arithmetic.")
+    ] = False,
+    as_json: arguments.AsJson = False,
+) -> None:
+    """Solve numbers games on an emulated Spectrum, and referee the answers."""
+    from zxbench.numbers_game import display, listing
+    from zxbench.numbers_game.solvers import find_solver
+    from zxbench.numbers_game.solving import PYTHON, Solving, TimeLimits
+    from zxbench.report.terminal import print_json
+    from zxbench.workload import Hardware
+
+    to_solve = _games(tiles or [], target, games)
+    if chains and not list_all:
+        raise InputError("--chains goes with --all")
+    hardware = Hardware(clock_mhz=clock, contended=contended, rom=rom)
+    seconds = None if time_limit is None else arguments.seconds_or_none("--time-limit", time_limit)
+    if list_all or (on or "").lower() == PYTHON:
+        _warn_of_unused(hardware, seconds)
+    if list_all:
+        if solver or options or time_limit or on not in (None, "python"):
+            raise InputError("--all lists by the Python reference; leave out the solver's flags")
+        for game in to_solve:
+            listing.show(game, chains=chains, as_json=as_json)
+        return
+    chosen_solver = find_solver(solver)
+    solving = Solving(
+        chosen_solver,
+        _platforms(on, has_basic=chosen_solver.basic_tstates_per_operation is not None),
+        arguments.assignments("--option", options),
+        TimeLimits() if time_limit is None else TimeLimits(seconds, seconds),
+        hardware,
+    )
+    failures = 0
+    for game in to_solve:
+        results = [_solve(solving, game, platform, seconds) for platform in solving.platforms]
+        if games is None and not as_json:
+            display.show_game(results)
+        for solved in results:
+            if as_json:
+                print_json(solved.as_dict())
+            elif games is not None:
+                display.show_row(solved)
+            failures += _report_fault(solved)
+    if failures:
+        raise Exit(1)
+
+
+def _games(tiles: list[str], target: int | None, file: Path | None) -> "list[Game]":
+    from zxbench.numbers_game.games_file import checked_game, read_games
+
+    if file is not None:
+        if tiles or target is not None:
+            raise InputError("give either --games FILE, or the tiles and --target, not both")
+        return read_games(file)
+    if not tiles or target is None:
+        raise InputError("give the tiles and --target, as in: solve 25 50 75 100 3 6 --target 952")
+    numbers = [arguments.number("tile", tile) for tile in " ".join(tiles).replace(",", " ").split()]
+    return [checked_game(numbers, target)]
+
+
+def _warn_of_unused(hardware: "Hardware", time_limit: float | None) -> None:
+    """No error, since a script may give the same flags for each platform."""
+    from zxbench.report.terminal import warn
+
+    given = {
+        "--time-limit": time_limit,
+        "--clock": hardware.clock_mhz != arguments.STOCK_CLOCK,
+        "--contended": hardware.contended,
+        "--rom": hardware.rom,
+    }
+    if flags := [flag for flag, is_given in given.items() if is_given]:
+        warn(f"Python runs no Spectrum, so it passes over {' and '.join(flags)}")
+
+
+def _platforms(on: str | None, *, has_basic: bool) -> list[str]:
+    from zxbench.numbers_game.solving import BASIC, PLATFORMS, Z80
+
+    on = (on or Z80).lower()
+    if on == "all":
+        return [platform for platform in PLATFORMS if has_basic or platform != BASIC]
+    if on not in PLATFORMS:
+        raise InputError(f"--on {on}: use {', '.join(PLATFORMS)} or all")
+    return [on]
+
+
+def _solve(solving: "Solving", game: "Game", on: str, time_limit: float | None) -> "Solved":
+    """BASIC is slow enough to need a progress bar, and sometimes a warning."""
+    from zxbench.numbers_game.solving import BASIC
+    from zxbench.report.terminal import duration, progress, warn
+
+    if on != BASIC:
+        return solving.solve(game, on)
+    operations = solving.model(game).operations
+    expected = (operations + 1) * (solving.solver.basic_tstates_per_operation or 0)
+    if time_limit is not None:
+        expected = min(expected, solving.variants[on].program.spectrum.clock.tstates(time_limit))
+    if (wait := expected / _HOST_TSTATES_A_SECOND) > _LONG_WAIT_SECONDS:
+        warn(
+            f"{game} takes {operations:,} operations: BASIC may keep this computer busy for "
+            f"{duration(wait)}; --time-limit stops it sooner"
+        )
+    with progress("BASIC", expected) as tick:
+        return solving.solve(game, on, tick)
+
+
+def _report_fault(solved: "Solved") -> bool:
+    from zxbench.report.terminal import note
+
+    if solved.fault:
+        note(f"error: {solved.game}, on {solved.on}: {solved.fault}")
+    return solved.fault is not None

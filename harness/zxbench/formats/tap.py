@@ -1,0 +1,179 @@
+"""Writes and reads .tap files: blocks as the ROM saves them, each after its length."""
+
+import struct
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import reduce
+from itertools import pairwise
+from operator import xor
+from os import PathLike
+from pathlib import Path
+
+from zxbench.errors import InputError
+from zxbench.files import read_bytes, write_whole
+from zxbench.formats.charset import CODES, character
+from zxbench.image import BasicProgram
+
+MAX_TAPE_BYTES = 4 * 1024 * 1024
+MAX_BLOCK_BYTES = 0xFFFF - 2  # The length word counts the flag and the checksum too.
+HEADER_FLAG = 0x00
+DATA_FLAG = 0xFF
+
+_NAME_LENGTH = 10
+_HEADER = struct.Struct(f"<B{_NAME_LENGTH}sHHH")
+_UNUSED = 0x8000  # What a header holds for "no autostart", and in a field that its kind lacks.
+_OTHER_FORMATS = {b"ZXTape!\x1a": "TZX", b"PZXT": "PZX", b"C64-TAPE": "Commodore 64"}
+
+
+@dataclass(frozen=True)
+class Block:
+    flag: int
+    data: bytes
+    """Without the flag and the checksum."""
+
+
+class FileKind(IntEnum):
+    PROGRAM = 0
+    NUMBER_ARRAY = 1
+    CHARACTER_ARRAY = 2
+    CODE = 3
+
+
+@dataclass(frozen=True)
+class TapeFile:
+    """A header and the block that it announces."""
+
+    kind: FileKind
+    name: str
+    start: int | None
+    """The address of code, or the line at which a program starts by itself."""
+    data: bytes
+    """Of a program, its lines without its variables."""
+
+
+def program_blocks(name: str, program: BasicProgram) -> list[Block]:
+    autostart = _UNUSED if program.autostart is None else program.autostart
+    return _file_blocks(FileKind.PROGRAM, name, program.code, autostart, len(program.code))
+
+
+def code_blocks(name: str, address: int, code: bytes) -> list[Block]:
+    if not 0 <= address <= 0x10000 - max(len(code), 1):
+        raise InputError(f"{name}: {len(code):,} bytes at address {address} do not fit in memory")
+    return _file_blocks(FileKind.CODE, name, code, address, _UNUSED)
+
+
+def write_tape(path: str | PathLike[str], blocks: Iterable[Block]) -> None:
+    write_whole(Path(path), tape_bytes(blocks))
+
+
+def tape_bytes(blocks: Iterable[Block]) -> bytes:
+    tape = bytearray()
+    for number, block in enumerate(blocks, 1):
+        _check_size(f"block {number}", block.data)
+        body = bytes([block.flag]) + block.data
+        tape += (len(body) + 1).to_bytes(2, "little") + body + bytes([reduce(xor, body)])
+    return bytes(tape)
+
+
+def read_tape(path: str | PathLike[str]) -> list[Block]:
+    return parse_tape(read_bytes(Path(path), MAX_TAPE_BYTES), str(path))
+
+
+def parse_tape(data: bytes, name: str) -> list[Block]:
+    """The blocks of a .tap file. `name` is what errors call it."""
+    _check_format(data, name)
+    blocks: list[Block] = []
+    position = 0
+    while position < len(data):
+        length = int.from_bytes(data[position : position + 2], "little")
+        body = data[position + 2 : position + 2 + length]
+        if fault := _fault(body, length, has_length=position + 2 <= len(data)):
+            raise InputError(
+                f"{name}: {_describe(blocks, body)} {fault}; "
+                "the file is damaged or is not a .tap: copy or build it again"
+            )
+        blocks.append(Block(body[0], body[1:-1]))
+        position += 2 + length
+    return blocks
+
+
+def tape_files(blocks: Sequence[Block]) -> list[TapeFile]:
+    """Each header with its data. Blocks that have no header are left out."""
+    return [
+        _tape_file(header, block.data)
+        for header, block in pairwise(blocks)
+        if _is_header(header) and block.flag == DATA_FLAG
+    ]
+
+
+def _file_blocks(kind: FileKind, name: str, data: bytes, first: int, second: int) -> list[Block]:
+    _check_size(name, data)
+    header = _HEADER.pack(kind, _encode_name(name), len(data), first, second)
+    return [Block(HEADER_FLAG, header), Block(DATA_FLAG, data)]
+
+
+def _check_size(name: str, data: bytes) -> None:
+    if len(data) > MAX_BLOCK_BYTES:
+        raise InputError(
+            f"{name}: {len(data):,} bytes are over a tape block's {MAX_BLOCK_BYTES:,}; split them"
+        )
+
+
+def _encode_name(name: str) -> bytes:
+    """Names come from file names, so they are cut and respelt to fit, never refused."""
+    letters = [c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c)]
+    return bytes(CODES.get(c, ord("?")) for c in letters[:_NAME_LENGTH]).ljust(_NAME_LENGTH)
+
+
+def _decode_name(header: bytes) -> str:
+    return "".join(map(character, header[1 : 1 + _NAME_LENGTH])).rstrip()
+
+
+def _is_header(block: Block) -> bool:
+    return (
+        block.flag == HEADER_FLAG
+        and len(block.data) == _HEADER.size
+        and block.data[0] <= max(FileKind)
+    )
+
+
+def _tape_file(header: Block, data: bytes) -> TapeFile:
+    kind, _, _, first, second = _HEADER.unpack(header.data)
+    name = _decode_name(header.data)
+    if kind == FileKind.PROGRAM:
+        # The ROM starts a program only when the top two bits of the line are clear.
+        return TapeFile(FileKind.PROGRAM, name, first if first < 0x4000 else None, data[:second])
+    return TapeFile(FileKind(kind), name, first if kind == FileKind.CODE else None, data)
+
+
+def _check_format(data: bytes, name: str) -> None:
+    if not data:
+        raise InputError(f"{name}: the tape is empty; copy or build it again")
+    if len(data) > MAX_TAPE_BYTES:
+        raise InputError(f"{name}: the tape is larger than the limit of {MAX_TAPE_BYTES:,} bytes")
+    for signature, kind in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise InputError(f"{name}: this is a {kind} tape; convert it to a Spectrum .tap first")
+    if data.startswith(b"PK\x03\x04"):
+        raise InputError(f"{name}: this is a ZIP archive; unpack the .tap from it first")
+
+
+def _fault(body: bytes, length: int, *, has_length: bool) -> str | None:
+    if not has_length:
+        return "is truncated inside its length"
+    if len(body) < length:
+        return f"is truncated: it has {len(body):,} of its {length:,} bytes"
+    if length < 2:
+        return "is too short for a flag and a checksum"
+    return "has a bad checksum" if reduce(xor, body) else None
+
+
+def _describe(before: Sequence[Block], body: bytes) -> str:
+    block = f"block {len(before) + 1}"
+    if len(body) > 1 + _NAME_LENGTH and body[0] == HEADER_FLAG:
+        return f'{block} (the header of "{_decode_name(body[1:])}")'
+    if before and _is_header(before[-1]):
+        return f'{block} (the data of "{_decode_name(before[-1].data)}")'
+    return block

@@ -1,0 +1,1 @@
+"""Runs workloads over many cases: check, compare and sweep."""

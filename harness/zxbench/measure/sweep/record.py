@@ -1,0 +1,52 @@
+"""The state of a sweep, and whether it keeps to its budget."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from zxbench.measure.gates import ANSWERS, OPTIMAL_RATE, Failure, bound_gates
+from zxbench.measure.sweep.identity import Identity
+from zxbench.measure.sweep.places import joined
+from zxbench.measure.sweep.tally import Tally
+from zxbench.workload.workload import Budget
+
+
+@dataclass(frozen=True)
+class Sweep:
+    identity: Identity
+    budget: Budget
+    done: tuple[range, ...] = ()
+    """The places in the space of the cases that the tally counts."""
+    tally: Tally = field(default_factory=Tally)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.tally.cases == self.identity.space_size
+
+    def plus(self, places: range, tally: Tally) -> "Sweep":
+        return replace(self, done=joined([*self.done, places]), tally=self.tally + tally)
+
+    def failures(self) -> dict[str, Failure]:
+        """By gate. The cases still to come can mend none of these."""
+        tally = self.tally
+        bounds = bound_gates(
+            self.budget,
+            worst=tally.max_tstates,
+            mean=tally.mean_tstates if self.is_complete else None,
+            size=tally.size,
+            slowest=tally.slowest[0].case if tally.slowest else None,
+        )
+        gates = {ANSWERS: self._wrong_answers(), **bounds, OPTIMAL_RATE: self._shortfall()}
+        return {gate: failure for gate, failures in gates.items() for failure in failures}
+
+    def _wrong_answers(self) -> Iterator[Failure]:
+        for first in self.tally.first_faults[:1]:
+            count = f"{self.tally.faults:,} wrong or missing"
+            yield Failure(f"{count}; case {first.case}: {first.fault}", first.case)
+
+    def _shortfall(self) -> Iterator[Failure]:
+        tally, size, least = self.tally, self.identity.space_size, self.budget.optimal_rate
+        missed = tally.cases - tally.optimal
+        if least is not None and (size - missed) / size < least:
+            case = (tally.worst_losses or tally.first_faults)[0].case
+            shortfall = f"{missed:,} of {size:,} are missed, too many for {100 * least:.6g}%"
+            yield Failure(f"optimal answers: {shortfall}; one is case {case}", case)

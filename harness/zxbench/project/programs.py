@@ -1,0 +1,83 @@
+"""One [programs.NAME] table: what any program may say, and a workload written in Python."""
+
+from dataclasses import replace
+from typing import Any
+
+from zxbench.formats.table import Table, suggestion
+from zxbench.machine.timing import Clock
+from zxbench.project.routines import ROUTINE_KEYS, read_routine
+from zxbench.project.user_code import UserObject
+from zxbench.project.user_workload import UserWorkload
+from zxbench.workload.options import Option
+from zxbench.workload.workload import Budget, Workload
+
+_COMMON_KEYS = ("budget", "settings", "random_cases", "contended", "unit", "proof")
+_PYTHON_KEYS = ("workload", "arguments")
+
+
+def read_program(name: str, table: Table) -> Workload[Any, Any]:
+    table.allow(*_COMMON_KEYS, *_PYTHON_KEYS, *ROUTINE_KEYS)
+    if not name.strip() or not name.isprintable():
+        raise table.error(None, "a program's name must be one line of visible text")
+    workload = _python_workload(table) if "workload" in table else _routine(table)
+    workload.name = name
+    workload.budget = _budget(table.table("budget"), workload.budget)
+    workload.options = _with_defaults(table.table("settings"), workload)
+    workload.unit = table.get("unit", str) or workload.unit
+    if proof := table.get("proof", str):
+        workload.proof = table.near(proof)
+    if (count := table.whole("random_cases", least=0)) is not None:
+        workload.default_cases = count
+    if (contended := table.get("contended", bool)) is not None:
+        workload.contended = contended
+    return workload
+
+
+def _routine(table: Table) -> Workload[Any, Any]:
+    table.require("source", 'name the assembly file, or give workload = "file.py:Class"')
+    if "arguments" in table:
+        raise table.error("arguments", "only a program with a `workload` takes this")
+    return read_routine(table)
+
+
+def _python_workload(table: Table) -> Workload[Any, Any]:
+    for key in ROUTINE_KEYS:
+        if key in table:
+            raise table.error(key, "with a `workload`, this is up to its Python class; remove it")
+    text, arguments = table.get("workload", str) or "", table.table("arguments").content
+    with table.blaming("workload"):
+        return UserWorkload(UserObject.named(text, table.file.parent), arguments)
+
+
+def _budget(table: Table, own: Budget) -> Budget:
+    """The workload's own budget, with each bound that the file gives put in its place."""
+    table.allow(
+        "worst_tstates", "worst_seconds", "mean_tstates", "mean_seconds", "bytes", "optimal_rate"
+    )
+    bounds: dict[str, Any] = {
+        "worst_tstates": _tstates(table, "worst"),
+        "mean_tstates": _tstates(table, "mean"),
+        "bytes": table.whole("bytes", least=0),
+        "optimal_rate": table.amount("optimal_rate", most=1),
+    }
+    return replace(own, **{key: bound for key, bound in bounds.items() if bound is not None})
+
+
+def _tstates(table: Table, figure: str) -> int | None:
+    seconds, tstates = table.amount(f"{figure}_seconds"), table.whole(f"{figure}_tstates", least=0)
+    if seconds is None:
+        return tstates
+    if tstates is not None:
+        raise table.error(f"{figure}_seconds", f"{figure}_tstates is given too; keep one")
+    return Clock().tstates(seconds)
+
+
+def _with_defaults(settings: Table, workload: Workload[Any, Any]) -> tuple[Option, ...]:
+    options = {option.name: option for option in workload.options}
+    for name, value in settings.content.items():
+        if name not in options:
+            raise settings.error(name, f"there is no such option; {suggestion(name, options)}")
+        with settings.blaming(name):
+            default = options[name].parse(str(value))
+        options[name] = replace(options[name], default=default)
+    return tuple(options.values())

@@ -1,0 +1,122 @@
+"""A workload from a user's Python, made fit to send to another process."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from inspect import getattr_static
+from itertools import islice
+from pathlib import Path
+from typing import Any, SupportsFloat
+
+from zxbench.errors import InputError
+from zxbench.image import BasicProgram, Image
+from zxbench.program import Program
+from zxbench.project.user_code import UserObject
+from zxbench.workload.lazy import LazySequence
+from zxbench.workload.options import Option, Settings
+from zxbench.workload.workload import Budget, Verdict, Workload
+
+_SETTABLE = ("name", "options", "budget", "default_cases", "contended", "unit", "proof")
+
+
+class UserWorkload(Workload[Any, Any]):
+    """Passes each call on. It pickles as the recipe, so the user's own object need not."""
+
+    def __init__(self, maker: UserObject, arguments: Mapping[str, Any]) -> None:
+        self._maker, self._arguments = maker, arguments
+        self.inner = inner = _make(maker, arguments)
+        for name in _SETTABLE:
+            setattr(self, name, maker.call(getattr, inner, name))
+        if hasattr(inner, "source"):
+            self.source = inner.source
+        if not isinstance(self.budget, Budget):
+            raise InputError(f"{maker}: its `budget` must be a zxbench.Budget")
+        if not isinstance(self.options, Sequence) or not all(
+            isinstance(option, Option) for option in self.options
+        ):
+            raise InputError(f"{maker}: its `options` must be a list of zxbench.Option")
+        if not isinstance(self.default_cases, int):
+            raise InputError(f"{maker}: its `default_cases` must be a whole number")
+        if not callable(inner.random_cases):
+            raise InputError(f"{maker}: `random_cases` is a method; set `default_cases` to a count")
+        if inner.budget is Workload.budget:
+            for name in dir(inner):
+                if name != "budget" and isinstance(getattr_static(inner, name, None), Budget):
+                    raise InputError(f"{maker}: its Budget is named `{name}`; call it `budget`")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        settings = {name: getattr(self, name) for name in _SETTABLE}
+        return type(self), (self._maker, self._arguments), settings
+
+    def build(self, settings: Settings) -> Image | BasicProgram:
+        built = self._maker.call(self.inner.build, settings)
+        if not isinstance(built, Image | BasicProgram):
+            raise InputError(f"{self._maker}: `build` must return what assemble or tokenise gives")
+        return built
+
+    def defines(self, settings: Settings) -> dict[str, int]:
+        return self._maker.call(self.inner.defines, settings)
+
+    def fixed_cases(self) -> Sequence[Any]:
+        return self._maker.call(lambda: list(self.inner.fixed_cases()))
+
+    def space(self) -> Sequence[Any]:
+        call = self._maker.call
+        space = call(self.inner.space)
+        return LazySequence(call(len, space), lambda place: call(lambda: space[place]))
+
+    def random_cases(self, count: int, seed: int) -> Iterable[Any]:
+        return self._maker.call(lambda: list(islice(self.inner.random_cases(count, seed), count)))
+
+    def play(self, program: Program, case: Any) -> Any:
+        try:
+            return self._maker.call(self.inner.play, program, case)
+        except InputError as error:
+            raise self._blamed(case, error) from error
+
+    def judge(self, case: Any, answer: Any) -> Verdict:
+        try:
+            verdict = self._maker.call(self.inner.judge, case, answer)
+        except InputError as error:
+            raise self._blamed(case, error) from error
+        if not isinstance(verdict, Verdict):
+            raise InputError(f"{self._maker}: `judge` must return a Verdict, not {verdict!r:.40}")
+        is_number = isinstance(verdict.loss, SupportsFloat) and math.isfinite(verdict.loss)
+        if not is_number or not isinstance(verdict.fault, str | None):
+            raise InputError(f"{self._maker}: a Verdict's fault is text, its loss a finite number")
+        if verdict.fault == "" or (verdict.fault is None and verdict.loss < 0):
+            rule = "a right answer has None for its fault, and a loss from 0 up"
+            raise self._blamed(case, f"{self._maker}: `judge` gave {verdict}, but {rule}")
+        return verdict
+
+    def size(self, program: Program) -> int:
+        return self._maker.call(lambda: int(self.inner.size(program)))
+
+    def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
+        return self._maker.call(
+            lambda: {name: list(map(int, at)) for name, at in self.inner.counters(image).items()}
+        )
+
+    def format_case(self, case: Any) -> str:
+        return str(self._maker.call(self.inner.format_case, case))
+
+    def parse_case(self, text: str) -> Any:
+        return self._maker.call(self.inner.parse_case, text)
+
+    def _blamed(self, case: Any, cause: object) -> InputError:
+        return InputError(f"case {self.format_case(case)}: {cause}")
+
+
+def _make(maker: UserObject, arguments: Mapping[str, Any]) -> Workload[Any, Any]:
+    """From a class, a function or an instance. Its `source` and `proof` lie beside its file."""
+    found = maker.load()
+    workload = maker.call(found, **arguments) if callable(found) else found
+    if not isinstance(workload, Workload):
+        raise InputError(f"{maker} is not a zxbench.Workload, and does not make one")
+    if workload.proof is not None and isinstance(maker.home, Path):
+        workload.proof = maker.home.parent / workload.proof
+    if hasattr(workload, "source"):
+        if isinstance(maker.home, Path) and not Path(workload.source).is_absolute():
+            workload.source = maker.home.parent / workload.source
+    elif type(workload).build is Workload.build:
+        raise InputError(f"{maker} needs a `source`, or a `build` method")
+    return workload

@@ -1,0 +1,88 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from zxbench.errors import InputError
+from zxbench.formats.tap import (
+    MAX_TAPE_BYTES,
+    Block,
+    FileKind,
+    TapeFile,
+    code_blocks,
+    parse_tape,
+    program_blocks,
+    read_tape,
+    tape_bytes,
+    tape_files,
+)
+from zxbench.image import BasicProgram
+
+CLS = b"\0\x0a\2\0\xfb\r"
+BLOCKS = program_blocks("menu", BasicProgram(CLS, autostart=10)) + code_blocks(
+    "game", 32768, b"\xc9"
+)
+TAPE = tape_bytes(BLOCKS)
+
+
+def test_the_bytes_of_a_code_file():
+    header = b"\x13\0" + b"\0\3a         \1\0\0\x80\0\x80" + b"\x43"
+    assert tape_bytes(code_blocks("a", 32768, b"\xc9")) == header + b"\3\0\xff\xc9\x36"
+
+
+def test_files_are_found_among_headerless_blocks():
+    assert tape_files([Block(255, b"x"), BLOCKS[0], *BLOCKS, Block(7, b"")]) == [
+        TapeFile(FileKind.PROGRAM, "menu", 10, CLS),
+        TapeFile(FileKind.CODE, "game", 32768, b"\xc9"),
+    ]
+
+
+def test_a_program_comes_without_its_variables():
+    header, _ = program_blocks("a", BasicProgram(CLS))
+    (file,) = tape_files([header, Block(255, CLS + b"a\0\0\1\0\0")])
+    assert (file.start, file.data) == (None, CLS)
+
+
+def test_names_are_made_to_fit():
+    assert tape_files(code_blocks("déjà £漢 and more", 0, b"x"))[0].name == "deja £? an"
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (TAPE[:-1], r'block 4 \(the data of "game"\) is truncated'),
+        (TAPE[:15], r'block 1 \(the header of "menu"\) is truncated'),
+        (TAPE + b"\0", "block 5 is truncated"),
+        (TAPE + b"\0\0", "block 5 is too short"),
+        (TAPE.replace(b"\xfb", b"\xfc"), r'block 2 \(the data of "menu"\) has a bad checksum'),
+        (b"ZXTape!\x1a\1\x14", "this is a TZX tape; convert it"),
+        (b"", "the tape is empty"),
+        (bytes(MAX_TAPE_BYTES + 1), "the file is larger than the limit"),
+    ],
+    ids=range(8),
+)
+def test_bad_tapes(tmp_path, data, message):
+    (tmp_path / "a.tap").write_bytes(data)
+    with pytest.raises(InputError, match=rf"a\.tap: {message}"):
+        read_tape(tmp_path / "a.tap")
+
+
+@pytest.mark.parametrize(("address", "size"), [(65535, 2), (-1, 1), (0, 65534)])
+def test_code_that_cannot_be_saved(address, size):
+    with pytest.raises(InputError, match=r"^big: "):
+        code_blocks("big", address, bytes(size))
+
+
+@given(st.lists(st.builds(Block, st.integers(0, 255), st.binary()), min_size=1))
+def test_round_trip(blocks):
+    assert parse_tape(tape_bytes(blocks), "a.tap") == blocks
+
+
+@given(st.integers(0, len(TAPE)), st.binary(), st.integers(0, len(TAPE)))
+def test_any_bytes_give_blocks_or_an_input_error(cut, noise, resume):
+    data = TAPE[:cut] + noise + TAPE[resume:]
+    try:
+        blocks = parse_tape(data, "a.tap")
+    except InputError:
+        return
+    assert tape_bytes(blocks) == data
+    assert len(tape_files(blocks)) <= len(blocks) // 2

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from compte import decks
 from zxbench import Hardware, Variant
-from zxbench.machine.probes import PassCounter
+from zxbench.machine.observers import PassCounter
 from zxbench.machine.timing import STOCK_MHZ, Clock
 from zxbench.measure.results import Plan, run_plan
 from zxbench.numbers_game.solvers import SOLVERS
@@ -47,7 +47,7 @@ def operation_rows() -> Iterator[list[str]]:
     }
     passes, tstates = Counter[str](), Counter[str]()
     for game in decks.random_draws(OPERATION_DRAWS):
-        with variant.program.spectrum.probing(probe := PassCounter(kinds)):
+        with variant.program.spectrum.observing(probe := PassCounter(kinds)):
             variant.measure(game)
         for address, kind in kinds.items():
             passes[kind] += probe.passes[address]

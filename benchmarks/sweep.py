@@ -56,13 +56,15 @@ class BareReturn(Workload[int, int]):
 
 
 class Stopwatch:
-    """A probe that adds up the host's time inside the engine."""
+    """Adds up the host's time inside an engine."""
 
-    seconds = 0.0
+    def __init__(self, engine: Engine) -> None:
+        self.seconds, self._run = 0.0, engine.run
+        vars(engine)["run"] = self.run
 
-    def run(self, engine: Engine, until: int, stops: frozenset[int]) -> bool:
+    def run(self, until: int, stops: frozenset[int]) -> bool:
         start = time.process_time()
-        at_stop = engine.run(until, stops)
+        at_stop = self._run(until, stops)
         self.seconds += time.process_time() - start
         return at_stop
 
@@ -76,8 +78,8 @@ class Costs(NamedTuple):
 
 
 def sweep(workload: Workload[Any, Any], workers: int) -> Costs:
-    variant, stopwatch = Variant(workload), Stopwatch()
-    variant.program.spectrum.probe = stopwatch
+    variant = Variant(workload)
+    stopwatch = Stopwatch(variant.program.spectrum.engine)
     with TemporaryDirectory() as folder:
         wall, cpu = time.perf_counter(), time.process_time()
         run_sweep(variant, Path(folder) / "sweep.json", workers=workers)

@@ -3,7 +3,9 @@ import os
 import shlex
 import shutil
 import subprocess
+import textwrap
 from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -46,6 +48,41 @@ def cli(capsys, monkeypatch, tmp_path):
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def edit():
+    def replace(file, old, new):
+        text = Path(file).read_text()
+        assert old in text
+        Path(file).write_text(text.replace(old, new, 1))
+
+    return replace
+
+
+@pytest.fixture
+def put(tmp_path):
+    """Writes files into tmp_path: `put(f_asm="ret")` is f.asm."""
+
+    def write(**files):
+        for name, text in files.items():
+            (tmp_path / ".".join(name.rsplit("_", 1))).write_text(textwrap.dedent(text))
+
+    return write
+
+
+@pytest.fixture
+def routine(put):
+    """Writes a project of one program, `f`, from its assembly and the lines of its table."""
+
+    def write(source, *lines, reference=None):
+        table = ["version = 1", "[programs.f]", 'source = "f.asm"']
+        if reference:
+            table.append('reference = "reference.py:f"')
+            put(reference_py=reference)
+        put(f_asm=source, zxbench_toml="\n".join([*table, *lines]))
+
+    return write
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from zxbench.program import Program, Result, Timing
     from zxbench.program.loader import Loader
     from zxbench.project import Project, load_project
+    from zxbench.project.gate import check_project
     from zxbench.toolchains.basic import list_program, tokenise, tokenise_text
     from zxbench.toolchains.loading_tape import loading_tape
     from zxbench.toolchains.pasmo import assemble, assemble_text
@@ -65,6 +66,7 @@ __all__ = [
     "Workload",
     "assemble",
     "assemble_text",
+    "check_project",
     "check_results",
     "compare_variants",
     "list_program",
@@ -100,6 +102,7 @@ _HOMES = (
     "measure.compare",
     "measure.sweep",
     "project",
+    "project.gate",
     "numbers_game.workloads",
 )
 

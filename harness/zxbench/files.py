@@ -5,6 +5,8 @@ import os
 import re
 import secrets
 import shutil
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from zxbench.errors import InputError
@@ -19,17 +21,38 @@ _MARKED_ENCODINGS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 
+_read: set[tuple[int, int]] = set()
+"""The device and inode of each file that was read, which a link to it has too."""
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content, refused without reading on if it is over `limit` bytes."""
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
+            status = os.fstat(file.fileno())
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from error
     if len(content) > limit:
         raise InputError(f"{path}: the file is larger than the limit of {limit:,} bytes")
+    if stat.S_ISREG(status.st_mode):
+        _read.add((status.st_dev, status.st_ino))
     return content
+
+
+def protect_inputs(flag: str, output: Path) -> None:
+    """Refuse an output that would replace a file that has been read."""
+    with suppress(OSError):
+        status = output.stat()
+        if (status.st_dev, status.st_ino) in _read:
+            raise InputError(
+                f"{flag} {output}: the build reads {output.name}; give the output another name"
+            )
+
+
+def forget_inputs() -> None:
+    """For the start of a command, since a process may run several."""
+    _read.clear()
 
 
 def decode(content: bytes, name: str) -> str:

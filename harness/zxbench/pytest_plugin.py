@@ -49,7 +49,7 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
     config = session.config
     if _COVERAGES not in config.stash:
         return
-    from zxbench.files import write_whole
+    from zxbench.files import protect_inputs, write_whole
     from zxbench.program.coverage import lcov, merge_lines
 
     lines = config.stash[_LINES]
@@ -58,8 +58,10 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
     if hasattr(config, "workeroutput"):
         config.workeroutput[_WORKER_LINES] = lines
         return
+    path = config.invocation_params.dir / config.getoption("zx_lcov")
     try:
-        write_whole(config.invocation_params.dir / config.getoption("zx_lcov"), lcov(lines))
+        protect_inputs("the file", path)
+        write_whole(path, lcov(lines))
     except InputError as error:
         # Raising it here would lose the tests' own report.
         print(f"\nerror: --zx-lcov {error}", file=sys.stderr)

@@ -128,7 +128,11 @@ def test_contended_ram_is_pointed_out_until_the_flag_is_given(cli, write):
     assert "code; --contended" in plain.err
     assert contended.err == ""
     assert contended.records[0]["tstates"] > plain.records[0]["tstates"]
-    assert "stack; --contended" in cli("run hello.asm --set sp=30000").err
+    write(
+        "deep.asm",
+        "org 32768\nld bc,900\nturn: push bc\npop bc\ndec bc\nld a,b\nor c\njr nz,turn\nret",
+    )
+    assert "stack; --contended" in cli("run deep.asm --set sp=30000").err
     assert cli("run hello.asm").err == ""
 
 

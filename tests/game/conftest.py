@@ -9,6 +9,7 @@ import pytest
 from compte.rules import Game, Step
 from zxbench import Ending, Spectrum
 from zxbench.machine import system
+from zxbench.machine.observers import Observer
 from zxbench.machine.screen import UNKNOWN
 from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game.tape import game_part
@@ -27,22 +28,17 @@ def built_game(solver, **options):
     return game_part("game", solver, options, None)
 
 
-class Speaker:
-    """A probe that notes the time and the value of each write to port 0xFE."""
+class Speaker(Observer):
+    """Notes the time and the value of each write to port 0xFE."""
 
     def __init__(self, image):
         self.writes = []
         code = (span.address for span in image.spans if span.is_code)
-        self._outs = frozenset(at for at in code if image.code[at - image.origin] == OUT_N_A)
+        self.addresses = frozenset(at for at in code if image.byte_at(at) == OUT_N_A)
 
-    def run(self, engine, until, stops):
-        while engine.run(until, stops | self._outs):
-            if engine.pc in stops:
-                return True
-            port, value, now = engine.memory[engine.pc + 1], engine.registers().a, engine.now
-            if engine.step() and port == 0xFE:
-                self.writes.append((now, value))
-        return False
+    def before(self, engine, address):
+        if engine.memory[address + 1] == 0xFE:
+            self.writes.append((engine.now, engine.registers().a))
 
     def sounds(self):
         """The times of the speaker's moves, in bursts."""
@@ -93,8 +89,8 @@ class Player:
         self.press("")
 
     def listen(self):
-        self.spectrum.probe = Speaker(self.image)
-        return self.spectrum.probe
+        self.spectrum.observers = (speaker := Speaker(self.image),)
+        return speaker
 
     def rows(self):
         pixels = self._pixels()

@@ -60,7 +60,7 @@ def test_leaving_gives_basic_back_as_it_was(player):
     assert spectrum.run().report.startswith("0 OK")
     assert player.row(0) == "Play again: RANDOMIZE USR 45056"
     assert system.word(spectrum.memory, CHARS) == 0x3C00
-    assert spectrum.engine.border == spectrum.memory[BORDCR] >> 3 == 7
+    assert spectrum.engine.ports.border == spectrum.memory[BORDCR] >> 3 == 7
     assert set(spectrum.memory[0x5800:0x5B00]) == {56}
     assert spectrum.enter("CLS : PRINT SQR 1764").report == "0 OK, 0:2"
     assert player.row(0) == "42"

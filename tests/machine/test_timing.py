@@ -3,7 +3,7 @@
 import pytest
 
 from zxbench import Ending, InputError, Spectrum, assemble_text
-from zxbench.machine.probes import PassCounter
+from zxbench.machine.observers import PassCounter
 from zxbench.machine.system import FRAMES, word
 from zxbench.machine.timing import STOCK_FRAME
 
@@ -113,7 +113,7 @@ def test_a_stop_that_was_left_unwatched_is_met_on_its_next_pass(machine):
 
 def test_passes_are_counted_once_whenever_the_interrupt_falls(spectrum):
     plain = call(spectrum, counted_loop(60_000))
-    with spectrum.probing(counter := PassCounter([0x8003])):
+    with spectrum.observing(counter := PassCounter([0x8003])):
         watched = call(spectrum, counted_loop(60_000))
     assert (counter.passes[0x8003], watched.tstates) == (60_000, plain.tstates)
 
@@ -140,3 +140,10 @@ def test_contention_slows_code_in_low_ram_only():
 def test_impossible_clocks_are_refused(keywords):
     with pytest.raises(InputError, match="MHz"):
         Spectrum(**keywords)
+
+
+@pytest.mark.parametrize(("late", "is_taken"), [(31, True), (32, False)])
+def test_an_interrupt_can_be_taken_for_32_tstates(machine, late, is_taken):
+    # The first chance comes after the NOP that follows EI: 4 + 10 * 4 + 4 + 4 T-states in.
+    run = call(machine, "di\nds 10\nei\nnop\nret", phase=STOCK_FRAME + late - 52)
+    assert run.tstates == 62 + INTERRUPT * is_taken

@@ -1,7 +1,7 @@
 import pytest
 
 from zxbench import InputError, ProgramError
-from zxbench.machine.probes import PassCounter
+from zxbench.machine.observers import PassCounter
 
 COUNT_DOWN = """
 again:  dec hl
@@ -35,7 +35,7 @@ def test_the_first_instruction_can_be_watched_and_memory_read(zx):
 def test_a_watched_place_is_still_counted(zx):
     program, seen = zx.snippet(COUNT_DOWN), []
     counter = PassCounter([program.address("seen")])
-    with program.spectrum.probing(counter):
+    with program.spectrum.observing(counter):
         program.call(hl=PASSES, watch=("seen", seen.append))
     assert counter.passes.total() == len(seen) == PASSES
 

@@ -18,6 +18,7 @@ from zxbench.cli.run import run
 from zxbench.cli.solve import solve
 from zxbench.cli.sweep import sweep
 from zxbench.errors import BenchError
+from zxbench.files import forget_inputs
 
 _BAD_INPUT, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
 
@@ -55,6 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("stdout is closed; send it to a file instead", _BAD_INPUT)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has the block graphics.
+    forget_inputs()
     try:
         status = app(arguments, prog_name="zxbench", standalone_mode=False)
         sys.stdout.flush()
@@ -84,5 +86,7 @@ def _abandon_stdout() -> None:
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"error: {message}", file=sys.stderr)
+    from zxbench.report.wording import visible
+
+    print(f"error: {visible(message)}", file=sys.stderr)
     return status

@@ -1,6 +1,5 @@
 """`zxbench build` and `zxbench list`."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -41,7 +40,7 @@ def build(
     ] = None,
 ) -> None:
     """Build a tape or a binary. With no SOURCE, the numbers game's tape."""
-    from zxbench.files import write_whole
+    from zxbench.files import protect_inputs, write_whole
     from zxbench.numbers_game.tape import game_part
     from zxbench.report.terminal import warn
     from zxbench.toolchains.sources import BuildFlags, build_sources
@@ -64,7 +63,6 @@ def build(
             arguments.assignments("--option", options),
             None if origin is None else arguments.number("--origin", origin),
         )
-    _protect_inputs(out, built)
     for warning in built.warnings:
         warn(warning)
     if is_tape:
@@ -72,6 +70,7 @@ def build(
     else:
         _refuse({"--screen": screen, "--start": start}, f"needs a {_TAPE}")
         content = _binary(built, out, drop_basic=not sources)
+    protect_inputs("-o", out)
     write_whole(out, content)
     print(f"{out}: {len(content):,} bytes; {_summary(built, is_tape)}")
 
@@ -97,13 +96,6 @@ def _refuse(flags: Mapping[str, object], reason: str) -> None:
     for flag, value in flags.items():
         if value:
             raise InputError(f"{flag} {reason}")
-
-
-def _protect_inputs(out: Path, built: "Built") -> None:
-    for image in built.images:
-        for path in image.inputs:
-            if os.access(out, os.F_OK) and out.samefile(path):
-                raise InputError(f"-o {out}: the build reads {path}; give the output another name")
 
 
 def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> bytes:

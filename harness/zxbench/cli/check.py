@@ -1,22 +1,23 @@
 """`zxbench check`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
 from zxbench.cli import arguments, measuring
 from zxbench.cli.project import Config, ProgramNames, select_project
-from zxbench.errors import InputError, ProgramError
+from zxbench.errors import BenchError, InputError, ProgramError
 
 if TYPE_CHECKING:
     from zxbench.measure.baseline import Record
     from zxbench.measure.check import Check
-    from zxbench.measure.results import Plan, Results
     from zxbench.project import Project
-    from zxbench.workload import Hardware, Variant
+    from zxbench.report.outputs import Outputs
 
 BaselineFile = Annotated[
     Path | None, Option("--baseline", metavar="FILE", help="In place of the project's.")
@@ -49,20 +50,13 @@ def check(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Hold each program to right answers, its budget and the baseline."""
-    from zxbench.measure.check import check_single_cases
+    from zxbench.project.gate import baseline_records, build_variants, run_checks
     from zxbench.report import check as report
-    from zxbench.report.outputs import save
-    from zxbench.report.terminal import print_json
+    from zxbench.report.outputs import Outputs
+    from zxbench.report.terminal import print_json, progress, warn
     from zxbench.workload import Hardware
 
-    is_shown = measuring.stdout_is_free(as_json, {"--junit": junit, "--markdown": markdown})
-    project = select_project(config, solver, programs)
-    _refuse_conflicts(project, given, baseline, update, no_baseline, threshold)
-    path = None if given or no_baseline else baseline or project.baseline
-    records = _read(path, is_needed=not update and bool(baseline or project.needs_baseline))
-    allowed = project.threshold_percent if threshold is None else threshold
-    variants = _build(project, options, Hardware(contended=contended, rom=rom))
-    plans = [measuring.choose_cases(v.workload, given, cases, seed, project.seed) for v in variants]
+    outputs = Outputs({"--junit": junit, "--markdown": markdown}, as_json=as_json)
 
     def replay(name: str, case: str | None) -> str:
         flags: dict[str, object] = {"--config": config, "--solver": solver}
@@ -74,26 +68,43 @@ def check(
             flags |= {"--no-baseline": True} if no_baseline or update else against
         return measuring.check_command(flags)
 
-    checks = []
-    for variant, plan in zip(variants, plans, strict=True):
-        checks.append(
-            check_single_cases(_run(variant, plan, workers))
-            if given
-            else _check(variant, plan, workers, None if update else records, allowed)
+    with _recording_errors(outputs):
+        project = select_project(config, solver, programs)
+        _refuse_conflicts(project, given, baseline, update, no_baseline, threshold)
+        project = replace(
+            project,
+            baseline=None if given or no_baseline else baseline or project.baseline,
+            needs_baseline=not update and bool(baseline or project.needs_baseline),
+            threshold_percent=project.threshold_percent if threshold is None else threshold,
         )
-        if is_shown:
-            (report.print_cases if given else report.print_check)(checks[-1], replay)
-        elif as_json:
-            print_json(report.check_record(checks[-1], replay))
-    if is_shown:
+        records, settings = baseline_records(project), arguments.assignments("--option", options)
+        variants = build_variants(project, settings, Hardware(contended=contended, rom=rom))
+        outputs.protect_inputs()
+        measuring.warn_of_builds(variants)
+        # If this process is killed, an earlier pass must not stand.
+        _record_error(outputs, "it is still running, or was killed", outputs.is_saved_already)
+        plans = [
+            measuring.choose_cases(one.workload, given, cases, seed, project.seed)
+            for one in variants
+        ]
+        checks = []
+        against = None if update else records
+        for one in run_checks(project, variants, plans, against, workers, progress):
+            checks.append(one)
+            for warning in one.warnings:
+                warn(warning)
+            if outputs.is_stdout_free:
+                (report.print_cases if given else report.print_check)(one, replay)
+            elif as_json:
+                print_json(report.check_record(one, replay))
+    if outputs.is_stdout_free:
         print(report.outcome(checks), flush=True)
-    for file, write in ((junit, report.checks_junit), (markdown, report.checks_markdown)):
-        if file:
-            save(file, write(checks, replay))
-    if path and update:
-        _update(path, checks, kept=(records or {}) if programs or solver else {})
-    elif path:
-        _advise(path, checks, is_missing=records is None, threshold=allowed)
+    outputs.save("--junit", lambda: report.checks_junit(checks, replay))
+    outputs.save("--markdown", lambda: report.checks_markdown(checks, replay))
+    if project.baseline and update:
+        _update(project.baseline, checks, kept=(records or {}) if programs or solver else {})
+    elif project.baseline:
+        _advise(project, checks, is_missing=records is None)
     if not all(one.passed for one in checks):
         raise Exit(ProgramError.exit_status)
 
@@ -106,8 +117,9 @@ def _refuse_conflicts(
     no_baseline: bool,
     threshold: float | None,
 ) -> None:
-    if threshold is not None and not 0 <= threshold < float("inf"):
-        raise InputError(f"--threshold {threshold:g}: give a percentage from 0 up")
+    from zxbench.measure.check import check_threshold
+
+    check_threshold(threshold or 0, "--threshold")
     if (given or no_baseline) and (update or baseline or threshold is not None):
         skipping = "--case" if given else "--no-baseline"
         using = "--update-baseline" if update else "--baseline" if baseline else "--threshold"
@@ -118,60 +130,23 @@ def _refuse_conflicts(
         raise InputError("--case belongs to one program; pick it with --program")
 
 
-def _read(path: Path | None, *, is_needed: bool) -> "dict[str, Record] | None":
-    from zxbench.measure.baseline import read_baseline
-
-    if path and path.exists():
-        return read_baseline(path)
-    if path and is_needed:
-        raise InputError(f"{path}: there is no such baseline; make it with --update-baseline")
-    return None
-
-
-def _build(
-    project: "Project", options: list[str] | None, hardware: "Hardware"
-) -> "list[Variant[Any, Any]]":
-    """All of them first, so that a mistake in the last does not wait for the others' runs."""
-    from zxbench.workload import Variant
-
-    settings = arguments.assignments("--option", options)
-    if settings and len(project.workloads) > 1:
-        for workload in project.workloads:
-            if unknown := sorted(settings.keys() - {option.name for option in workload.options}):
-                raise InputError(
-                    f"{workload.name} has no option {unknown[0]!r}; pick a program with --program"
-                )
-    variants = [Variant(workload, settings, hardware) for workload in project.workloads]
-    measuring.warn_of_builds(variants)
-    return variants
+@contextmanager
+def _recording_errors(outputs: "Outputs") -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        message = str(error) if isinstance(error, BenchError) else f"stopped by {error!r}"
+        _record_error(outputs, message, outputs.is_file)
+        raise
 
 
-def _run(variant: "Variant[Any, Any]", plan: "Plan", workers: int | None) -> "Results":
-    from zxbench.measure.results import run_plan
-    from zxbench.report.terminal import progress
+def _record_error(outputs: "Outputs", message: str, is_wanted: Callable[[str], bool]) -> None:
+    from zxbench.report.check import error_junit, error_markdown
 
-    with progress(variant.workload.name, len(plan.cases)) as advance:
-        return run_plan(variant, plan, workers=workers, advance=advance)
-
-
-def _check(
-    variant: "Variant[Any, Any]",
-    plan: "Plan",
-    workers: int | None,
-    baseline: "Mapping[str, Record] | None",
-    threshold: float,
-) -> "Check":
-    from zxbench.measure.check import check_results
-    from zxbench.measure.proof import read_proof
-    from zxbench.report.terminal import warn
-
-    if proof := read_proof(variant):
-        plan = proof.joined_to(plan, variant.workload)
-    elif named := variant.workload.proof:
-        warn(f"the proof {named} does not exist; make it with `zxbench sweep --results`")
-    results = _run(variant, plan, workers)
-    checked = check_results(results, baseline=baseline, threshold_percent=threshold)
-    return replace(checked, proof=proof)
+    for flag, report in (("--junit", error_junit), ("--markdown", error_markdown)):
+        with suppress(InputError):  # The first error is the one to show.
+            if is_wanted(flag):
+                outputs.save(flag, partial(report, message))
 
 
 def _update(path: Path, checks: "Sequence[Check]", kept: "Mapping[str, Record]") -> None:
@@ -185,12 +160,16 @@ def _update(path: Path, checks: "Sequence[Check]", kept: "Mapping[str, Record]")
         warn(f"{path} was not updated, since the check failed")
 
 
-def _advise(path: Path, checks: "Sequence[Check]", *, is_missing: bool, threshold: float) -> None:
-    from zxbench.measure.baseline import FIGURES
+def _advise(project: "Project", checks: "Sequence[Check]", *, is_missing: bool) -> None:
+    from zxbench.measure.metrics import METRICS
     from zxbench.report.terminal import note, warn
 
     if is_missing:
-        warn(f"there is no {path}, so regressions go unseen; make it with --update-baseline")
+        warn(
+            f"there is no {project.baseline}, so regressions go unseen; "
+            "make it with --update-baseline"
+        )
     for one in checks:
-        if one.passed and any((one.change(name) or 0) < -threshold for name in FIGURES):
+        best_change = min(one.change(metric.name) or 0 for metric in METRICS)
+        if one.passed and best_change < -project.threshold_percent:
             note(f"{one.name} beats the baseline: --update-baseline holds it to the gain.")

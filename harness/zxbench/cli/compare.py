@@ -51,12 +51,11 @@ def compare(
     """Build variants of a program, and run them all on the same cases."""
     from zxbench.measure.compare import compare_variants, same_builds
     from zxbench.report import compare as report
-    from zxbench.report.outputs import save
+    from zxbench.report.outputs import Outputs
     from zxbench.report.terminal import print_json, progress, warn
     from zxbench.workload import Hardware, Variant
 
-    outputs = {"--csv": csv, "--markdown": markdown, "--html": html}
-    is_shown = measuring.stdout_is_free(as_json, outputs)
+    outputs = Outputs({"--csv": csv, "--markdown": markdown, "--html": html}, as_json=as_json)
     workload, usual_seed = select_program(config, solver, program)
     hardware = Hardware(contended=contended, rom=rom)
     plan = measuring.choose_cases(workload, given, cases, seed, usual_seed)
@@ -64,6 +63,7 @@ def compare(
         Variant(workload, settings, hardware)
         for settings in _settings(workload, vary or (), options, each_off)
     ]
+    outputs.protect_inputs()
     measuring.warn_of_builds(variants)
     for label, twin in same_builds(variants):
         warn(f"{label} builds to the same bytes as {twin}, so the option changes nothing here")
@@ -80,18 +80,18 @@ def compare(
         flags |= {"--contended": contended, "--rom": rom, "--case": case}
         return measuring.check_command(flags)
 
-    if is_shown:
+    if outputs.is_stdout_free:
         report.print_comparison(comparison, replay, by_case=by_case)
     for entry in comparison.entries if as_json else ():
         print_json(report.entry_record(entry, by_case=by_case))
-    if csv:
-        save(csv, report.comparison_csv(comparison, by_case=by_case))
-    if markdown:
-        save(markdown, report.comparison_markdown(comparison, replay, by_case=by_case))
+    outputs.save("--csv", lambda: report.comparison_csv(comparison, by_case=by_case))
+    outputs.save(
+        "--markdown", lambda: report.comparison_markdown(comparison, replay, by_case=by_case)
+    )
     if html:
         from zxbench.report.compare_page import comparison_page
 
-        save(html, comparison_page(comparison, replay, by_case=by_case))
+        outputs.save("--html", lambda: comparison_page(comparison, replay, by_case=by_case))
 
 
 def _settings(

@@ -42,16 +42,7 @@ def choose_cases(
         return plan_cases(workload, count, seed=usual_seed if seed is None else seed)
     if count is not None or seed is not None:
         raise InputError("--case names the cases; drop it, or --cases and --seed")
-    return Plan((), [workload.parse_case(text) for text in given])
-
-
-def stdout_is_free(as_json: bool, outputs: Mapping[str, Path | None]) -> bool:
-    """Whether the terminal report may be printed. Outputs that cannot be written are refused."""
-    from zxbench.report.outputs import STDOUT, check_outputs
-
-    outputs = {"--json": STDOUT if as_json else None, **outputs}
-    check_outputs(outputs)
-    return STDOUT not in outputs.values()
+    return Plan((), [workload.parse_case(text) for text in given], is_hand_picked=True)
 
 
 def warn_of_builds(variants: Iterable["Variant[Any, Any]"]) -> None:

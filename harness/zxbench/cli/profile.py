@@ -11,7 +11,7 @@ from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
     from zxbench.profile import Profile
-    from zxbench.program.launch import Launch, LoadedFile
+    from zxbench.program.launch import FileRun
     from zxbench.workload import Variant, Workload
 
 _CASES, _BASIC_CASES = 20, 1
@@ -53,28 +53,26 @@ def profile(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Show where the T-states go, by routine and by source line."""
-    from zxbench.machine import Spectrum
-    from zxbench.machine.timing import Clock
-    from zxbench.program.launch import LoadedFile
+    from zxbench.machine import Hardware
     from zxbench.report.callgrind import callgrind_text
-    from zxbench.report.outputs import save
+    from zxbench.report.outputs import Outputs
     from zxbench.report.profile import profile_record, show_profile
     from zxbench.report.terminal import print_json
     from zxbench.toolchains.sources import BuildFlags
-    from zxbench.workload import Hardware, Variant
+    from zxbench.workload import Variant
 
-    is_shown = measuring.stdout_is_free(as_json, {"--callgrind": callgrind})
+    outputs = Outputs({"--callgrind": callgrind}, as_json=as_json)
+    hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended)
     if file:
         _refuse(
             "is for a project or --solver, not for a FILE",
             {"--config": config, "--program": program, "--solver": solver, "--on": on},
             {"--option": options, "--cases": cases, "--seed": seed, "--case": case},
         )
-        spectrum = Spectrum(rom=rom, clock_mhz=clock, contended=contended)
         flags = BuildFlags(arguments.equates(equates), include_dirs or (), auto_local, braces)
-        loaded = LoadedFile(file, spectrum, flags)
-        launch = run.read_launch(loaded, call, registers, keys, stop_at, limit)
-        found, count, failure = _of_file(loaded, launch)
+        loaded = run.load(file, flags, hardware, call, registers, keys, stop_at, limit)
+        outputs.protect_inputs()
+        found, count, failure = _of_file(loaded)
     else:
         _refuse(
             "needs a FILE to profile",
@@ -84,9 +82,8 @@ def profile(
         )
         workload, usual_seed = _workload(config, solver, program, on)
         settings = arguments.assignments("--option", options)
-        variant = Variant(
-            workload, settings, Hardware(clock_mhz=clock, contended=contended, rom=rom)
-        )
+        variant = Variant(workload, settings, hardware)
+        outputs.protect_inputs()
         measuring.warn_of_builds([variant])
         if case:
             _refuse("picks random cases; drop it, or --case", {"--cases": cases, "--seed": seed})
@@ -96,11 +93,10 @@ def profile(
             chosen = list(workload.random_cases(wanted, usual_seed if seed is None else seed))
         found, count, failure = _of_cases(variant, chosen)
     if as_json:
-        print_json(profile_record(found, Clock(clock)) | {"cases": count})
-    elif is_shown:
-        show_profile(found, Clock(clock), count, top)
-    if callgrind:
-        save(callgrind, callgrind_text(found))
+        print_json(profile_record(found, hardware.clock) | {"cases": count})
+    elif outputs.is_stdout_free:
+        show_profile(found, hardware.clock, count, top)
+    outputs.save("--callgrind", lambda: callgrind_text(found))
     if failure:
         raise ProgramError(failure)
 
@@ -126,15 +122,14 @@ def _workload(
     return workload, seed
 
 
-def _of_file(loaded: "LoadedFile", launch: "Launch") -> "tuple[Profile, int, str | None]":
+def _of_file(loaded: "FileRun") -> "tuple[Profile, int, str | None]":
     from zxbench.profile import profile_file
     from zxbench.report.terminal import warn
 
-    for warning in loaded.built.warnings:
+    found, result = profile_file(loaded)
+    for warning in loaded.warnings(result):
         warn(warning)
-    found, result = profile_file(loaded, launch)
-    run.warn_of_contention(loaded, result)
-    return found, 1, loaded.failure(launch, result)
+    return found, 1, loaded.failure(result)
 
 
 def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile, int, str | None]":

@@ -9,8 +9,9 @@ from zxbench.cli import arguments
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
-    from zxbench.machine import Run, Spectrum
-    from zxbench.program.launch import Launch, LoadedFile
+    from zxbench.machine import Hardware, Run, Spectrum
+    from zxbench.program.launch import FileRun
+    from zxbench.toolchains.sources import BuildFlags
 
 Call = Annotated[
     str | None, Option(metavar="LABEL", help="The routine to call: a label or an address.")
@@ -47,72 +48,68 @@ def run(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Run a program once, and show its T-states, registers and screen."""
-    from zxbench.files import write_whole
-    from zxbench.machine import Ending, Spectrum
-    from zxbench.program.launch import LoadedFile
+    from zxbench.machine import Hardware
+    from zxbench.report.outputs import Outputs
     from zxbench.report.terminal import print_json, warn
     from zxbench.toolchains.sources import BuildFlags
 
     if png and png.suffix.lower() != ".png":
         raise InputError(f"--png {png}: the name must end in .png")
-    spectrum = Spectrum(rom=rom, clock_mhz=clock, contended=contended)
+    outputs = Outputs({"--png": png})
+    hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended)
     flags = BuildFlags(arguments.equates(equates), include_dirs or (), auto_local, braces)
-    loaded = LoadedFile(file, spectrum, flags)
-    for warning in loaded.built.warnings:
+    loaded = load(file, flags, hardware, call, registers, keys, stop_at, limit)
+    outputs.protect_inputs()
+    result, spectrum = loaded.run(), loaded.spectrum
+    warnings = loaded.warnings(result)
+    for warning in warnings:
         warn(warning)
-    launch = read_launch(loaded, call, registers, keys, stop_at, limit)
-    result = loaded.run(launch)
-    warn_of_contention(loaded, result)
-    if stop_at and result.ending is not Ending.STOPPED:
-        warn(f"the run ended without reaching {stop_at}")
-    if png:
-        write_whole(png, spectrum.screen_png())
+    outputs.save("--png", spectrum.screen_png)
     if as_json:
-        print_json(_record(spectrum, result))
+        print_json(_record(spectrum, result) | {"warnings": warnings})
     else:
         _show(spectrum, result)
-    if failure := loaded.failure(launch, result):
+    if failure := loaded.failure(result):
         raise ProgramError(failure)
 
 
-def read_launch(
-    loaded: "LoadedFile",
+def load(
+    file: Path,
+    flags: "BuildFlags",
+    hardware: "Hardware",
     call: str | None,
     registers: list[str] | None,
     keys: str,
     stop_at: str | None,
     limit: str | None,
-) -> "Launch":
-    """The flags that say how a file is started and stopped."""
+) -> "FileRun":
+    """Build a file, and read the flags that say how it is started and stopped."""
     from zxbench.machine.registers import check_overlaps, register_name
-    from zxbench.program.launch import Launch
+    from zxbench.program.launch import FileRun, Launch
+    from zxbench.report.terminal import warn
     from zxbench.spelling import whole_number
+    from zxbench.toolchains.sources import open_program
 
+    built = open_program(file, flags)
+    for warning in built.warnings:
+        warn(warning)
     values = {}
     given = arguments.assignments("--set", registers)
     check_overlaps(tuple(given))
     for name, text in given.items():
         number = whole_number(text)
-        values[register_name(name)] = loaded.built.address(text) if number is None else number
+        values[register_name(name)] = built.address(text) if number is None else number
     if "pc" in values:
         raise InputError("--set pc: use --call to say where to start")
-    return Launch(
-        call, values, keys.replace("\\n", "\n"), stop_at, _tstates(limit, loaded.spectrum)
-    )
+    launch = Launch(call, values, keys.replace("\\n", "\n"), stop_at, _tstates(limit, hardware))
+    return FileRun(file, built, launch, hardware)
 
 
-def warn_of_contention(loaded: "LoadedFile", result: "Run") -> None:
-    from zxbench.report.terminal import warn
-
-    if not loaded.spectrum.contended and (parts := loaded.contended_parts(result)):
-        warn(f"contended RAM holds the {' and the '.join(parts)}; --contended gives the true count")
-
-
-def _tstates(limit: str | None, spectrum: "Spectrum") -> int | None:
+def _tstates(limit: str | None, hardware: "Hardware") -> int | None:
     if limit is None:
         return None
     if limit.endswith("s"):
-        tstates = spectrum.clock.tstates(arguments.seconds("--limit", limit))
+        tstates = hardware.clock.tstates(arguments.seconds("--limit", limit))
     else:
         tstates = arguments.number("--limit", limit.replace(",", ""))
     if tstates < 1:

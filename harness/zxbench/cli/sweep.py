@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -51,6 +52,7 @@ def sweep(
 
     if status and (part or share or workers or cluster):
         raise InputError("--status runs nothing; drop --range, --share, --workers and --cluster")
+    outdated = None
     if status and results and not (config or solver or program or options):
         found = read_sweep(results)
     else:
@@ -62,7 +64,7 @@ def sweep(
         measuring.warn_of_builds([variant])
         path = results or Path(re.sub(r"[^\w.-]", "_", workload.name) + ".sweep.json")
         if status:
-            found = _saved(path, variant)
+            found, outdated = _saved(path, variant)
         else:
             with _watching(path) as watch:
                 found = run_sweep(
@@ -75,9 +77,9 @@ def sweep(
                     watch=watch,
                 )
     if as_json:
-        print_json(sweep_record(found))
+        print_json(sweep_record(found, outdated))
     else:
-        show_sweep(found)
+        show_sweep(found, outdated)
     if found.failures():
         raise Exit(ProgramError.exit_status)
 
@@ -99,21 +101,21 @@ def _percent(text: str) -> float:
         raise InputError(f"--share {text}: give a percentage, such as 1 or 0.5%") from None
 
 
-def _saved(path: Path, variant: "Variant[Any, Any]") -> "Sweep":
+def _saved(path: Path, variant: "Variant[Any, Any]") -> "tuple[Sweep, str | None]":
+    """With today's budget, and with how it is not of today's program, if it is not."""
     from zxbench.measure.sweep import Identity, read_sweep
     from zxbench.report.terminal import warn
 
     found = read_sweep(path)
     if difference := Identity.of(variant).difference(found.identity):
         warn(f"{path} was made with {difference}, so it does not describe this program")
-    return found
+    return replace(found, budget=variant.workload.budget), difference
 
 
 @contextmanager
 def _watching(path: Path) -> "Iterator[Callable[[Sweep, int], None]]":
     """Shows progress, and each kind of failure as soon as it is certain."""
     from zxbench.report.terminal import note, progress, warn
-    from zxbench.report.wording import visible
 
     advance: Callable[[float], None] | None = None
     total, told = 0, set[str]()
@@ -127,7 +129,7 @@ def _watching(path: Path) -> "Iterator[Callable[[Sweep, int], None]]":
         for gate, failure in sweep.failures().items():
             if left and gate not in told:
                 told.add(gate)
-                warn(visible(failure.message.partition("\n")[0]))
+                warn(failure.message.partition("\n")[0])
 
     try:
         with ExitStack() as bar:

@@ -3,9 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 
 from zxbench.errors import InputError, nearest_name
+
+MEMORY_SIZE, BANK_SIZE = 0x10000, 0x4000
+
+_BYTES = bytes, bytearray, memoryview
 
 
 @dataclass(frozen=True)
@@ -38,12 +43,39 @@ class Label:
 
 
 @dataclass(frozen=True)
+class Segment:
+    """Bytes that are loaded at one address."""
+
+    address: int
+    data: bytes
+    bank: int | None = None
+    """The RAM bank that they belong in; None is whichever is paged in there."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.address, Integral) or not isinstance(self.data, _BYTES):
+            raise InputError(
+                f"code is bytes at a whole address, not {self.data!r:.40} at {self.address!r:.40}"
+            )
+        if not 0 <= self.address <= MEMORY_SIZE - len(self.data):
+            raise InputError(
+                f"{len(self.data):,} bytes at address {self.address} do not fit in memory, "
+                f"which ends at {MEMORY_SIZE - 1}"
+            )
+
+    @property
+    def end(self) -> int:
+        return self.address + len(self.data)
+
+
+@dataclass(frozen=True)
 class Image:
-    """Assembled machine code."""
+    """Machine code: `code` at `origin`, and any further segments."""
 
     origin: int
     code: bytes
     _: KW_ONLY
+    bank: int | None = None
+    further_segments: tuple[Segment, ...] = ()
     entry: int | None = None
     """The address after END, if the source gives one."""
     symbols: Mapping[str, int] = field(default_factory=dict)
@@ -55,9 +87,14 @@ class Image:
     inputs: tuple[Path, ...] = field(default=(), compare=False)
     """The source, and the files that it brings in."""
 
+    @cached_property
+    def segments(self) -> tuple[Segment, ...]:
+        """In the order of loading. Code that cannot lie in memory is refused here."""
+        return Segment(self.origin, self.code, self.bank), *self.further_segments
+
     @property
     def end(self) -> int:
-        """The first address after the code."""
+        """The first address after `code`."""
         return self.origin + len(self.code)
 
     @property
@@ -72,6 +109,12 @@ class Image:
         near = nearest_name(symbol, self.symbols)
         hint = f"; did you mean {near!r}?" if near else ""
         raise InputError(f"the program has no global label {symbol!r}{hint}")
+
+    def byte_at(self, address: int) -> int | None:
+        for segment in reversed(self.segments):
+            if segment.address <= address < segment.end:
+                return segment.data[address - segment.address]
+        return None
 
     def span_at(self, address: int) -> Span | None:
         return self._spans_by_address.get(address)

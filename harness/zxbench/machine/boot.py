@@ -6,9 +6,8 @@ from typing import NamedTuple
 from zxbench.errors import InputError
 from zxbench.machine import rom, system
 from zxbench.machine.engine import Engine
-from zxbench.machine.keyboard import NO_KEYS, port_values
 from zxbench.machine.registers import Registers
-from zxbench.machine.timing import STOCK_FRAME
+from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.machine.z80_engine import Z80Engine
 from zxbench.toolchains.basic import tokenise_command
 
@@ -26,9 +25,8 @@ class Booted(NamedTuple):
 @lru_cache(maxsize=4)
 def boot(rom_image: bytes, name: str) -> Booted:
     """The machine as RANDOMIZE USR hands it to a routine just after switching on."""
-    engine = Z80Engine(STOCK_FRAME)
+    engine = Z80Engine(Clock())
     engine.memory[: len(rom_image)] = rom_image
-    engine.set_ports(port_values(NO_KEYS))
     engine.begin(Registers())
 
     def reaches(address: int) -> bool:

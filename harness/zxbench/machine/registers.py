@@ -77,7 +77,10 @@ _PARTS = (
 )
 REGISTER_NAMES = tuple(_PARTS)
 _MODE, _MODES = _PARTS["im"], range(3)
-AF, BC, PC, SP = (_PARTS[name].place for name in ("af", "bc", "pc", "sp"))
+HIGHEST_VALUES = {name: part.mask for name, part in _PARTS.items()} | {"im": _MODES[-1]}
+AF, BC, PC, SP, IX, ALT_BC, IR = (
+    _PARTS[name].place for name in ("af", "bc", "pc", "sp", "ix", "alt_bc", "ir")
+)
 
 
 def register_name(spelling: str) -> str:
@@ -87,6 +90,12 @@ def register_name(spelling: str) -> str:
     if name not in _PARTS:
         raise InputError(f"there is no register {spelling!r}; use {', '.join(_PARTS)}")
     return name
+
+
+def register_bits(name: str) -> tuple[int, int]:
+    """The index in Registers of the pair that holds a register, and the mask of its bits."""
+    part = _PARTS[name]
+    return part.place, part.mask << part.shift
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from zxbench.errors import InputError
 from zxbench.files import read_bytes
 from zxbench.machine.engine import ROM_SIZE
+from zxbench.machine.model import SPECTRUM_48K, Model
 
 RESET = 0x0000
 LOAD_BYTES = 0x0556
@@ -22,10 +23,10 @@ UNUSED = 0x3CF0
 FONT = 0x3D00
 
 
-def read_rom(path: str | PathLike[str] | None = None) -> bytes:
+def read_rom(path: str | PathLike[str] | None = None, model: Model = SPECTRUM_48K) -> bytes:
     """The user's ROM, or else the one that SkoolKit ships."""
     if path is None:
-        return (files("skoolkit") / "resources" / "48.rom").read_bytes()
+        return (files("skoolkit") / "resources" / model.rom).read_bytes()
     rom = read_bytes(Path(path), limit=1 << 20)
     if len(rom) != ROM_SIZE:
         raise InputError(f"{path}: a 48K ROM has {ROM_SIZE:,} bytes, and this has {len(rom):,}")

@@ -1,24 +1,37 @@
 """The contended engine. All that relies on SkoolKit's undocumented simulator is here."""
 
+from array import array
 from collections.abc import Sequence
-from types import SimpleNamespace
+from functools import cached_property
+from typing import Any
 
 import skoolkit
 from skoolkit import simutils
 
 from zxbench.errors import MissingToolError
-from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
+from zxbench.machine.engine import (
+    HALT,
+    LONGEST_INSTRUCTION,
+    MEMORY_SIZE,
+    ROM_SIZE,
+    Engine,
+    ParkingStops,
+)
+from zxbench.machine.ports import Ports
 from zxbench.machine.registers import Registers
-from zxbench.machine.timing import INTERRUPT_LENGTH, STOCK_FRAME
+from zxbench.machine.rehearsal import Rehearsal
+from zxbench.machine.timing import Clock
 
-# Where each field of Registers is kept: its high byte and its low byte, or all in one place.
-_PLACES = (
+_PC, _SP, _T, _IFF, _HALTED = simutils.PC, simutils.SP, simutils.T, simutils.IFF, simutils.HALT
+# Where each field of Registers is kept: its high byte and its low byte, or all in the second,
+# with the first in a spare slot that is always 0.
+_SLOTS = (
     (simutils.B, simutils.C),
     (simutils.D, simutils.E),
     (simutils.H, simutils.L),
     (simutils.A, simutils.F),
-    (None, simutils.PC),
-    (None, simutils.SP),
+    (simutils.SP2, _PC),
+    (simutils.SP2, _SP),
     (simutils.IXh, simutils.IXl),
     (simutils.IYh, simutils.IYl),
     (simutils.xB, simutils.xC),
@@ -26,105 +39,205 @@ _PLACES = (
     (simutils.xH, simutils.xL),
     (simutils.xA, simutils.xF),
     (simutils.I, simutils.R),
-    (None, simutils.IFF),
-    (None, simutils.IM),
+    (simutils.SP2, _IFF),
+    (simutils.SP2, simutils.IM),
 )
 _NOWHERE = -1
-_LONGEST_INSTRUCTION = 23
-"""In T-states, at the end of a frame, where nothing is contended."""
+_NO_STOPS: frozenset[int] = frozenset()
+_DEFERS_INTERRUPT = frozenset([0xFB, 0xDD, 0xFD, HALT])
+"""After EI, an idle prefix or HALT, the interrupt depends on which instruction ran last."""
+
+
+class _Tracer:
+    """The ports, as the simulator wants them."""
+
+    border = 0
+    """It insists on one, for drawing, which it is never asked to do."""
+
+    def __init__(self, ports: Ports) -> None:
+        self._ports = ports
+        self.has_rom_written = False
+
+    def read_port(self, _state: object, port: int) -> int:
+        return self._ports.read(port)
+
+    def write_port(self, state: Sequence[int], port: int, value: int, _offset: int) -> None:
+        self.has_rom_written |= state[_PC] < ROM_SIZE
+        self._ports.write(port, value)
 
 
 class ContendedEngine(Engine):
-    def __init__(self) -> None:
-        super().__init__(STOCK_FRAME)
+    def __init__(self, clock: Clock) -> None:
+        super().__init__(clock)
         if skoolkit.CCMIOSimulator is None:
             raise MissingToolError(
                 "contended timing needs SkoolKit's compiled simulator; "
                 "install a C compiler, then reinstall skoolkit"
             )
+        self._clock = clock
         self._cpu = simutils.from_memory(skoolkit.CCMIOSimulator, bytearray(MEMORY_SIZE))
         self._state = memoryview(self._cpu.registers)
-        self._previous_pc, self._is_waking = 0, False
-        self._ports = ports = SimpleNamespace(border=7, values=b"")
-
-        def write_port(_state: object, port: int, value: int, _offset: int) -> None:
-            if port % 2 == 0:
-                ports.border = value & 7
-
-        ports.read_port = lambda _state, port: ports.values[port]
-        ports.write_port = write_port
-        self._cpu.set_tracer(ports)
+        self._state_bytes = self._state.cast("B")
+        self._tracer = _Tracer(self.ports)
+        self._cpu.set_tracer(self._tracer)
         self.memory = memoryview(self._cpu.memory)
+        self._previous_pc, self._is_waking = 0, False
+        self._latest_stop, self._is_in_rom, self._halts_each_frame = _NOWHERE, False, False
+        """Guesses at what comes next, which change the host's time and nothing else."""
+        self._goal: tuple[int, frozenset[int]] = 0, _NO_STOPS
+        self._clear_until = 0
+        """Until then, a rehearsal has shown that there is nothing for the watcher to see."""
 
     @property
     def pc(self) -> int:
-        return int(self._state[simutils.PC])
+        return self._state[_PC]  # type: ignore[no-any-return]
 
     @property
     def sp(self) -> int:
-        return int(self._state[simutils.SP])
+        return self._state[_SP]  # type: ignore[no-any-return]
 
     @property
     def halted(self) -> bool:
         # The simulator leaves a HALT just before it takes the interrupt that ends it.
-        return bool(self._state[simutils.HALT]) or self._is_waking
+        return self._state[_HALTED] != 0 or self._is_waking
 
     def registers(self) -> Registers:
-        state = self._state
-        return Registers(
-            *(state[low] + (0 if high is None else state[high] << 8) for high, low in _PLACES)
-        )
+        state = self._state.tolist()
+        return tuple.__new__(Registers, [state[high] << 8 | state[low] for high, low in _SLOTS])
 
     def set_registers(self, state: Sequence[int]) -> None:
-        for (high, low), value in zip(_PLACES, state, strict=True):
-            if high is None:
-                self._state[low] = value
-            else:
-                self._state[high], self._state[low] = divmod(value, 256)
-        self._state[simutils.HALT], self._previous_pc, self._is_waking = 0, 0, False
+        slots = self._state
+        for (high, low), value in zip(_SLOTS, state, strict=True):
+            slots[high], slots[low] = (0, value) if high == simutils.SP2 else divmod(value, 256)
+        slots[_HALTED] = slots[simutils.MEMPTR] = 0
+        self._previous_pc, self._is_waking = 0, False
 
-    def set_ports(self, values: bytes) -> None:
-        self._ports.values = values
+    def mark_writes(self, addresses: range, marked: bool) -> None:
+        self._rehearsal.mark_writes(addresses, marked)
+
+    # Memory may have been changed since the last call, so each of these three rehearses anew.
+
+    def run(self, until: int, stops: frozenset[int]) -> bool:
+        self._goal, self._clear_until = (until, stops), 0
+        return super().run(until, stops)
+
+    def run_instruction(self) -> None:
+        self._goal, self._clear_until = (self.now + 1, _NO_STOPS), 0
+        self._run_instruction()
+
+    def trace(self, until: int, stops: frozenset[int]) -> "tuple[array[int], array[int]]":
+        start, positions, times = self.now, array("I"), array("I")
+        end = min(until, self.next_interrupt)
+        self._goal, self._clear_until = (end, stops), 0
+        while self.now < end and not self.is_at(stops):
+            if self.halted and positions:
+                self.run(end, stops)
+                times[-1] = self.now - start
+            else:
+                self._run_instruction()
+                positions.append(self.position)
+                times.append(self.now - start)
+        return positions, times
+
+    @cached_property
+    def _rehearsal(self) -> Rehearsal:
+        return Rehearsal(self._clock)
+
+    def _save_cpu(self) -> Any:
+        return bytes(self._state), bytes(self.memory), self._previous_pc, self._is_waking
+
+    def _restore_cpu(self, state: Any) -> None:
+        self._state_bytes[:], self.memory[:], self._previous_pc, self._is_waking = state
 
     def _run_undisturbed(self, until: int, stops: frozenset[int]) -> bool:
         if self.is_at(stops):
             return True
-        # Whether the interrupt is taken depends on the instruction before it, so those are
-        # stepped, as are the first after `begin`: see _run_instruction.
-        until = min(until, self.next_interrupt - _LONGEST_INSTRUCTION)
-        if not INTERRUPT_LENGTH <= self.now < until:
+        if self.watcher and not self.halted:
+            until = min(until, self._cleared())
+        # Stepping is slow, so it is kept for the edges of the frame: see _run_instruction.
+        if self.now < self._interrupt_length or until - self.now <= LONGEST_INSTRUCTION:
             self._run_instruction()
-            return False
-        # The simulator takes one stop, so go over the same stretch for each: the last run
-        # ends at the earliest arrival. A HALT at a stop is one arrival, not one every 4 T.
-        start = self.now, self.border, bytes(self._state), bytes(self.memory)
-        for stop in (stops - {self.pc} if self.halted else stops) or [_NOWHERE]:
-            self.now, self.border, self._state.cast("B")[:], self.memory[:] = start
-            self._simulate(stop, 0, until)
-            until = self.now
+        elif self.halted:
+            self._simulate(_NOWHERE, 0, min(until, self.next_interrupt - LONGEST_INSTRUCTION))
+        else:
+            self._run_stretch(until, stops)
         return self.is_at(stops)
 
+    def _run_stretch(self, until: int, stops: frozenset[int]) -> None:
+        """Run at full speed, and know at the end whether the last instruction matters."""
+        before, near_edge = self.save(), self.next_interrupt - LONGEST_INSTRUCTION
+        if self._halts_each_frame:
+            until = min(until, near_edge)
+        self._run_to_first_stop(until, stops, before)
+        self._previous_pc = 0
+        is_at_edge = self.now >= self.next_interrupt
+        if is_at_edge and (self.halted or self.memory[self.pc - 1] in _DEFERS_INTERRUPT):
+            self.restore(before)
+            self._run_to_first_stop(near_edge, stops, before)
+
+    def _run_to_first_stop(self, until: int, stops: frozenset[int], before: Any) -> None:
+        """The simulator takes one stop. It can list where it has been, at a third of its speed."""
+        if isinstance(stops, ParkingStops) and not self._is_in_rom:
+            self._tracer.has_rom_written = False
+            self._simulate(stops.exit, 0, until)
+            if (self.pc >= ROM_SIZE or self.pc == stops.exit) and not self._tracer.has_rom_written:
+                return
+            self.restore(before)
+        stop = self._latest_stop if self._latest_stop in stops else _NOWHERE
+        while True:
+            visited: set[int] = set()
+            self._simulate(stop, 0, until, visited)
+            if not (missed := visited & stops):
+                break
+            # Each attempt is shorter than the last, and so ends at an earlier stop.
+            stop = self._latest_stop = missed.pop()
+            self.restore(before)
+        self._is_in_rom = self.pc < ROM_SIZE and self.pc not in stops
+
+    def _cleared(self) -> int:
+        """The time until which the watcher has nothing to see."""
+        if self.watcher and self._clear_until <= self.now:
+            until, stops = self._goal
+            until = min(until, self.next_interrupt + self._interrupt_length)
+            self._clear_until = self._rehearsal.clear_until(self, self.watcher, until, stops)
+        return self._clear_until
+
     def _run_instruction(self) -> None:
-        self._previous_pc = self.pc
-        is_halt = self.memory[self.pc] == HALT
-        # At the top of the first frame the simulator's HALT would end for an interrupt that is
-        # over for us. Nothing is contended there, so let it believe that it is a little later.
-        skew = INTERRUPT_LENGTH if self.now < INTERRUPT_LENGTH else 0
-        self.now += skew
-        self._simulate(_NOWHERE, 1, 0)
-        self.now -= skew
-        self._is_waking = is_halt and not self._state[simutils.HALT]
+        try:
+            if self.watcher and not self.halted and self._cleared() <= self.now:
+                self._rehearsal.show_instruction(self, self.watcher)
+        finally:
+            self._previous_pc = pc = self._state[_PC]
+            is_halt = self.memory[pc] == HALT
+            # At the top of the first frame the simulator's HALT would end for an interrupt that
+            # is over for us. Nothing is contended there, so let it believe that it is later.
+            skew = self._interrupt_length if self.now < self._interrupt_length else 0
+            self.now += skew
+            self._simulate(_NOWHERE, 1, 0)
+            self.now -= skew
+            self._is_waking = is_halt and not self._state[_HALTED]
 
     def _take_interrupt(self) -> bool:
-        state = self._state
-        state[simutils.T] = self.now
-        if state[simutils.IFF]:
-            self._cpu.accept_interrupt(self._cpu.registers, self._cpu.memory, self._previous_pc)
-        taken = bool(state[simutils.T] > self.now)
-        self.now, self._is_waking = state[simutils.T], False
-        return taken
+        state, cpu = self._state, self._cpu
+        pc, sp, start = state[_PC], state[_SP], self.now
+        state[_T] = start
+        if state[_IFF]:
+            cpu.accept_interrupt(cpu.registers, cpu.memory, self._previous_pc)
+        self.now, self._halts_each_frame, self._is_waking = state[_T], self._is_waking, False
+        if self.now == start:
+            return False
+        if self.watcher:
+            self._clear_until = 0
+            for pushed in (1, 2):
+                self.watcher.note((sp - pushed) % MEMORY_SIZE, pc, sp)
+        return True
 
-    def _simulate(self, stop: int, most_instructions: int, until: int) -> None:
-        self._state[simutils.T], self._ports.border = self.now, self.border
-        self._cpu.trace(self.pc, stop, most_instructions, until, False, *[None] * 5)
-        self.now, self.border = self._state[simutils.T], self._ports.border
+    def _simulate(
+        self, stop: int, most_instructions: int, until: int, visited: set[int] | None = None
+    ) -> None:
+        state = self._state
+        state[_T] = self.now
+        self._cpu.trace(
+            None, stop, most_instructions, until, False, None, visited, None, None, None
+        )
+        self.now = state[_T]

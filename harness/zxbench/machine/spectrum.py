@@ -1,26 +1,28 @@
 """The parts of a 48K Spectrum, wired together."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any
 
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.tap import Block, program_blocks
-from zxbench.image import BasicProgram, Image
+from zxbench.image import BasicProgram, Image, Segment
 from zxbench.machine import editor, keyboard, screen, system
 from zxbench.machine import rom as rom_map
 from zxbench.machine.boot import USR_COMMAND, boot, caller_registers, resume_basic
-from zxbench.machine.engine import ROM_SIZE, Engine
-from zxbench.machine.probes import Probe
-from zxbench.machine.registers import AF, BC, PC, SP, Registers, assign
+from zxbench.machine.engine import ROM_SIZE, Engine, ParkingStops
+from zxbench.machine.hardware import Hardware
+from zxbench.machine.observers import ObservedRun, Observer
+from zxbench.machine.registers import AF, ALT_BC, BC, IR, IX, PC, SP, Registers, assign
 from zxbench.machine.run import Ending, Run
 from zxbench.machine.tape_deck import play_block, play_first_program
-from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ, Clock
-from zxbench.machine.typist import IDLE, Typing, Typist
+from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
+from zxbench.machine.typist import Typist
 from zxbench.machine.z80_engine import Z80Engine
+from zxbench.spelling import checked_whole
 
 _ENDINGS = {
     rom_map.UNUSED: Ending.RETURNED,
@@ -28,7 +30,8 @@ _ENDINGS = {
     rom_map.LOAD_BYTES: Ending.NEEDS_TAPE,
     rom_map.KEY_WAIT: Ending.NEEDS_KEY,
 }
-_STOPS = frozenset(_ENDINGS)
+_STOPS = ParkingStops(_ENDINGS)
+_STOPS.exit = rom_map.UNUSED
 _REPORT = Ending.REPORT  # Looking up an enum's member would slow a short call.
 _NO_STOPS: frozenset[int] = frozenset()
 _RETURN_ADDRESS = rom_map.UNUSED.to_bytes(2, "little")
@@ -37,11 +40,8 @@ _LOWEST_CLEAR = 0x5E00
 _PRINTER_BUFFER_END = 0x5C00
 
 
-class Snapshot(NamedTuple):
-    memory: bytes
-    registers: Registers
-    basic_is_running: bool = False
-    typing: Typing = IDLE
+SavedState = tuple[Any, ...]
+"""All of a Spectrum at one moment, but for its count of T-states and its observers."""
 
 
 class Spectrum:
@@ -53,36 +53,46 @@ class Spectrum:
         rom: str | PathLike[str] | None = None,
         clock_mhz: float = STOCK_MHZ,
         contended: bool = False,
+        hardware: Hardware | None = None,
     ) -> None:
-        self.clock = Clock(clock_mhz)
-        self.contended = contended
-        self.engine = _contended_engine(self.clock) if contended else Z80Engine(self.clock.frame)
+        """`hardware` stands for all the other keywords."""
+        self.hardware = hardware or Hardware(rom=rom, clock_mhz=clock_mhz, contended=contended)
+        self.clock, self.contended = self.hardware.clock, self.hardware.contended
+        self.engine = _engine_for(self.hardware)
         self.memory = self.engine.memory
-        self.probe: Probe | None = None
-        self._booted = boot(rom_map.read_rom(rom), str(rom))
+        self.tstates = 0
+        """All that was ever run, whoever asked for it. Nothing turns this clock back."""
+        self.observers: tuple[Observer, ...] = ()
+        self.unset_registers: Sequence[int] | None = None
+        """What a call finds in BC, DE, HL, AF, IX and the second set, in place of USR's."""
+        self._observed_run, self._typist = ObservedRun(self.engine), Typist()
         self._tape: deque[Block] = deque()
-        self.typist = Typist(self.engine)
-        self.reset()
+        self._stop_to_pass: int | None = None
+        booted = boot(self.hardware.read_rom(), str(self.hardware.rom))
+        self._has_basic, self._basic_is_running = booted.has_basic, False
+        self.memory[:], self._caller = booted.memory, booted.registers
+        self.engine.begin(booted.registers)
+        self._booted = self.save()
 
     def reset(self) -> None:
         """Back to the state just after booting."""
-        self.restore(Snapshot(self._booted.memory, self._booted.registers))
+        self.restore(self._booted)
 
-    def snapshot(self) -> Snapshot:
-        """The state between two calls or commands."""
-        registers = self.engine.registers() if self._basic_is_running else self._caller
-        return Snapshot(bytes(self.memory), registers, self._basic_is_running, self.typist.state())
+    def save(self) -> SavedState:
+        script, tape = self._typist.script, self._tape
+        return (
+            self.engine.save(),
+            self._caller,
+            self._basic_is_running,
+            self._stop_to_pass,
+            (tuple(script), tuple(tape)) if script or tape else None,
+        )
 
-    def restore(self, snapshot: Snapshot) -> None:
-        """Go back to a snapshot, with no tape."""
-        self.memory[:] = snapshot.memory
-        self._caller = snapshot.registers
-        self.engine.begin(snapshot.registers)
-        self.engine.border = 7
-        self._basic_is_running = snapshot.basic_is_running
-        self._stop_to_pass: int | None = None
-        self._tape.clear()
-        self.typist.restore(snapshot.typing)
+    def restore(self, state: SavedState) -> None:
+        engine, self._caller, self._basic_is_running, self._stop_to_pass, queues = state
+        self.engine.restore(engine)
+        if queues or self._typist.script or self._tape:
+            self._typist.script, self._tape = map(deque, queues or ((), ()))
 
     @property
     def caller(self) -> Registers:
@@ -91,20 +101,10 @@ class Spectrum:
 
     def load(self, image: Image) -> None:
         """Put machine code in memory, first moving the stack below it if it is in the way."""
-        if image.origin < ROM_SIZE:
-            raise InputError(
-                f"the code starts at {image.origin}, which is in the ROM; "
-                f"give it an ORG of {ROM_SIZE} or more"
-            )
-        if image.origin < self.caller.sp + 16 and image.end > self.caller.sp - _STACK_ROOM:
-            if image.origin > _LOWEST_CLEAR and self._booted.has_basic:
-                self._submit(f"CLEAR {image.origin - 1}: {USR_COMMAND}")
-                editor.reach(self.engine, rom_map.UNUSED)
-                self._leave_basic()
-            else:
-                self._leave_basic()
-                self._caller = self._caller._replace(sp=_PRINTER_BUFFER_END)
-        self.memory[image.origin : image.end] = image.code
+        for segment in image.segments:
+            self.hardware.model.check_fits(segment)
+            self._move_stack_from(segment)
+            self.memory[segment.address : segment.end] = segment.data
 
     def call(
         self,
@@ -119,11 +119,25 @@ class Spectrum:
 
         It starts `phase` T-states into a frame whose interrupt is over.
         """
+        self.begin_call(address, self.entry_registers(address), registers, phase)
+        return self.run(limit=limit, stop_at=stop_at)
+
+    def entry_registers(self, address: int) -> list[int]:
+        """What a call of this address starts with unless it is told otherwise."""
         if self._basic_is_running:
             self._leave_basic()
         state = list(self._caller)
-        # As from USR. Relocatable code finds itself by BC.
-        state[BC], state[AF] = address, state[AF] & 0xFF | address << 8 & 0xFF00
+        if unset := self.unset_registers:
+            state[:PC], state[IX], state[ALT_BC:IR] = unset[:4], unset[4], unset[5:]
+        else:
+            # As from USR. Relocatable code finds itself by BC.
+            state[BC], state[AF] = address, state[AF] & 0xFF | address << 8 & 0xFF00
+        return state
+
+    def begin_call(
+        self, address: int, state: list[int], registers: Mapping[str, int] | None, phase: int = 0
+    ) -> None:
+        """Get ready for `run`. `state` is left as the registers at the first instruction."""
         if registers:
             if "pc" in registers:
                 raise InputError("pc cannot be set: the routine to call says where to start")
@@ -139,32 +153,43 @@ class Spectrum:
         self.memory[top : top + 2] = _RETURN_ADDRESS
         self.engine.begin(state, phase)
         self._stop_to_pass = None
-        return self.run(limit=limit, stop_at=stop_at)
 
     def run(self, *, limit: int = DEFAULT_LIMIT, stop_at: int | None = None) -> Run:
         """Go on for at most `limit` T-states, plus the rest of the last instruction."""
         engine = self.engine
         start = engine.now
-        until = start + int(limit)  # It may be written as 1e6.
+        until = start + (limit if type(limit) is int else checked_whole("limit", limit))
         stops = _STOPS if stop_at is None else _STOPS | {stop_at}
         if self._stop_to_pass not in stops:
             self._stop_to_pass = None
-        advance = self._advance if self.typist.script or self.probe else engine.run
+        advance = self._advance if self.observers or self._typist.script else engine.run
         ending = None
-        while ending is None:
-            if advance(until, stops):
-                ending = self._serve_stop(engine.pc, stop_at)
-            elif engine.is_stuck:
-                ending = Ending.HALTED
-            elif engine.now >= until:
-                ending = Ending.LIMIT
+        try:
+            while ending is None:
+                if advance(until, stops):
+                    ending = self._serve_stop(engine.pc, stop_at)
+                elif engine.is_stuck:
+                    ending = Ending.HALTED
+                elif engine.now >= until:
+                    ending = Ending.LIMIT
+        finally:
+            self.tstates += engine.now - start
         report = system.report(self.memory) if ending is _REPORT else None
         return Run(ending, engine.now - start, engine.registers(), report)
 
     def enter(self, command: str, *, limit: int = DEFAULT_LIMIT, stop_at: int | None = None) -> Run:
         """Run a direct BASIC command. The count starts once the ROM has checked its syntax."""
-        self._submit(command)
+        self.submit(command)
         return self.run(limit=limit, stop_at=stop_at)
+
+    def submit(self, command: str) -> None:
+        """Give BASIC a direct command, ready for `run`."""
+        if not self._has_basic:
+            raise InputError("this ROM can run machine code only; BASIC needs Sinclair's 48K ROM")
+        if not self._basic_is_running:
+            resume_basic(self.engine, self._caller)
+        self._basic_is_running, self._stop_to_pass = True, None
+        editor.submit(self.engine, command)
 
     def load_tape(self, blocks: Iterable[Block]) -> None:
         """LOAD "" as far as the end of the first program, ready for `run`.
@@ -173,7 +198,7 @@ class Spectrum:
         """
         if isinstance(blocks, str | bytes | PathLike):
             raise InputError("load_tape takes blocks, such as those of read_tape(path)")
-        self._submit('LOAD ""')
+        self.submit('LOAD ""')
         self._tape = deque(blocks)
         play_first_program(self.engine, self._tape)
 
@@ -183,50 +208,58 @@ class Spectrum:
         editor.reach(self.engine, rom_map.REPORT)
         if not (report := system.report(self.memory)).startswith("0"):
             raise ProgramError(f"the BASIC program does not load: {report}")
-        self._submit("CLS")
+        self.submit("CLS")
         editor.reach(self.engine, rom_map.REPORT)
 
     @contextmanager
-    def probing(self, probe: Probe | None) -> Iterator[None]:
-        """Let a probe watch the runs that are made meanwhile."""
-        usual, self.probe = self.probe, probe
+    def observing(self, *observers: Observer) -> Iterator[None]:
+        """Let these watch the runs that are made meanwhile, as well as any that do already."""
+        usual, self.observers = self.observers, (*self.observers, *observers)
         try:
             yield
         finally:
-            self.probe = usual
+            self.observers = usual
+
+    @contextmanager
+    def off_the_record(self) -> Iterator[None]:
+        """For the bench's own runs, such as a diagnosis: they are not counted or observed."""
+        usual, self.observers = (self.observers, self.tstates), ()
+        try:
+            yield
+        finally:
+            self.observers, self.tstates = usual
 
     def type_keys(self, text: str) -> None:
         """Have the text typed during the coming runs. `{enter}`, `{symbol+p}` name keys."""
-        self.typist.add(text)
+        self._typist.add(text)
 
     def hold(self, *keys: str) -> None:
         """Keep these keys down, and release any others."""
-        self.typist.press(frozenset().union(*map(keyboard.chord, keys)))
+        self.engine.ports.keys = keyboard.port_values(frozenset().union(*map(keyboard.chord, keys)))
 
     @property
     def is_typing(self) -> bool:
-        return bool(self.typist.script)
+        return bool(self._typist.script)
 
     def screen_text(self) -> list[str]:
         """24 rows of 32 characters; U+FFFD stands for a cell that holds no character."""
         return screen.screen_text(self.memory)
 
     def screen_png(self, scale: int = 2) -> bytes:
-        return screen.screen_png(self.memory, self.engine.border, scale)
+        return screen.screen_png(self.memory, self.engine.ports.border, scale)
 
     def variables(self) -> dict[str, Any]:
         """BASIC's variables by lower-case name. An array is nested lists, under `a()`."""
         return system.variables(self.memory)
 
     def _advance(self, until: int, stops: frozenset[int]) -> bool:
-        if self.typist.script:
-            return self.typist.run(self._execute, until, stops)
-        return self._execute(until, stops)
-
-    def _execute(self, until: int, stops: frozenset[int]) -> bool:
-        if self.probe:
-            return self.probe.run(self.engine, until, stops)
-        return self.engine.run(until, stops)
+        observers = self.observers
+        if self._typist.script:
+            # A wait for a key is no ending while there are keys to come.
+            observers, stops = (*observers, self._typist), stops - {rom_map.KEY_WAIT}
+        if not observers:
+            return self.engine.run(until, stops)
+        return self._observed_run.run(observers, until, stops)
 
     def _serve_stop(self, address: int, stop_at: int | None) -> Ending | None:
         """Say why the run ends at this address, or else get past it."""
@@ -245,25 +278,29 @@ class Spectrum:
 
     def _pass_stop(self) -> None:
         interrupts = self.engine.interrupts
-        self._execute(self.engine.now + 1, _NO_STOPS)
+        self._advance(self.engine.now + 1, _NO_STOPS)
         if self.engine.interrupts == interrupts:
             self._stop_to_pass = None
+
+    def _move_stack_from(self, segment: Segment) -> None:
+        if segment.address >= self.caller.sp + 16 or segment.end <= self.caller.sp - _STACK_ROOM:
+            return
+        if segment.address > _LOWEST_CLEAR and self._has_basic:
+            self.submit(f"CLEAR {segment.address - 1}: {USR_COMMAND}")
+            editor.reach(self.engine, rom_map.UNUSED)
+            self._leave_basic()
+        else:
+            self._leave_basic()
+            self._caller = self._caller._replace(sp=_PRINTER_BUFFER_END)
 
     def _leave_basic(self) -> None:
         self._caller, self._basic_is_running = self.caller, False
 
-    def _submit(self, command: str) -> None:
-        if not self._booted.has_basic:
-            raise InputError("this ROM can run machine code only; BASIC needs Sinclair's 48K ROM")
-        if not self._basic_is_running:
-            resume_basic(self.engine, self._caller)
-        self._basic_is_running, self._stop_to_pass = True, None
-        editor.submit(self.engine, command)
 
-
-def _contended_engine(clock: Clock) -> Engine:
+def _engine_for(hardware: Hardware) -> Engine:
+    hardware.check()
+    if not hardware.contended:
+        return Z80Engine(hardware.clock)
     from zxbench.machine.skoolkit_engine import ContendedEngine
 
-    if clock.mhz != STOCK_MHZ:
-        raise InputError(f"contention is modelled at {STOCK_MHZ} MHz only; leave out the clock")
-    return ContendedEngine()
+    return ContendedEngine(hardware.clock)

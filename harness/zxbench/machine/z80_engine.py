@@ -7,11 +7,13 @@ import weakref
 from array import array
 from collections.abc import Callable, Sequence
 from itertools import takewhile
+from typing import Any
 
 import z80
 
-from zxbench.machine.engine import ROM_SIZE, Engine
+from zxbench.machine.engine import LONGEST_INSTRUCTION, ROM_SIZE, Engine
 from zxbench.machine.registers import PC, Registers
+from zxbench.machine.timing import Clock
 
 # The package's state is 44 bytes of CPU and then the memory. Its properties are slow and
 # incomplete, so we use the bytes. Writing the padding clears the HALT, EI and prefix flags.
@@ -27,12 +29,11 @@ _HALTED, _PREFIX = 41, 43
 _BREAKPOINT_EVENT = 1
 # Its tick counter wraps at 100,000.
 _LONGEST_BURST = 99_000
-_LONGEST_STEP = 23
 
 
 class Z80Engine(Engine):
-    def __init__(self, frame: int) -> None:
-        super().__init__(frame)
+    def __init__(self, clock: Clock) -> None:
+        super().__init__(clock)
         self._cpu = z80.Z80Machine()
         self._bytes = self._cpu.get_state_view()
         self._words = self._bytes[:_STATE_SIZE].cast("H")
@@ -40,9 +41,12 @@ class Z80Engine(Engine):
         self._stops: frozenset[int] = frozenset()
         # A view does not keep the package's machine alive, but one of this buffer does.
         self.memory = _view_that_keeps(self._cpu, self._bytes[_STATE_SIZE:])
-        self.watch_writes(None)
-        # The package never frees a machine whose callback leads back to it.
-        self._cpu.set_output_callback(_border_latch(weakref.ref(self)))
+        self._cpu.set_input_callback(self.ports.read)
+        self._cpu.set_output_callback(self.ports.write)
+        self._cpu.mark_addrs(0, ROM_SIZE, self._cpu.WRITE_MARK)
+        # BASIC writes to the ROM all the time: drop that with a function written in C.
+        self._cpu.set_write_callback(operator.is_)  # type: ignore[arg-type]
+        self._has_marks = False
 
     @property
     def pc(self) -> int:
@@ -65,46 +69,40 @@ class Z80Engine(Engine):
     def set_registers(self, state: Sequence[int]) -> None:
         _WRITE_STATE.pack_into(self._bytes, 0, *state[:-1], state[-2], state[-1])
 
-    def set_ports(self, values: bytes) -> None:
-        self._cpu.set_input_callback(values.__getitem__)
-
-    def watch_writes(self, on_write: Callable[[int, int], None] | None) -> None:
-        """Hand writes to the ROM and to marked addresses to `on_write`, which does any storing."""
-        self._cpu.unmark_addrs(ROM_SIZE, len(self.memory) - ROM_SIZE, self._cpu.WRITE_MARK)
-        self.mark_writes(range(ROM_SIZE), True)
-        # BASIC writes to the ROM all the time: drop that with a function written in C.
-        self._cpu.set_write_callback(on_write or operator.is_)  # type: ignore[arg-type]
-
     def mark_writes(self, addresses: range, marked: bool) -> None:
+        if not self._has_marks:
+            # The package never frees a machine whose callback leads back to it.
+            self._cpu.set_write_callback(_marked_write(weakref.ref(self)))
+            self._has_marks = True
         change = self._cpu.mark_addrs if marked else self._cpu.unmark_addrs
         change(addresses.start, len(addresses), self._cpu.WRITE_MARK)
 
-    def trace_undisturbed(
-        self, until: int, stops: frozenset[int]
-    ) -> "tuple[array[int], array[int]]":
-        """Run towards `until`, short of any interrupt or stop, a step at a time.
-
-        Gives PC + 65536 * SP after each step, and the T-states since the call.
-        A prefix is a step of its own. A HALT is one step, however long it lasts.
-        """
+    def trace(self, until: int, stops: frozenset[int]) -> "tuple[array[int], array[int]]":
         # Steps are twice as quick if they ignore stops, so a rehearsal finds where to end.
-        before, start = bytes(self._bytes), self.now
+        before, ports, start = bytes(self._bytes), self.ports.save(), self.now
         self._run_undisturbed(min(until, self.next_interrupt), stops)
         self._bytes[:] = before
+        self.ports.restore(ports)
         longs, step, state = self._longs, self._cpu.step_over_breakpoint, self._bytes[_TRACED]
         longs[_TICKS] = longs[_TICKS_TO_STOP] = 0
         trace = bytearray()
         while (left := self.now - start - longs[_TICKS]) > 0:
-            for _ in range(left // _LONGEST_STEP or 1):
+            for _ in range(left // LONGEST_INSTRUCTION or 1):
                 step()
                 trace += state
         rows = array("I", trace)
-        places, times = rows[::4], rows[3::4]
-        if places and self.halted:
-            waits = len(list(takewhile(places[-1].__eq__, reversed(places))))
-            del places[-waits:], times[-waits:-1]
-            places.append(self.pc | self.sp << 16)
-        return places, times
+        positions, times = rows[::4], rows[3::4]
+        if positions and self.halted:
+            waits = len(list(takewhile(positions[-1].__eq__, reversed(positions))))
+            del positions[-waits:], times[-waits:-1]
+            positions.append(self.position)
+        return positions, times
+
+    def _save_cpu(self) -> Any:
+        return bytes(self._bytes)
+
+    def _restore_cpu(self, state: Any) -> None:
+        self._bytes[:] = state
 
     def _run_undisturbed(self, until: int, stops: frozenset[int]) -> bool:
         if stops is not self._stops:
@@ -115,7 +113,7 @@ class Z80Engine(Engine):
         longs[_TICKS_TO_STOP] = left if left < _LONGEST_BURST else _LONGEST_BURST
         try:
             event = self._cpu.run()
-        finally:  # A write callback may raise.
+        finally:  # A watcher may raise.
             self.now += longs[_TICKS]
         if self._bytes[_PREFIX]:
             self._run_instruction()
@@ -130,10 +128,12 @@ class Z80Engine(Engine):
     def _run_instruction(self) -> None:
         longs = self._longs
         longs[_TICKS] = 0
-        self._cpu.step_over_breakpoint()
-        while self._bytes[_PREFIX]:
+        try:
             self._cpu.step_over_breakpoint()
-        self.now += longs[_TICKS]
+            while self._bytes[_PREFIX]:
+                self._cpu.step_over_breakpoint()
+        finally:
+            self.now += longs[_TICKS]
 
     def _take_interrupt(self) -> bool:
         self._longs[_TICKS] = 0
@@ -162,9 +162,12 @@ def _view_that_keeps(owner: object, view: memoryview) -> memoryview:
     return memoryview(buffer).cast("B")
 
 
-def _border_latch(engine: "weakref.ref[Z80Engine]") -> Callable[[int, int], None]:
-    def write_port(port: int, value: int) -> None:
-        if port % 2 == 0 and (alive := engine()):
-            alive.border = value & 7
+def _marked_write(reference: "weakref.ref[Z80Engine]") -> Callable[[int, int], None]:
+    def write(address: int, value: int) -> None:
+        if engine := reference():
+            if engine.watcher:
+                engine.watcher.note(address, engine._words[_PC_WORD], engine._words[_SP_WORD])
+            if address >= ROM_SIZE:
+                engine.memory[address] = value
 
-    return write_port
+    return write

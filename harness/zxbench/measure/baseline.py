@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 from zxbench.errors import InputError
 from zxbench.files import decode, read_bytes, write_whole
 from zxbench.formats.table import Table, shown
-from zxbench.machine.rom import read_rom
+from zxbench.measure.metrics import METRICS
 from zxbench.measure.results import Results
 
 VERSION = 1
-FIGURES = ("worst_tstates", "mean_tstates", "bytes", "not_optimal")
-"""In each, less is better."""
 
+_DIGEST_LENGTH = 16
 _MAX_BYTES = 16 * 1024 * 1024
 _REMEDY = "restore the file, or delete it and run `zxbench check --update-baseline`"
 
@@ -34,21 +33,19 @@ class Record(NamedTuple):
         variant, plan = results.variant, results.plan
         parts = plan.extremes, plan.sample
         texts = json.dumps([list(map(variant.workload.format_case, part)) for part in parts])
+        machine, seed = variant.hardware.fingerprint(), variant.workload.register_seed
         conditions = {
             "options": dict(variant.settings),
-            "contended": variant.hardware.contended,
-            "clock_mhz": variant.hardware.clock_mhz,
-            "rom": variant.hardware.rom and _digest(read_rom(variant.hardware.rom)),
+            "contended": machine.contended,
+            "clock_mhz": machine.clock_mhz,
+            "rom": variant.hardware.rom and machine.rom_sha256[:_DIGEST_LENGTH],
             "cases": len(plan.cases),
             "seed": plan.seed,
             "cases_digest": _digest(texts.encode()),
         }
-        figures = {
-            "worst_tstates": max(one.tstates for one in results.measurements),
-            "mean_tstates": round(results.mean_tstates or 0, 2),
-            "bytes": results.size or 0,
-            "not_optimal": len(results.near_misses),
-        }
+        if seed is not None:
+            conditions["register_seed"] = seed
+        figures = {metric.name: round(metric.of(results) or 0, 2) for metric in METRICS}
         return cls(conditions, figures)
 
     def mismatch(self, now: "Record") -> str | None:
@@ -103,11 +100,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _record(table: Table) -> Record:
     conditions, figures = table.table("conditions"), table.table("figures")
     conditions.get("options", dict)
-    for name in FIGURES:
+    names = [metric.name for metric in METRICS]
+    for name in names:
         if figures.amount(name) is None:
             raise figures.error(name, "it is missing")
-    return Record(conditions.content, {name: figures.content[name] for name in FIGURES})
+    return Record(conditions.content, {name: figures.content[name] for name in names})
 
 
 def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+    return hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]

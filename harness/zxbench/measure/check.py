@@ -1,16 +1,28 @@
 """Holds a program's results to right answers, to its budget and to its baseline."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 
-from zxbench.measure.baseline import FIGURES, Record, read_baseline
-from zxbench.measure.gates import ANSWERS, OPTIMAL_RATE, TITLES, Failure, bound_gates, precise
-from zxbench.measure.proof import Proof
+from zxbench.errors import InputError
+from zxbench.measure.baseline import Record, read_baseline
+from zxbench.measure.contention import contention_warning
+from zxbench.measure.gates import (
+    ANSWERS,
+    OPTIMAL_RATE,
+    Failure,
+    bound_gates,
+    precise,
+    untimed_gates,
+)
+from zxbench.measure.metrics import METRICS, NOT_OPTIMAL
+from zxbench.measure.proof import Proof, read_proof
 from zxbench.measure.results import MOST_BREAKDOWNS, Results
 
-BASELINE = "baseline"
+BASELINE, PROOF = "baseline", "proof"
 
 _SHOWN_FAULTS = 5
 _ADVICE = "use --update-baseline to accept this run, or --no-baseline"
@@ -26,6 +38,8 @@ class Check:
     baseline: Record | None = None
     """What they were compared with."""
     proof: Proof | None = None
+    warnings: Sequence[str] = ()
+    """What it could not vouch for, beside the lapses of its cases."""
 
     @property
     def name(self) -> str:
@@ -52,32 +66,51 @@ def check_results(
     *,
     baseline: str | PathLike[str] | Mapping[str, Record] | None = None,
     threshold_percent: float = 1.0,
+    workers: int | None = 1,
 ) -> Check:
-    """`baseline` is a file, or its records. With none, only answers and budget are tested."""
+    """`baseline` is a file, or its records. With none, only answers and budget are tested.
+
+    If the workload has a proof, its worst cases are run too, on `workers` processes.
+    """
+    check_threshold(threshold_percent)
     if isinstance(baseline, str | PathLike):
         baseline = read_baseline(Path(baseline))
+    workload = results.variant.workload
+    proof = None if results.plan.is_hand_picked else read_proof(results.variant)
+    recorded = results
+    if proof:
+        recorded = results.with_extremes(proof.worst_cases(workload), workers)
+        results = recorded.with_extremes(proof.failed_cases(workload), workers)
     gates = {ANSWERS: list(_wrong_answers(results))}
-    if any(one.broke_down for one in results.measurements):
-        return Check(results, gates)
-    gates |= _budget_gates(results)
-    record = Record.of(results)
-    if baseline is None:
-        return Check(results, gates, record)
-    earlier = baseline.get(results.variant.workload.name)
-    if earlier is None:
-        failures = [Failure(f"the baseline has no figures for this program; {_ADVICE}")]
-    elif mismatch := earlier.mismatch(record):
-        failures, earlier = [Failure(f"the baseline was made with {mismatch}; {_ADVICE}")], None
-    else:
-        failures = list(_regressions(results, record, earlier, threshold_percent))
-    return Check(results, gates | {BASELINE: failures}, record, earlier)
+    record = earlier = None
+    if not any(one.broke_down for one in results.measurements):
+        gates |= _budget_gates(results)
+        record = Record.of(recorded)
+        if baseline is not None:
+            earlier = baseline.get(workload.name)
+            gates[BASELINE] = list(_against_baseline(recorded, record, earlier, threshold_percent))
+            earlier = None if earlier and earlier.mismatch(record) else earlier
+    if proof and proof.difference is None:
+        gates[PROOF] = [
+            Failure(f"the sweep in {proof.file.name} fails: {failure.message}", failure.case)
+            for gate, failure in proof.failures(workload).items()
+            if not gates.get(gate)  # It has just failed here too, and once is enough.
+        ]
+    return Check(results, gates, record, earlier, proof, list(_warnings(results, proof)))
 
 
-def check_single_cases(results: Results) -> Check:
-    """For cases picked by hand, whose mean says nothing."""
-    check = check_results(results)
-    gates = {name: failures for name, failures in check.gates.items() if name != "mean_tstates"}
-    return Check(results, gates, check.record)
+def check_threshold(percent: float, name: str = "threshold_percent") -> None:
+    if not isinstance(percent, Real) or not 0 <= float(percent) < math.inf:
+        shown = f"{percent:g}" if isinstance(percent, float) else f"{percent!r:.40}"
+        raise InputError(f"{name} {shown}: give a percentage from 0 up")
+
+
+def _warnings(results: Results, proof: Proof | None) -> Iterator[str]:
+    workload = results.variant.workload
+    if workload.proof and not proof and not results.plan.is_hand_picked:
+        yield f"the proof {workload.proof} does not exist; make it with `zxbench sweep --results`"
+    if warning := contention_warning(results):
+        yield f"{workload.name}: {warning}"
 
 
 def _wrong_answers(results: Results) -> Iterator[Failure]:
@@ -94,10 +127,9 @@ def _wrong_answers(results: Results) -> Iterator[Failure]:
 
 def _budget_gates(results: Results) -> dict[str, list[Failure]]:
     budget = results.variant.workload.budget
-    case, worst = _slowest(results)
-    gates = bound_gates(
-        budget, worst=worst, mean=results.mean_tstates, size=results.size, slowest=case
-    )
+    with_means = not results.plan.is_hand_picked
+    gates = bound_gates(budget, results, _slowest_case(results), with_means=with_means)
+    gates |= untimed_gates(budget, results) if with_means else {}
     if budget.optimal_rate is not None:
         gates[OPTIMAL_RATE] = list(_shortfall(results, budget.optimal_rate))
     return gates
@@ -119,26 +151,27 @@ def _shortfall(results: Results, least: float) -> Iterator[Failure]:
         )
 
 
-def _regressions(
-    results: Results, record: Record, earlier: Record, threshold_percent: float
+def _against_baseline(
+    results: Results, record: Record, earlier: Record | None, threshold_percent: float
 ) -> Iterator[Failure]:
-    slowest = f"; slowest: {_slowest(results)[0]}"
-    missed = results.near_misses[:1]
-    endings = {
-        "worst_tstates": slowest,
-        "mean_tstates": slowest,
-        "not_optimal": "".join(f"; the first: {results.text_of(one)}" for one in missed),
-    }
-    for name in FIGURES:
-        now, then = record.figures[name], earlier.figures[name]
+    if earlier is None:
+        yield Failure(f"the baseline has no figures for this program; {_ADVICE}")
+        return
+    if mismatch := earlier.mismatch(record):
+        yield Failure(f"the baseline was made with {mismatch}; {_ADVICE}")
+        return
+    for metric in METRICS:
+        now, then = record.figures[metric.name], earlier.figures[metric.name]
         if 100 * (now - then) > threshold_percent * then:
             percent = f" ({(now - then) / then:+.2%})" if then else ""
+            ending = f"; slowest: {_slowest_case(results)}" if metric.is_time else ""
+            if metric is NOT_OPTIMAL:
+                ending = f"; the first: {results.text_of(results.near_misses[0])}"
             yield Failure(
-                f"{TITLES[name]}: up from {precise(then)} to {precise(now)}{percent}, "
-                f"past the threshold of {threshold_percent:g}%{endings.get(name, '')}"
+                f"{metric.title}: up from {precise(then)} to {precise(now)}{percent}, "
+                f"past the threshold of {threshold_percent:g}%{ending}"
             )
 
 
-def _slowest(results: Results) -> tuple[str, int]:
-    slowest = max(results.measurements, key=lambda one: one.tstates)
-    return results.text_of(slowest), slowest.tstates
+def _slowest_case(results: Results) -> str | None:
+    return results.text_of(results.slowest) if results.slowest else None

@@ -9,8 +9,8 @@ from typing import Any
 from zxbench.errors import InputError
 from zxbench.measure.results import Plan, Results, run_plan
 from zxbench.measure.statistics import Ratio, paired_ratio
+from zxbench.workload import Measurement, Variant
 from zxbench.workload.options import Option, Settings, settle
-from zxbench.workload.variant import Measurement, Variant
 from zxbench.workload.workload import Workload
 
 MOST_VARIANTS = 256

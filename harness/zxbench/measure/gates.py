@@ -2,15 +2,10 @@
 
 from dataclasses import dataclass
 
+from zxbench.measure.metrics import METRICS, Measured
 from zxbench.workload.workload import Budget
 
 ANSWERS, OPTIMAL_RATE = "answers", "optimal_rate"
-TITLES = {
-    "worst_tstates": "worst T-states",
-    "mean_tstates": "mean T-states",
-    "bytes": "bytes",
-    "not_optimal": "answers not optimal",
-}
 
 
 @dataclass(frozen=True)
@@ -21,20 +16,32 @@ class Failure:
 
 
 def bound_gates(
-    budget: Budget, *, worst: int | None, mean: float | None, size: int | None, slowest: str | None
+    budget: Budget, measured: Measured, slowest: str | None, *, with_means: bool
 ) -> dict[str, list[Failure]]:
     """The gates of time and size, for each figure that is known and has a bound."""
     gates = {}
-    for name, value, bound, ending, alone in (
-        ("worst_tstates", worst, budget.worst_tstates, f", in case {slowest}", slowest),
-        ("mean_tstates", mean, budget.mean_tstates, f"; slowest: {slowest}", None),
-        ("bytes", size, budget.bytes, "", None),
-    ):
-        if bound is not None and value is not None:
-            excess = f"{precise(value)} is {precise(value - bound)} over the budget of {bound:,}"
-            failure = Failure(f"{TITLES[name]}: {excess}{ending}", alone)
-            gates[name] = [failure] if value > bound else []
+    for metric in METRICS:
+        value, bound = metric.of(measured), metric.bound(budget)
+        if bound is None or value is None or (metric.is_mean and not with_means):
+            continue
+        excess = f"{precise(value)} is {precise(value - bound)} over the budget of {bound:,}"
+        if metric.is_mean:
+            failure = Failure(f"{metric.title}: {excess}; slowest: {slowest}")
+        elif metric.is_time:
+            failure = Failure(f"{metric.title}: {excess}, in case {slowest}", slowest)
+        else:
+            failure = Failure(f"{metric.title}: {excess}")
+        gates[metric.name] = [failure] if value > bound else []
     return gates
+
+
+def untimed_gates(budget: Budget, measured: Measured) -> dict[str, list[Failure]]:
+    """A budget of T-states cannot be passed by running nothing."""
+    failure = Failure(
+        "no case ran any Z80 code, so nothing was timed; `play` must call the program"
+    )
+    bounded = (one for one in METRICS if one.is_time and one.bound(budget) is not None)
+    return {one.name: [failure] for one in bounded if measured.max_tstates == 0}
 
 
 def precise(value: float) -> str:

@@ -1,16 +1,18 @@
 """Measures the cases of one variant on many cores."""
 
 import pickle
+import secrets
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.measure.executors import Executor
-from zxbench.workload.variant import Measurement, Variant
+from zxbench.workload import Measurement, Variant
+from zxbench.workload.variant import Footprint
 from zxbench.workload.workload import Case
 
 _ALONE_SECONDS = 0.2
@@ -24,6 +26,8 @@ class Recipe:
     """A variant, packed for other processes. It holds the built bytes, so they build nothing."""
 
     def __init__(self, variant: Variant[Any, Any]) -> None:
+        self._token = secrets.token_hex()
+        """A worker that outlives a command must not take the next one's variant for the same."""
         parts = (variant.workload, variant.settings, variant.hardware, variant.program.built)
         try:
             self._packed = pickle.dumps(parts)
@@ -35,48 +39,30 @@ class Recipe:
 
     def variant(self) -> Variant[Any, Any]:
         """This worker's own copy, which it keeps from job to job."""
-        if getattr(_worker, "packed", None) != self._packed:
+        if getattr(_worker, "token", None) != self._token:
             *parts, built = pickle.loads(self._packed)
-            _worker.variant, _worker.packed = Variant(*parts, built=built), self._packed
+            _worker.variant, _worker.token = Variant(*parts, built=built), self._token
         variant: Variant[Any, Any] = _worker.variant
         return variant
 
 
-class Footprint(NamedTuple):
-    """The bytes that a program has needed so far."""
-
-    size: int
-    stack_depth: int | None
-
-    @classmethod
-    def of(cls, variant: Variant[Any, Any]) -> "Footprint":
-        return cls(variant.size, variant.program.stack_depth)
-
-    def widest(self, other: "Footprint") -> "Footprint":
-        depths = [one.stack_depth for one in (self, other) if one.stack_depth is not None]
-        return Footprint(max(self.size, other.size), max(depths, default=None))
-
-
 class Measurements(Iterator[Measurement]):
-    """In the order of the cases. `size` and `stack_depth` are final once it is used up."""
+    """In the order of the cases. `footprint` is final once it is used up."""
 
     def __init__(
         self, variant: Variant[Case, Any], cases: Iterable[Case], executor: Executor
     ) -> None:
         self.variant = variant
-        self._elsewhere = Footprint.of(variant)
+        self._elsewhere = Footprint(0, None)
+        variant.forget_footprint()
         self._measurements = self._measure(iter(cases), executor)
 
     def __next__(self) -> Measurement:
         return next(self._measurements)
 
     @property
-    def size(self) -> int:
-        return self._elsewhere.widest(Footprint.of(self.variant)).size
-
-    @property
-    def stack_depth(self) -> int | None:
-        return self._elsewhere.widest(Footprint.of(self.variant)).stack_depth
+    def footprint(self) -> Footprint:
+        return self._elsewhere.widest(self.variant.footprint)
 
     def _measure(self, cases: Iterator[Any], executor: Executor) -> Iterator[Measurement]:
         start = time.monotonic()
@@ -106,4 +92,4 @@ def _measure_batch(
     recipe: Recipe, batch: tuple[int, Sequence[Any]]
 ) -> tuple[list[Measurement], Footprint]:
     variant = recipe.variant()
-    return [variant.measure(case) for case in batch[1]], Footprint.of(variant)
+    return [variant.measure(case) for case in batch[1]], variant.footprint

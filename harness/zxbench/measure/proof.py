@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zxbench.measure.results import Plan
-from zxbench.measure.sweep import Identity, Sweep, read_sweep
+from zxbench.measure.gates import Failure
+from zxbench.measure.sweep import Identity, Notable, Sweep, read_sweep
 from zxbench.workload.variant import Variant
 from zxbench.workload.workload import Workload
 
@@ -21,15 +21,26 @@ class Proof(NamedTuple):
         """How the sweep was not of today's variant, such as `a different build`."""
         return self.today.difference(self.sweep.identity)
 
-    def joined_to(self, plan: Plan, workload: Workload[Any, Any]) -> Plan:
-        """The plan with the sweep's worst cases among its extremes, if they are still cases."""
-        if self.sweep.identity.space_sha256 != self.today.space_sha256:
-            return plan
-        planned = set(map(workload.format_case, plan.cases))
+    def worst_cases(self, workload: Workload[Any, Any]) -> list[Any]:
+        """Those that count towards the figures of a check, and so towards its baseline."""
         tally = self.sweep.tally
-        worst = (*tally.slowest, *tally.first_faults[:1], *tally.worst_losses[:1])
-        texts = dict.fromkeys(one.case for one in worst if one.case not in planned)
-        return replace(plan, extremes=[*plan.extremes, *map(workload.parse_case, texts)])
+        return self._cases(
+            workload, *tally.slowest, *tally.first_faults[:1], *tally.worst_losses[:1]
+        )
+
+    def failed_cases(self, workload: Workload[Any, Any]) -> list[Any]:
+        """All that it lists and that would fail a check."""
+        tally = self.sweep.tally
+        losses = tally.worst_losses if workload.budget.optimal_rate == 1 else ()
+        return self._cases(workload, *tally.first_faults, *losses)
+
+    def failures(self, workload: Workload[Any, Any]) -> dict[str, Failure]:
+        """By gate, with today's budget. A sweep of something else proves nothing either way."""
+        return {} if self.difference else replace(self.sweep, budget=workload.budget).failures()
+
+    def _cases(self, workload: Workload[Any, Any], *listed: Notable) -> list[Any]:
+        are_still_cases = self.sweep.identity.space_sha256 == self.today.space_sha256
+        return [workload.parse_case(one.case) for one in listed if are_still_cases]
 
 
 def read_proof(variant: Variant[Any, Any]) -> Proof | None:

@@ -1,7 +1,6 @@
 """One variant's measurements over a list of cases, and the figures that follow from them."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean, median
@@ -10,7 +9,10 @@ from typing import Any
 from zxbench.errors import InputError
 from zxbench.measure.executors import local_executor
 from zxbench.measure.parallel import Measurements
-from zxbench.workload.variant import Measurement, Variant
+from zxbench.measure.statistics import rank
+from zxbench.workload import Measurement, Variant
+from zxbench.workload.measurement import count_lapses
+from zxbench.workload.variant import Footprint
 from zxbench.workload.workload import Workload
 
 MOST_BREAKDOWNS = 5
@@ -25,6 +27,8 @@ class Plan:
     sample: Sequence[Any]
     seed: int | None = None
     """None if the sample was not left to chance."""
+    is_hand_picked: bool = False
+    """The mean of such cases says nothing, and a check adds none to them."""
 
     @property
     def cases(self) -> list[Any]:
@@ -79,16 +83,28 @@ class Results:
     def median_tstates(self) -> float | None:
         return median(self.times) if self.times else None
 
-    def percentile(self, percent: int) -> int | None:
+    def percentile(self, percent: float) -> int | None:
         """The least time that this many in a hundred keep within."""
-        times = self.times
-        return times[math.ceil(len(times) * percent / 100) - 1] if times else None
+        covered = rank(percent, len(self.times))
+        return self.times[covered - 1] if self.times else None
 
-    @property
+    @cached_property
     def slowest(self) -> Measurement | None:
         """Of all the cases, the fixed ones too."""
         timed = (one for one in self.measurements if not one.broke_down)
         return max(timed, key=lambda one: one.tstates, default=None)
+
+    @property
+    def max_tstates(self) -> int | None:
+        return self.slowest.tstates if self.slowest else None
+
+    @property
+    def not_optimal(self) -> int:
+        return len(self.near_misses)
+
+    @property
+    def lapses(self) -> Mapping[str, int]:
+        return count_lapses(lapse for one in self.measurements for lapse in one.lapses)
 
     @property
     def faults(self) -> list[Measurement]:
@@ -133,6 +149,21 @@ class Results:
             advance(place + 1)
         return replace(self, measurements=measurements)
 
+    def with_extremes(self, cases: Iterable[Any], workers: int | None) -> "Results":
+        """The same with more fixed cases, of which those that are new are run now."""
+        plan, text_of = self.plan, self.variant.workload.format_case
+        planned = set(map(text_of, plan.cases))
+        new = [*{text_of(case): case for case in cases if text_of(case) not in planned}.values()]
+        if not new or self.size is None:
+            return self
+        more = run_plan(self.variant, Plan(new, ()), workers=workers)
+        plan = replace(plan, extremes=[*plan.extremes, *new])
+        extremes = [*self.measurements[: len(self.plan.extremes)], *more.measurements]
+        if more.size is None:
+            return Results(self.variant, plan, extremes, None, None)
+        both = Footprint(self.size, self.stack_depth).widest(Footprint(more.size, more.stack_depth))
+        return Results(self.variant, plan, [*extremes, *self.sample], *both)
+
     def _share(self, holds: Callable[[Measurement], bool]) -> float | None:
         return sum(map(holds, self.sample)) / len(self.sample) if self.sample else None
 
@@ -156,4 +187,4 @@ def run_plan(
             if breakdowns == MOST_BREAKDOWNS and len(done) < len(cases):
                 # The stack's depth would depend on how far ahead the workers had run.
                 return Results(variant, plan, done, None, None)
-    return Results(variant, plan, done, measurements.size, measurements.stack_depth)
+    return Results(variant, plan, done, *measurements.footprint)

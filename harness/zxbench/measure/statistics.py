@@ -1,9 +1,14 @@
 """How sure a comparison of two variants is."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Real
 
 import numpy as np
+
+from zxbench.errors import InputError
 
 _RESAMPLES = 2000
 _ENDS = (2.5, 97.5)
@@ -16,6 +21,14 @@ class Ratio:
     value: float
     low: float
     high: float
+
+
+def rank(percent: float, count: int) -> int:
+    """How many of `count` values a percentile must cover: at least one, so that 0 is the least."""
+    if not isinstance(percent, Real) or not 0 <= float(percent) <= 100:
+        raise InputError(f"a percentile is a number from 0 to 100, not {percent!r:.40}")
+    # As it was written, or 99.9% of 1,000 could come to a hair over 999.
+    return max(1, math.ceil(Fraction(str(float(percent))) * count / 100))
 
 
 def paired_ratio(pairs: Sequence[tuple[int, int]], *, is_sample: bool = True) -> Ratio | None:

@@ -8,8 +8,7 @@ from compte import optimal
 from compte.model import Search
 from compte.rules import Game as Game  # The command line names it, and may not import compte.
 from zxbench.errors import InputError
-from zxbench.machine.probes import Ticker
-from zxbench.machine.timing import Clock
+from zxbench.machine.observers import Ticker
 from zxbench.numbers_game.block import Outcome
 from zxbench.numbers_game.solvers import Solver
 from zxbench.numbers_game.workloads import (
@@ -50,7 +49,7 @@ class Solved:
     def seconds(self) -> float | None:
         if self.tstates is None or self.hardware is None:
             return None
-        return Clock(self.hardware.clock_mhz).seconds(self.tstates)
+        return self.hardware.clock.seconds(self.tstates)
 
     def as_dict(self) -> dict[str, Any]:
         answer = self.outcome.answer
@@ -118,7 +117,7 @@ class Solving:
         variant = self.variants[on]
         is_compared = PYTHON in self.platforms
         measure = variant.measure_counting if is_compared and on == Z80 else variant.measure
-        with variant.program.spectrum.probing(Ticker(tick) if tick else None):
+        with variant.program.spectrum.observing(*([Ticker(tick)] if tick else [])):
             measured = measure(game)
         outcome = measured.answer or Outcome(None)
         if measured.counts:

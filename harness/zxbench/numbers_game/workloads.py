@@ -20,6 +20,8 @@ from zxbench.program import Program
 from zxbench.toolchains.basic import tokenise, tokenise_text
 from zxbench.toolchains.sources import assemble_in_place
 from zxbench.workload import Budget, Option, Settings, Verdict, Workload
+from zxbench.workload.definition import Definition
+from zxbench.workload.imports import Sources, read_source
 from zxbench.workload.lazy import LazySequence
 
 TIME_LIMIT = 45.0
@@ -64,6 +66,9 @@ class SolverWorkload(Workload[Game, Outcome]):
 
     def judge(self, case: Game, answer: Outcome) -> Verdict:
         return judge(case, answer)
+
+    def definition(self) -> Definition:
+        return super().definition().plus(Definition(_judges()))
 
     def format_case(self, case: Game) -> str:
         return " ".join(map(str, (*case.tiles, case.target)))
@@ -137,7 +142,7 @@ class BasicSolver(SolverWorkload):
 
     def play(self, program: Program, case: Game) -> Outcome:
         tiles = "".join(f"LET t({n})={tile}: " for n, tile in enumerate(case.tiles, 1))
-        with program.spectrum.probing(None):  # Setting up is no part of the count.
+        with program.spectrum.off_the_record():  # Setting up is no part of the count.
             program.spectrum.enter(
                 f"GO SUB 9900: DIM t(6): {tiles}LET count={len(case.tiles)}: "
                 f"LET target={case.target}: LET limit={self.limit_frames}"
@@ -148,6 +153,13 @@ class BasicSolver(SolverWorkload):
         steps = tuple(Step(_whole(a), chr(int(o)), _whole(b), _whole(r)) for a, o, b, r in rows)
         answer = Answer(_whole(found["value"]), steps) if found["value"] else None
         return Outcome(answer, found["status"] != Status.TIMED_OUT, _whole(found["ops"]))
+
+
+@cache
+def _judges() -> Sources:
+    folder = Path(optimal.__file__).parent
+    files = (folder / f"{name}.py" for name in ("rules", "referee", "optimal", "_tables"))
+    return {file: read_source(file) for file in files}
 
 
 def _whole(number: float) -> int:

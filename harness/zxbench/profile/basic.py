@@ -1,11 +1,11 @@
-"""A probe that times BASIC by line and by subroutine. Between lines it runs at full speed."""
+"""An observer that times BASIC by line and by subroutine. Between lines it runs at full speed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from zxbench.image import SourceLine
 from zxbench.machine.engine import Engine
-from zxbench.machine.probes import Probe
+from zxbench.machine.observers import Observer
 from zxbench.machine.system import PPC, word
 from zxbench.profile.results import Line, Profile
 from zxbench.profile.stack import CallStack
@@ -18,36 +18,40 @@ _GO_SUB_SIZE = 3
 _COMMAND, _MAIN = 0xFFFE, -1
 
 
-class BasicProfiler:
-    def __init__(self, sources: Mapping[int, SourceLine], inner: Probe | None = None) -> None:
-        """`inner` watches the same run."""
-        self._sources, self._inner = sources, inner
+class BasicProfiler(Observer):
+    addresses = _NEW_LINE
+
+    def __init__(self, sources: Mapping[int, SourceLine]) -> None:
+        self._sources = sources
         self._stack = CallStack()
         self._total = self._level = 0
         self._line = _COMMAND
-        self._left_at: int | None = None
+        self._counted_until: int | None = None
         self._is_interrupted = False
         """The start of this line was noted, and will be met again after an interrupt."""
         self._passes: Counter[int] = Counter()
         self._tstates: Counter[tuple[int, int]] = Counter()
         """By subroutine and line."""
 
-    def run(self, engine: Engine, until: int, stops: frozenset[int]) -> bool:
-        if engine.now != self._left_at:
+    def resume(self, engine: Engine) -> None:
+        if engine.now != self._counted_until:
             self._stack.start(_MAIN, self._total)
-            self._is_interrupted = False
+            self._counted_until, self._is_interrupted = engine.now, False
             self._line, self._level = _COMMAND, word(engine.memory, _ERR_SP)
-        all_stops = stops | _NEW_LINE
-        while self._advance(engine, until, all_stops) and not engine.is_at(stops):
-            if engine.now >= until:
-                break
-            interrupts = engine.interrupts
-            if not self._is_interrupted:
-                self._enter(word(engine.memory, PPC), word(engine.memory, _ERR_SP))
-            self._advance(engine, engine.now + 1, stops)
-            self._is_interrupted = engine.interrupts != interrupts
-        self._left_at = engine.now
-        return engine.is_at(stops)
+
+    def pause(self, engine: Engine) -> None:
+        tstates, self._counted_until = engine.now - (self._counted_until or 0), engine.now
+        self._total += tstates
+        self._tstates[self._stack.running, self._line] += tstates
+
+    def reached(self, engine: Engine, address: int) -> None:
+        self.pause(engine)
+        if not self._is_interrupted:
+            self._enter(word(engine.memory, PPC), word(engine.memory, _ERR_SP))
+        self._is_interrupted = True
+
+    def before(self, engine: Engine, address: int) -> None:
+        self._is_interrupted = False
 
     def fill(self, profile: Profile) -> None:
         self._stack.finish(self._total)
@@ -62,13 +66,6 @@ class BasicProfiler:
             Line(self._sources.get(line), self._text(line), tstates, self._passes[line])
             for line, tstates in by_line.most_common()
         ]
-
-    def _advance(self, engine: Engine, until: int, stops: frozenset[int]) -> bool:
-        start = engine.now
-        at_stop = self._inner.run(engine, until, stops) if self._inner else engine.run(until, stops)
-        self._total += engine.now - start
-        self._tstates[self._stack.running, self._line] += engine.now - start
-        return at_stop
 
     def _enter(self, line: int, level: int) -> None:
         if level == self._level - _GO_SUB_SIZE:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from zxbench.image import Image, Span
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
@@ -35,16 +35,14 @@ _ROM_NAMES = {
 
 
 class Layout:
-    def __init__(self, images: Sequence[Image]) -> None:
+    def __init__(self, image: Image) -> None:
         self.regions = [ROM] * ROM_SIZE + [NO_SOURCE] * (MEMORY_SIZE - ROM_SIZE)
         """For each address, where its routine starts; or ROM, or NO_SOURCE."""
         self._spans: list[Span | None] = [None] * MEMORY_SIZE
-        self._names: dict[int, str] = {}
-        for image in images:
-            for span, start in _routine_starts(image):
-                where = slice(span.address, span.address + span.size)
-                self.regions[where], self._spans[where] = [start] * span.size, [span] * span.size
-            self._names |= _label_names(image)
+        self._names = _label_names(image)
+        for span, start in _routine_starts(image):
+            where = slice(span.address, span.address + span.size)
+            self.regions[where], self._spans[where] = [start] * span.size, [span] * span.size
 
     def span_at(self, address: int) -> Span | None:
         return self._spans[address]

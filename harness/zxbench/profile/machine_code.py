@@ -1,7 +1,6 @@
 """Turns the T-states of each address into those of source lines and routines."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 from zxbench.image import Image, SourceLine
 from zxbench.machine.engine import ROM_SIZE
@@ -15,8 +14,8 @@ _LONGEST_INSTRUCTION = 4
 
 
 class CodeProfiler(Tracer):
-    def __init__(self, images: Sequence[Image]) -> None:
-        self._layout = Layout(images)
+    def __init__(self, image: Image) -> None:
+        self._layout = Layout(image)
         super().__init__(self._layout)
 
     def fill(self, profile: Profile, memory: memoryview) -> None:

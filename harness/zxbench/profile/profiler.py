@@ -1,17 +1,18 @@
-"""Picks the probes that suit a program, and profiles its runs."""
+"""Picks the observers that suit a program, and profiles its runs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from zxbench.errors import InputError
-from zxbench.formats.tap import FileKind, read_tape, tape_files
+from zxbench.formats.tap import FileKind, tape_files
 from zxbench.image import BasicProgram, Image, SourceLine
 from zxbench.machine import Run, Spectrum
+from zxbench.machine.observers import Observer
 from zxbench.profile.basic import BasicProfiler
 from zxbench.profile.machine_code import CodeProfiler
 from zxbench.profile.results import Profile
 from zxbench.program import Program
-from zxbench.program.launch import Launch, LoadedFile
+from zxbench.program.launch import FileRun
 from zxbench.toolchains.basic import list_program
 
 
@@ -20,27 +21,29 @@ def profiling(program: Program) -> Iterator[Profile]:
     """Profile all that the program runs within the block. The result is filled in at its end."""
     built = program.built
     lines = built.lines if isinstance(built, BasicProgram) else None
-    probes = _Probes([built] if isinstance(built, Image) else [], lines)
+    observers = _Observers(built if isinstance(built, Image) else None, lines)
     profile = Profile()
-    with program.spectrum.probing(probes.outermost):
+    with program.spectrum.observing(*observers):
         yield profile
-    probes.fill(profile, program.spectrum)
+    observers.fill(profile, program.spectrum)
 
 
-def profile_file(loaded: LoadedFile, launch: Launch) -> tuple[Profile, Run]:
+def profile_file(file: FileRun) -> tuple[Profile, Run]:
     """Run a file once. A tape with BASIC and code gives the one's lines, the other's routines."""
-    probes = _Probes(loaded.built.images, _basic_lines(loaded) if launch.call is None else None)
+    observers = _Observers(file.built.image, None if file.is_call else _basic_lines(file))
     profile = Profile()
-    run = loaded.run(launch, probes.outermost)
-    probes.fill(profile, loaded.spectrum)
+    run = file.run(*observers)
+    observers.fill(profile, file.spectrum)
     return profile, run
 
 
-class _Probes:
-    def __init__(self, images: Sequence[Image], lines: Mapping[int, SourceLine] | None) -> None:
-        self._code = CodeProfiler(images) if images else None
-        self._basic = None if lines is None else BasicProfiler(lines, self._code)
-        self.outermost = self._basic or self._code
+class _Observers:
+    def __init__(self, image: Image | None, lines: Mapping[int, SourceLine] | None) -> None:
+        self._code = CodeProfiler(image) if image else None
+        self._basic = None if lines is None else BasicProfiler(lines)
+
+    def __iter__(self) -> Iterator[Observer]:
+        return (one for one in (self._code, self._basic) if one)
 
     def fill(self, profile: Profile, spectrum: Spectrum) -> None:
         profile.contended = spectrum.contended
@@ -52,16 +55,16 @@ class _Probes:
         profile.routines = routines or profile.routines
 
 
-def _basic_lines(loaded: LoadedFile) -> Mapping[int, SourceLine] | None:
+def _basic_lines(file: FileRun) -> Mapping[int, SourceLine]:
     """A tape's lines are placed by their own numbers."""
-    if loaded.path.suffix.lower() != ".tap":
-        return loaded.built.program.lines if loaded.built.program else None
-    programs = [f for f in tape_files(read_tape(loaded.path)) if f.kind == FileKind.PROGRAM]
+    if file.built.program:
+        return file.built.program.lines
+    programs = [one for one in tape_files(file.built.tape) if one.kind == FileKind.PROGRAM]
     if len(programs) != 1:
-        return {} if programs else None  # With several, a number does not tell the text.
+        return {}  # With several, a number does not tell the text.
     try:
         listing = list_program(programs[0].data).splitlines()
     except InputError:
         return {}
     numbered = {int(text.split()[0]): text for text in listing}
-    return {number: SourceLine(str(loaded.path), number, text) for number, text in numbered.items()}
+    return {number: SourceLine(str(file.path), number, text) for number, text in numbered.items()}

@@ -1,4 +1,4 @@
-"""A probe that follows machine code through every instruction."""
+"""An observer that follows machine code through every instruction."""
 
 from array import array
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zxbench.machine.engine import MEMORY_SIZE, Engine
-from zxbench.machine.z80_engine import Z80Engine
+from zxbench.machine.observers import Observer
 from zxbench.profile import opcodes
 from zxbench.profile.layout import Layout
 from zxbench.profile.stack import CallStack
@@ -27,8 +27,10 @@ _MOVES_STACK = _table(opcodes.STACK_MOVERS)
 _IS_PREFIX = _table(opcodes.INDEX_PREFIXES)
 
 
-class Tracer:
+class Tracer(Observer):
     """Steps are recorded a frame at a time, and only the turns among them cost Python time."""
+
+    follows_steps = True
 
     def __init__(self, layout: Layout) -> None:
         self.stack = CallStack()
@@ -40,28 +42,26 @@ class Tracer:
         self._region_table = np.array(layout.regions)
         self._left_at: tuple[int, int] | None = None
 
-    def run(self, engine: Engine, until: int, stops: frozenset[int]) -> bool:
-        self._catch_up(engine)
-        while engine.now < until and not engine.is_at(stops):
-            pc, sp, start, was_halted = engine.pc, engine.sp, engine.now, engine.halted
-            if start < engine.next_interrupt:
-                places, times = _trace(engine, until, stops)
-                self._digest(engine, array("I", [pc | sp << 16]) + places, times)
-            elif engine.step():
-                self._note_step(engine, pc, sp, engine.now - start)
-            else:
-                self._call(pc, engine.pc, engine.sp, self.total)
-                self._charge(engine.pc, engine.now - start)
-                continue
-            if was_halted:
-                self.passes[pc] -= 1
-            if engine.is_stuck and engine.now >= engine.next_interrupt:
-                self._idle(engine, until, stops)
-                break
-        self._left_at = engine.now, engine.pc
-        return engine.is_at(stops)
+    def stepped(
+        self, engine: Engine, positions: "array[int]", times: "array[int]", was_halted: bool
+    ) -> None:
+        pc = positions[0] & 0xFFFF
+        # Single steps, such as those around an interrupt, mostly are not worth calling numpy for.
+        if len(times) > 1 or engine.memory[pc] in _MAY_TURN or self._has_left(pc, engine.pc):
+            self._digest(engine, positions, times)
+        else:
+            self._charge(pc, times[0])
+            self.passes[pc] += 1
+        self.passes[pc] -= was_halted
 
-    def _catch_up(self, engine: Engine) -> None:
+    def interrupted(self, engine: Engine, address: int, tstates: int) -> None:
+        self._call(address, engine.pc, engine.sp, self.total)
+        self._charge(engine.pc, tstates)
+
+    def pause(self, engine: Engine) -> None:
+        self._left_at = engine.now, engine.pc
+
+    def resume(self, engine: Engine) -> None:
         """Between runs the bench may have made a new call, or stood in for a ROM routine."""
         pc = engine.pc
         if self._left_at is None or self._left_at[0] != engine.now:
@@ -69,27 +69,16 @@ class Tracer:
         elif self._left_at[1] != pc:
             self._turn(self._left_at[1], pc, engine.sp, self.total)
 
-    def _note_step(self, engine: Engine, pc: int, sp: int, tstates: int) -> None:
-        """One of those around an interrupt, which mostly are not worth calling numpy for."""
-        if engine.memory[pc] in _MAY_TURN or self._regions[pc] != self._regions[engine.pc]:
-            self._digest(engine, array("I", [pc | sp << 16, _place(engine)]), array("I", [tstates]))
-        else:
-            self._charge(pc, tstates)
-            self.passes[pc] += 1
-
-    def _idle(self, engine: Engine, until: int, stops: frozenset[int]) -> None:
-        """The engine knows when to give up on a HALT that cannot end."""
-        start = engine.now
-        engine.run(until, stops)
-        self._charge(engine.pc, engine.now - start)
+    def _has_left(self, pc: int, next_pc: int) -> bool:
+        return self._regions[pc] != self._regions[next_pc]
 
     def _charge(self, address: int, tstates: int) -> None:
         self.tstates[address] += tstates
         self.total += tstates
 
-    def _digest(self, engine: Engine, places: "array[int]", times: "array[int]") -> None:
-        """`places` holds PC + 65536 * SP before the first step, and after each."""
-        both, ends = np.array(places, np.int64), np.array(times, np.int64)
+    def _digest(self, engine: Engine, positions: "array[int]", times: "array[int]") -> None:
+        """`positions` holds PC + 65536 * SP before the first step, and after each."""
+        both, ends = np.array(positions, np.int64), np.array(times, np.int64)
         pcs, sps = both & 0xFFFF, both >> 16
         sites, costs = pcs[:-1], ends.copy()
         costs[1:] -= ends[:-1]
@@ -129,23 +118,3 @@ class Tracer:
 
     def _routine_at(self, pc: int) -> int:
         return pc if self._regions[pc] < 0 else self._regions[pc]
-
-
-def _place(engine: Engine) -> int:
-    return engine.pc | engine.sp << 16
-
-
-def _trace(engine: Engine, until: int, stops: frozenset[int]) -> "tuple[array[int], array[int]]":
-    if isinstance(engine, Z80Engine):
-        return engine.trace_undisturbed(until, stops)
-    start, places, times = engine.now, array("I"), array("I")
-    end = min(until, engine.next_interrupt)
-    while engine.now < end and not engine.is_at(stops):
-        if engine.halted and places:
-            engine.run(end, stops)
-            times[-1] = engine.now - start
-        else:
-            engine.step()
-            places.append(_place(engine))
-            times.append(engine.now - start)
-    return places, times

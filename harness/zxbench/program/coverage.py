@@ -4,34 +4,22 @@ from pathlib import Path
 
 from zxbench.image import Image
 from zxbench.machine.engine import Engine
+from zxbench.machine.observers import Observer
 from zxbench.toolchains.pasmo import SNIPPET
 
 Lines = dict[str, dict[int, bool]]
 """For each file, whether each line has run."""
 
 
-class Coverage:
-    """A probe with a breakpoint on each instruction that has not run yet."""
+class Coverage(Observer):
+    """Watches each instruction until it has run once."""
 
     def __init__(self, image: Image) -> None:
         self._spans = [span for span in image.spans if span.is_code]
-        self._unseen = frozenset(span.address for span in self._spans)
-        self._stops: frozenset[int] | None = None
-        self._all_stops = self._unseen
+        self.addresses = frozenset(span.address for span in self._spans)
 
-    def run(self, engine: Engine, until: int, stops: frozenset[int]) -> bool:
-        if stops is not self._stops:
-            self._stops, self._all_stops = stops, stops | self._unseen
-        while engine.run(until, self._all_stops):
-            address = engine.pc
-            if address in stops:
-                return True
-            if engine.now >= until:
-                break
-            if engine.step():
-                self._unseen -= {address}
-                self._all_stops = stops | self._unseen
-        return False
+    def before(self, engine: Engine, address: int) -> None:
+        self.addresses -= {address}
 
     def lines(self) -> Lines:
         """The lines that hold code, or a macro call that does. Snippets have no file to list."""
@@ -39,7 +27,9 @@ class Coverage:
         for span in self._spans:
             for line in (*span.expanded_from, span.line):
                 if line.file != SNIPPET:
-                    merge_lines(named, {line.file: {line.number: span.address not in self._unseen}})
+                    merge_lines(
+                        named, {line.file: {line.number: span.address not in self.addresses}}
+                    )
         files: Lines = {}
         for file, lines in named.items():
             merge_lines(files, {str(Path(file).resolve()): lines})

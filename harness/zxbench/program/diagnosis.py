@@ -1,60 +1,82 @@
-"""Explains a failed call. Runs are repeatable, so it is made again under a closer watch."""
+"""Explains a failed call. Runs are repeatable, so parts are run again under a closer watch."""
 
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from zxbench.image import BasicProgram, Image, SourceLine
-from zxbench.machine import Ending, Run, Spectrum, rom
+from zxbench.image import Image
+from zxbench.machine import Ending, Spectrum, rom
 from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
-from zxbench.machine.probes import Probe
-from zxbench.machine.system import PPC, word
+from zxbench.machine.observers import Observer
+from zxbench.machine.spectrum import SavedState
+from zxbench.machine.system import word
 from zxbench.machine.z80_engine import disassemble
-from zxbench.program.writes import BadWriteError
+from zxbench.program.guards import unbalanced
 
 _SHOWN_INSTRUCTIONS = 6
 _STEPPED_TSTATES = 2_000
 _NOP, _RET = 0x00, 0xC9
 _RETURNS = frozenset([_RET, *range(0xC0, 0x100, 8)])
+_CONDITIONS = ("zero", "carry", "overflow", "sign")
+"""What a conditional RET tests, by bits 4 and 5 of its opcode. Bit 3 is the value that it wants."""
 _CALLS = frozenset([0xCD, *range(0xC4, 0x100, 8)])
 _RESTARTS = frozenset(range(0xC7, 0x100, 8))
 
 
-def is_good_report(run: Run) -> bool:
-    """BASIC ended with OK or with a STOP statement."""
-    return run.report is not None and run.report.startswith(("0", "9"))
+class _Checkpoint(NamedTuple):
+    time: int
+    state: SavedState
 
 
-def basic_line(spectrum: Spectrum, program: BasicProgram | None) -> SourceLine | None:
-    """Where the line that BASIC is on was written."""
-    return program.lines.get(word(spectrum.memory, PPC)) if program else None
+class Checkpoints:
+    """The start of a call, and the last moments at which it was seen in its own code.
+
+    A program that loses its way does so after those, or else soon after it starts.
+    """
+
+    def __init__(self, start: SavedState, image: Image) -> None:
+        self._segments = image.segments
+        self._start = _Checkpoint(0, start)
+        self._latest: deque[_Checkpoint] = deque(maxlen=2)
+        self._first_offer: int | None = None
+
+    def offer(self, spectrum: Spectrum) -> None:
+        pc, now = spectrum.engine.pc, spectrum.engine.now
+        self._first_offer = self._first_offer or now
+        for segment in self._segments:
+            if segment.address <= pc < segment.end and not spectrum.engine.is_stuck:
+                self._latest.append(_Checkpoint(now, spectrum.save()))
+                break
+
+    def before(self, time: int) -> _Checkpoint:
+        return max((self._start, *(one for one in self._latest if one.time <= time)))
+
+    def stretches(self, end: int) -> Iterator[tuple[SavedState, int]]:
+        """Where to look for the cause: each state, and the time until which to run it."""
+        last = self.before(end - _STEPPED_TSTATES)
+        if last.time and self._first_offer:
+            yield self._start.state, self._first_offer
+        yield last.state, end
 
 
-def why_unfinished(run: Run, limit: int) -> str:
-    """The cause, for a run that did not end as it should."""
-    return {
-        Ending.LIMIT: f"no end within the limit of {limit:,} T-states",
-        Ending.HALTED: "HALT with interrupts disabled, which never ends",
-        Ending.REPORT: f"BASIC stopped with the report {run.report}",
-        Ending.NEEDS_KEY: "it is waiting for a key",
-        Ending.NEEDS_TAPE: "it is waiting for more tape",
-    }.get(run.ending, f"it {run.ending} too early")
-
-
-def explain(spectrum: Spectrum, image: Image, cause: str, repeat: Callable[[Probe], None]) -> str:
-    """The cause, the place and the last few instructions. `repeat` makes the call again."""
-    watch = _Watch(image, spectrum.engine.now)
-    with suppress(BadWriteError, _FoundError):
-        repeat(watch)
-    if watch.fault_time is not None:
-        # The trouble began earlier than it showed: look again, at that moment.
-        watch = _Watch(image, watch.fault_time)
-        with suppress(_FoundError):
-            repeat(watch)
-    rows = [_instruction(spectrum.memory, image, address) for address in watch.history]
-    own = [address for address in watch.history if image.span_at(address)] or watch.last_own
+def explain(spectrum: Spectrum, image: Image, cause: str, checkpoints: Checkpoints) -> str:
+    """The cause, the place and the last few instructions of the call that has just ended."""
+    end = spectrum.engine.now
+    spectrum.restore(checkpoints.before(0).state)
+    watch = _Watch(image, spectrum.engine.sp)
+    with spectrum.off_the_record():
+        try:
+            for state, until in checkpoints.stretches(end):
+                spectrum.restore(state)
+                with spectrum.observing(watch):
+                    spectrum.run(limit=until - spectrum.engine.now)
+        except _FoundError as found:  # The trouble began earlier than it showed.
+            cause, end = found.cause or cause, found.time
+        history = _last_instructions(spectrum, checkpoints, end)
+    own = [address for address in (*watch.last_exit, *history) if image.span_at(address)]
     place = f" at {place_of(image, own[-1])}" if own else ""
-    return "\n".join([f"{watch.cause or cause}{place}", *rows])
+    rows = [_instruction(spectrum.memory, image, at) for at in history[-_SHOWN_INSTRUCTIONS:]]
+    return "\n".join([f"{cause}{place}", *rows])
 
 
 def place_of(image: Image, address: int) -> str:
@@ -68,6 +90,18 @@ def place_of(image: Image, address: int) -> str:
     return f"{label.name}{offset} ({span.line})"
 
 
+def _last_instructions(spectrum: Spectrum, checkpoints: Checkpoints, end: int) -> list[int]:
+    engine, first = spectrum.engine, max(end - _STEPPED_TSTATES, 0)
+    spectrum.restore(checkpoints.before(first).state)
+    run, history = spectrum.run(limit=first - engine.now), []
+    while engine.now < end and run.ending is Ending.LIMIT:
+        address, interrupts, was_halted = engine.pc, engine.interrupts, engine.halted
+        run = spectrum.run(limit=1)
+        if engine.interrupts == interrupts and not was_halted:
+            history.append(address)
+    return history or [engine.pc]
+
+
 def _instruction(memory: memoryview, image: Image, address: int) -> str:
     span = image.span_at(address)
     if span is None or not span.is_code:
@@ -76,63 +110,43 @@ def _instruction(memory: memoryview, image: Image, address: int) -> str:
 
 
 class _FoundError(Exception):
-    """Ends the repeated run."""
+    """Ends the repeated run. The instructions that started before `time` led to the fault."""
+
+    def __init__(self, cause: str | None, time: int) -> None:
+        self.cause, self.time = cause, time
 
 
-class _Watch:
-    """A probe that looks at every RET, HALT and dead end, and steps from shortly before `end`."""
+class _Watch(Observer):
+    """Looks at every RET, HALT and dead end."""
 
-    def __init__(self, image: Image, end: int) -> None:
-        self.history: deque[int] = deque(maxlen=_SHOWN_INSTRUCTIONS)
-        self.last_own: list[int] = []
-        self.cause: str | None = None
-        self.fault_time: int | None = None
-        self._image, self._step_from = image, end - _STEPPED_TSTATES
-        self._exits = frozenset(
-            span.address
-            for span in image.spans
-            if span.is_code and image.code[span.address - image.origin] in _RETURNS | {HALT}
-        )
+    def __init__(self, image: Image, entry_sp: int) -> None:
+        self.last_exit: list[int] = []
+        self._image, self._entry_sp = image, entry_sp
         self._dead_ends = {rom.RESET: "it went to address 0, which resets the Spectrum"}
         if (last := image.span_at(image.end - 1)) and last.is_code and image.end < MEMORY_SIZE:
             self._dead_ends[image.end] = "it ran off the end of the code with no RET"
-        self._suspects = self._exits.union(self._dead_ends)
-        self._entry_sp: int | None = None
+        exits = (
+            span.address
+            for span in image.spans
+            if span.is_code and image.byte_at(span.address) in _RETURNS | {HALT}
+        )
+        self.addresses = frozenset([*exits, *self._dead_ends])
 
-    def run(self, engine: Engine, until: int, stops: frozenset[int]) -> bool:
-        if self._entry_sp is None:
-            self._entry_sp = engine.sp
-        all_stops = stops | self._suspects
-        while engine.now < until and not engine.is_at(stops) and not engine.is_stuck:
-            if engine.now < self._step_from and not engine.is_at(self._suspects):
-                engine.run(min(until, self._step_from), all_stops)
-                self.history.clear()
-            else:
-                self._step(engine, engine.sp - self._entry_sp)
-        return engine.is_at(stops)
-
-    def _step(self, engine: Engine, surplus: int) -> None:
-        address, sp, opcode = engine.pc, engine.sp, engine.memory[engine.pc]
-        # Code may have been put after the image's end; empty memory holds NOPs.
-        if address in self._dead_ends and (address == rom.RESET or opcode == _NOP):
-            self.cause, self.fault_time = self._dead_ends[address], engine.now
-            raise _FoundError
-        is_new = not engine.halted
-        if is_new:
-            self.history.append(address)
-        if self._image.span_at(address):
-            self.last_own = [address]
-        if not engine.step():
-            if is_new:
-                self.history.pop()
+    def before(self, engine: Engine, address: int) -> None:
+        opcode = engine.memory[address]
+        if address in self._dead_ends:
+            # Code may have been put after the image's end; empty memory holds NOPs.
+            if address == rom.RESET or opcode == _NOP:
+                raise _FoundError(self._dead_ends[address], engine.now)
             return
-        has_returned = opcode in _RETURNS and engine.sp != sp and address in self._exits
-        if has_returned and not self._is_return_address(engine.memory, engine.pc):
-            self.cause = f"{unbalanced(surplus)}, so RET went to {word(engine.memory, sp):#06x}"
-        elif not engine.is_stuck:
-            return
-        self.fault_time = engine.now
-        raise _FoundError
+        self.last_exit = [address]
+        if opcode == HALT and not engine.registers().iff:
+            raise _FoundError(None, engine.now + 1)
+        if opcode in _RETURNS and engine.sp < MEMORY_SIZE - 1:
+            target = word(engine.memory, engine.sp)
+            if not self._is_return_address(engine.memory, target) and _is_taken(opcode, engine):
+                cause = f"{unbalanced(engine.sp - self._entry_sp)}, so RET went to {target:#06x}"
+                raise _FoundError(cause, engine.now + 1)
 
     def _is_return_address(self, memory: memoryview, address: int) -> bool:
         return (
@@ -143,9 +157,6 @@ class _Watch:
         )
 
 
-def unbalanced(surplus: int) -> str:
-    """`surplus` is SP less what it was on entry."""
-    if surplus == 0:
-        return "the return address was overwritten"
-    side = "above" if surplus > 0 else "below"
-    return f"the stack is unbalanced: SP is {abs(surplus)} bytes {side} where it was on entry"
+def _is_taken(opcode: int, engine: Engine) -> bool:
+    flag = getattr(engine.registers(), _CONDITIONS[opcode >> 4 & 3])
+    return opcode == _RET or bool(flag == opcode >> 3 & 1)

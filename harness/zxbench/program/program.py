@@ -1,30 +1,32 @@
 """The Python face of a Spectrum program."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from statistics import fmean
 from typing import Any
 
-from zxbench.errors import InputError, ProgramError
+from zxbench.errors import BenchError, InputError, ProgramError
 from zxbench.image import BasicProgram, Image
-from zxbench.machine import Registers, Run, Spectrum
-from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
+from zxbench.machine import Hardware, Registers, Run
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
+from zxbench.machine.observers import Observer
 from zxbench.machine.registers import check_overlaps
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
-from zxbench.machine.z80_engine import Z80Engine
-from zxbench.program.calls import GuardedCalls, Notify, is_bench_error
 from zxbench.program.coverage import Coverage
-from zxbench.program.diagnosis import basic_line, is_good_report, why_unfinished
-from zxbench.program.writes import WriteGuard
+from zxbench.program.guards import Guards, preserved
+from zxbench.program.runner import NO_CODE, Runner
+from zxbench.spelling import checked_whole
 
 Place = str | int
 """A symbol or an address."""
-Watch = tuple[Place, Notify]
+Watch = tuple[Place, Callable[[Registers], object]]
 """A place, and what to call each time that the instruction there is about to run."""
 
-__tracebackhide__ = is_bench_error
-_NO_CODE = Image(origin=ROM_SIZE, code=b"")
+
+def __tracebackhide__(raised: Any) -> bool:  # noqa: N807
+    """For pytest: an error of ours says it all, so the bench's own frames are left out."""
+    return raised is not None and isinstance(raised.value, BenchError)
 
 
 class Result(Registers):
@@ -78,29 +80,44 @@ class Program:
         contended: bool = False,
         clock_mhz: float = STOCK_MHZ,
         rom: str | PathLike[str] | None = None,
+        hardware: Hardware | None = None,
     ) -> None:
-        self.built, self.limit = built, _whole("limit", limit)
-        self.image = built if isinstance(built, Image) else _NO_CODE
-        self.spectrum = Spectrum(rom=rom, clock_mhz=clock_mhz, contended=contended)
-        if isinstance(built, Image):
-            self.spectrum.load(built)
-        elif isinstance(built, BasicProgram):
-            self.spectrum.load_basic(built)
-        else:
+        """`hardware` stands for the three keywords before it."""
+        if not isinstance(built, Image | BasicProgram):
             raise InputError(f"a Program takes what assemble or tokenise gives, not {built!r}")
-        self.tstates = 0
-        """The sum over all calls and commands since `reset`."""
-        self.coverage = self.spectrum.probe = Coverage(self.image) if coverage else None
-        self._loaded = self.spectrum.snapshot()
-        self._calls = GuardedCalls(self.spectrum, self.image, self._write_guard(stack, writable))
+        self.built, self.limit = built, checked_whole("limit", limit, least=1)
+        self.image = built if isinstance(built, Image) else NO_CODE
+        self.runner = Runner(
+            hardware or Hardware(rom=rom, clock_mhz=clock_mhz, contended=contended),
+            self._guards(stack, writable),
+            self.image,
+            basic=built if isinstance(built, BasicProgram) else None,
+        )
+        self.spectrum = self.runner.spectrum
+        self.longest_limit: int | None = None
+        """A bound on any `limit` that is given to a call."""
+        self.coverage = Coverage(self.image) if coverage else None
+        self.spectrum.observers = (self.coverage,) if self.coverage else ()
+        self._clock_at_reset = 0
+
+    @property
+    def tstates(self) -> int:
+        """All that the machine has run since `reset`, through `spectrum` too."""
+        return self.spectrum.tstates - self._clock_at_reset
+
+    @tstates.setter
+    def tstates(self, tstates: int) -> None:
+        self._clock_at_reset = self.spectrum.tstates - tstates
 
     def reset(self) -> None:
         """Put memory back as it was just after loading."""
-        self.spectrum.restore(self._loaded)
-        self.tstates = 0
+        self.spectrum.restore(self.runner.loaded)
+        self._clock_at_reset = self.spectrum.tstates
 
     def address(self, place: Place) -> int:
-        return self.image.address(place) if isinstance(place, str) else place
+        if isinstance(place, str):
+            return self.image.address(place)
+        return checked_whole("an address", place)
 
     def read(self, place: Place, size: int) -> bytes:
         return bytes(self.spectrum.memory[self._slice(place, size)])
@@ -122,11 +139,11 @@ class Program:
         return int.from_bytes(self.read(place, size), "little")
 
     def poke(self, place: Place, value: int, size: int = 1) -> None:
+        value = checked_whole(f"the value for {place}", value)
+        size = len(self.read(place, size))
         if not -(256**size) // 2 <= value < 256**size:
             raise InputError(f"{value} does not fit in the {size} byte(s) at {place}")
-        self.write(
-            place, (_whole(f"the value for {place}", value) % 256**size).to_bytes(size, "little")
-        )
+        self.write(place, (value % 256**size).to_bytes(size, "little"))
 
     def call(
         self,
@@ -148,15 +165,19 @@ class Program:
             routine = self.image.start
         if len(registers) > 1:
             check_overlaps(tuple(registers))
-        run = self._calls.call(
-            routine,
-            self.address(routine),
-            registers,
-            self.limit if limit is None else _whole("limit", limit),
-            preserves,
-            watch and self._placed(watch),
-        )
-        self.tstates += run.tstates
+        runner, address = self.runner, self.address(routine)
+        limit = self.limit if limit is None else self._checked_limit(limit)
+        kept = None
+        if preserves:
+            kept = preserved(preserves if isinstance(preserves, str) else tuple(preserves))
+        if watch is None:
+            run = runner.call(address, registers, limit, kept)
+        else:
+            with self.spectrum.observing(self._observer_for(watch)):
+                run = runner.call(address, registers, limit, kept)
+        if runner.fault:
+            name = routine if isinstance(routine, str) else f"the call to {address:#06x}"
+            raise ProgramError(f"{name}: {runner.explained(runner.fault)}")
         result = tuple.__new__(Result, run.registers)
         result.tstates = run.tstates
         return result
@@ -171,41 +192,38 @@ class Program:
 
     def enter(self, command: str, *, limit: int | None = None) -> Run:
         """Run a BASIC command such as `RUN`. Any report but OK or STOP is a ProgramError."""
-        limit = self.limit if limit is None else _whole("limit", limit)
-        run = self.spectrum.enter(command, limit=limit)
-        if not is_good_report(run):
-            basic = self.built if isinstance(self.built, BasicProgram) else None
-            place = basic_line(self.spectrum, basic) or command
-            raise ProgramError(f"{place}: {why_unfinished(run, limit)}")
-        self.tstates += run.tstates
+        runner = self.runner
+        run = runner.command(command, self.limit if limit is None else self._checked_limit(limit))
+        if runner.fault:
+            raise ProgramError(f"{runner.basic_line or command}: {runner.fault}")
         return run
 
     @property
     def stack_depth(self) -> int | None:
         """The most bytes of stack in any call so far, with its return address and interrupts.
 
-        None on the contended engine, which cannot watch writes.
+        None for BASIC.
         """
-        return self._calls.writes.stack_depth if self._calls.writes else None
+        return self.runner.writes.stack_depth if self.built is self.image else None
 
-    def _placed(self, watch: Watch) -> tuple[int, Notify]:
-        if not isinstance(watch, tuple | list) or len(watch) != 2:
+    def _checked_limit(self, limit: int) -> int:
+        limit = checked_whole("limit", limit, least=1)
+        return min(limit, self.longest_limit or limit)
+
+    def _observer_for(self, watch: Watch) -> Observer:
+        if not isinstance(watch, tuple | list) or len(watch) != 2 or not callable(watch[1]):
             raise InputError(f"watch takes a (label, function) pair, not {watch!r}")
-        return self.address(watch[0]), watch[1]
+        return _Watcher(self.address(watch[0]), watch[1])
 
-    def _write_guard(
-        self, stack: int | None, writable: Iterable[tuple[Place, int]] | None
-    ) -> WriteGuard | None:
-        engine = self.spectrum.engine
-        is_basic = self.built is not self.image
-        if is_basic or not isinstance(engine, Z80Engine):
-            if stack is not None or writable is not None:
-                why = "BASIC's writes are not watched"
-                why = why if is_basic else "the contended engine cannot watch writes"
-                raise InputError(f"{why}: drop stack and writable")
-            return None
-        ranges = None if writable is None else list(map(self._writable_range, writable))
-        return WriteGuard(engine, self.image.end, stack, ranges)
+    def _guards(self, stack: int | None, writable: Iterable[tuple[Place, int]] | None) -> Guards:
+        if self.built is not self.image and (stack is not None or writable is not None):
+            raise InputError("BASIC's writes are not watched: drop stack and writable")
+        if not isinstance(writable, Iterable | None):
+            raise InputError(f"writable lists (start, size) pairs, and {writable!r} is no list")
+        return Guards(
+            None if stack is None else checked_whole("stack", stack, least=0),
+            None if writable is None else list(map(self._writable_range, writable)),
+        )
 
     def _writable_range(self, pair: tuple[Place, int]) -> range:
         if not isinstance(pair, tuple | list) or len(pair) != 2:
@@ -213,14 +231,15 @@ class Program:
         return range(MEMORY_SIZE)[self._slice(*pair)]
 
     def _slice(self, place: Place, size: int) -> slice:
-        start = self.address(place)
+        start, size = self.address(place), checked_whole("a size", size)
         if not 0 <= start <= start + size <= MEMORY_SIZE:
             raise InputError(f"{size} byte(s) at {place} do not lie within the 64 KB")
         return slice(start, start + size)
 
 
-def _whole(what: str, number: float) -> int:
-    """1e6 will do, but not 2.5."""
-    if number % 1:
-        raise InputError(f"{what} must be a whole number, not {number}")
-    return int(number)
+class _Watcher(Observer):
+    def __init__(self, address: int, notify: Callable[[Registers], object]) -> None:
+        self.addresses, self._notify = frozenset([address]), notify
+
+    def before(self, engine: Engine, address: int) -> None:
+        self._notify(engine.registers())

@@ -1,84 +1,129 @@
-"""Watches where a routine writes: how deep its stack goes, and what it must leave alone."""
+"""Watches where a routine writes: how deep its stack goes, and what it must leave alone.
 
-import weakref
+A push belongs to the call's stack if it lies within _REACH bytes of the deepest push of that same
+call. So a call's verdict never depends on the calls before it. They only make it quicker: the top
+of the stack, as far as they have used it, is left unwatched, since a push there is always sound.
+"""
+
 from collections.abc import Sequence
 
-from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
-from zxbench.machine.system import STKEND, SYSTEM_VARIABLES, word
-from zxbench.machine.z80_engine import Z80Engine
+from zxbench.image import Image
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
+from zxbench.machine.system import STKEND, SYSTEM_VARIABLES
+from zxbench.program.guards import Guards
 
-_LOOKAHEAD = 256
-"""Only this much below the deepest push is watched, so a known depth costs nothing."""
+_REACH = 256
+_RETURN_ADDRESS = 2
+_CALCULATOR_SCRAP = range(5)
+"""The ROM's own calculator writes here."""
+_DEEPER, _UNSURE = "deeper", "unsure"
 
 
 class BadWriteError(Exception):
     """Ends a run at the write that it describes."""
 
 
+class UnwatchedPushesError(Exception):
+    """The verdict on a push depends on pushes that were not watched: make the call again."""
+
+
 class WriteGuard:
-    def __init__(
-        self, engine: Z80Engine, code_end: int, stack: int | None, writable: Sequence[range] | None
-    ) -> None:
-        """A stack of no given size may reach the code or BASIC. With no `writable`, all RAM is."""
-        self.is_armed = False
-        self.stack_depth = 0
-        self.top = self._deepest = self._floor = 0
-        self._engine, self._code_end, self._stack = engine, code_end, stack
-        self._writable = [range(MEMORY_SIZE)] if writable is None else writable
-        self._listed = None if writable is None else _as_flags(writable)
-        # The machine may outlive this guard, and must then store its writes by itself.
-        weakref.finalize(self, engine.watch_writes, None)
-        # The package never frees a machine whose callback leads back to it.
-        guard = weakref.ref(self)
-        engine.watch_writes(lambda address, value: _write(guard(), address, value))
-        self.place_stack(engine.sp)
+    def __init__(self, engine: Engine, image: Image, guards: Guards) -> None:
+        self.stack_depth = _RETURN_ADDRESS
+        """The most in any call since `forget_depth`."""
+        self.warning: tuple[str, int] | None = None
+        """With `only_warn`: the first bad write, and PC just after it."""
+        self._engine, self._guards = engine, guards
+        self._code_ends = [segment.end for segment in image.segments]
+        self._listed = None if guards.writable is None else _as_flags(guards.writable)
+        # Other writes to the stack are sound only as far as this very call has pushed.
+        self._watches_every_push = guards.writable is not None
+        self._placed_for: tuple[int, int] | None = None
+        self._top = self._floor = 0
+        self._deepest = 0
+        """As far as this call is known to have pushed."""
+        self._unwatched = 0
+        """From here to the top."""
+        self._is_call = True
 
-    def place_stack(self, sp: int) -> None:
-        """Follow a stack that starts at `sp`."""
-        engine = self._engine
-        self.top = self._deepest = top = sp % MEMORY_SIZE or MEMORY_SIZE
-        in_use = (0, ROM_SIZE, word(engine.memory, STKEND), self._code_end)
-        self._floor = max(end for end in in_use if end < top)
-        if self._stack is not None:
-            self._floor = max(self._floor, top - self._stack)
-        engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), True)
-        for addresses in self._writable:
-            engine.mark_writes(range(max(addresses.start, ROM_SIZE), addresses.stop), False)
-        self._deepen(max(top - 2, ROM_SIZE))
+    def begin_call(self, sp: int, is_repeatable: bool) -> None:
+        """Follow a stack that starts at `sp`, above the return address."""
+        memory = self._engine.memory
+        place = sp, memory[STKEND] | memory[STKEND + 1] << 8
+        if place != self._placed_for:
+            self._place(*place)
+        self._deepest = deepest = self._top - _RETURN_ADDRESS
+        if is_repeatable and not self._watches_every_push:
+            deepest -= _REACH
+        if self._unwatched < deepest:
+            self._engine.mark_writes(range(self._unwatched, deepest), True)
+            self._unwatched = deepest
 
-    def write(self, address: int, value: int) -> None:
-        if self.is_armed:
-            self._check(address)
-        if address >= ROM_SIZE:
-            self._engine.memory[address] = value
+    def begin_basic(self) -> None:
+        """BASIC moves its stack and writes to the ROM, so only machine code's writes count."""
+        self._placed_for, self._is_call = None, False
+        self._top = self._deepest = self._unwatched = 0
+        self._engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), False)
 
-    def _check(self, address: int) -> None:
-        # SP moves only once a push has written both its bytes.
-        is_push = (self._engine.sp - 1 - address) % MEMORY_SIZE < 2
-        is_listed = self._listed is not None and self._listed[address]
-        # A push well below the last, in a range that the user listed, is to a stack of its own.
-        reach = 2 if is_listed else _LOOKAHEAD
-        if is_push and max(self._deepest - reach, ROM_SIZE) <= address < self._deepest:
-            if address < self._floor:
-                room = self.top - self._floor
-                raise BadWriteError(f"the stack overflows its {room:,} bytes at {address:#06x}")
+    def forget_depth(self) -> None:
+        self.stack_depth, self._placed_for = _RETURN_ADDRESS, None
+
+    def is_notable(self, address: int, pc: int, sp: int) -> bool:
+        return self._finding(address, pc, sp) is not None
+
+    def note(self, address: int, pc: int, sp: int) -> None:
+        finding = self._finding(address, pc, sp)
+        if finding is _DEEPER:
             self._deepen(address)
-        elif address < ROM_SIZE:
-            # The ROM's own calculator writes to its first five bytes.
-            if is_push or self._engine.pc >= ROM_SIZE or address > 4:
-                writer = "the stack runs into" if is_push else "a write to"
-                raise BadWriteError(f"{writer} the ROM at {address:#06x}")
-        elif self._listed and not is_listed and not self._is_rom_housekeeping(address):
-            raise BadWriteError(f"a write to {address:#06x}, outside the writable ranges")
+        elif finding is _UNSURE:
+            self._watches_every_push = True
+            raise UnwatchedPushesError
+        elif finding and self._guards.only_warn:
+            self.warning = finding, pc
+        elif finding:
+            raise BadWriteError(finding)
 
-    def _is_rom_housekeeping(self, address: int) -> bool:
-        return address in SYSTEM_VARIABLES and self._engine.pc < ROM_SIZE
+    def _finding(self, address: int, pc: int, sp: int) -> str | None:
+        """_DEEPER, _UNSURE, a fault, or None for a write of no interest."""
+        if self._unwatched <= address < self._top or self.warning:
+            return None
+        is_push = (sp - 1 - address) % MEMORY_SIZE < 2
+        if address < ROM_SIZE:
+            is_roms_own = not self._is_call or (address in _CALCULATOR_SCRAP and not is_push)
+            if pc < ROM_SIZE and is_roms_own:
+                return None
+            return f"{'the stack runs into' if is_push else 'a write to'} the ROM at {address:#06x}"
+        is_listed = self._listed is not None and self._listed[address]
+        if is_push and address < self._unwatched:
+            # A push well below the last, in a range that the user listed, is to a stack of its own.
+            if address >= self._deepest - (2 if is_listed else _REACH):
+                if address >= self._floor:
+                    return _DEEPER
+                room = self._top - self._floor
+                return f"the stack overflows its {room:,} bytes at {address:#06x}"
+            if self._unwatched < self._deepest and address >= self._unwatched - _REACH:
+                return _UNSURE
+        if self._listed is None or is_listed or (address in SYSTEM_VARIABLES and pc < ROM_SIZE):
+            return None
+        return f"a write to {address:#06x}, outside the writable ranges"
+
+    def _place(self, sp: int, basic_end: int) -> None:
+        engine, guards = self._engine, self._guards
+        self._placed_for, self._is_call = (sp, basic_end), True
+        self._top = self._unwatched = top = sp or MEMORY_SIZE
+        self._floor = max(end for end in (0, ROM_SIZE, basic_end, *self._code_ends) if end < top)
+        if guards.stack is not None:
+            self._floor = max(self._floor, top - guards.stack)
+        engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), guards.writable is not None)
+        for addresses in guards.writable or ():
+            engine.mark_writes(range(max(addresses.start, ROM_SIZE), addresses.stop), False)
+        self._deepen(top - _RETURN_ADDRESS)
 
     def _deepen(self, address: int) -> None:
-        self._engine.mark_writes(range(address, self._deepest), False)
-        self._engine.mark_writes(range(max(address - _LOOKAHEAD, ROM_SIZE), address), True)
-        self._deepest = address
-        self.stack_depth = max(self.stack_depth, self.top - address)
+        self._engine.mark_writes(range(address, self._unwatched), False)
+        self._engine.mark_writes(range(max(address - _REACH, ROM_SIZE), address), True)
+        self._deepest = self._unwatched = address
+        self.stack_depth = max(self.stack_depth, self._top - address)
 
 
 def _as_flags(ranges: Sequence[range]) -> bytearray:
@@ -86,8 +131,3 @@ def _as_flags(ranges: Sequence[range]) -> bytearray:
     for addresses in ranges:
         flags[addresses.start : addresses.stop] = b"\1" * len(addresses)
     return flags
-
-
-def _write(guard: WriteGuard | None, address: int, value: int) -> None:
-    if guard:
-        guard.write(address, value)

@@ -3,20 +3,22 @@
 from dataclasses import replace
 from typing import Any
 
-from zxbench.formats.table import Table, suggestion
+from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine.timing import Clock
 from zxbench.project.routines import ROUTINE_KEYS, read_routine
 from zxbench.project.user_code import UserObject
 from zxbench.project.user_workload import UserWorkload
+from zxbench.spelling import whole_number
 from zxbench.workload.options import Option
 from zxbench.workload.workload import Budget, Workload
 
 _COMMON_KEYS = ("budget", "settings", "random_cases", "contended", "unit", "proof")
+_GUARD_KEYS = ("stack", "writable", "limit", "register_seed")
 _PYTHON_KEYS = ("workload", "arguments")
 
 
 def read_program(name: str, table: Table) -> Workload[Any, Any]:
-    table.allow(*_COMMON_KEYS, *_PYTHON_KEYS, *ROUTINE_KEYS)
+    table.allow(*_COMMON_KEYS, *_GUARD_KEYS, *_PYTHON_KEYS, *ROUTINE_KEYS)
     if not name.strip() or not name.isprintable():
         raise table.error(None, "a program's name must be one line of visible text")
     workload = _python_workload(table) if "workload" in table else _routine(table)
@@ -30,7 +32,21 @@ def read_program(name: str, table: Table) -> Workload[Any, Any]:
         workload.default_cases = count
     if (contended := table.get("contended", bool)) is not None:
         workload.contended = contended
+    for key, least in (("stack", 0), ("limit", 1), ("register_seed", 0)):
+        if key in table:
+            setattr(workload, key, table.whole(key, least=least))
+    if "writable" in table:
+        workload.writable = [_writable(table, one) for one in table.get("writable", list) or ()]
     return workload
+
+
+def _writable(table: Table, pair: object) -> tuple[str | int, int]:
+    match pair:
+        case [str() | int() as start, int(size)] if size > 0 and bool not in map(type, pair):
+            number = whole_number(start) if isinstance(start, str) else start
+            return start if number is None else number, size
+    example = '[["buffer", 32], [16384, 6912]]'
+    raise table.error("writable", f"{shown(pair)} is not a start and a size; write it as {example}")
 
 
 def _routine(table: Table) -> Workload[Any, Any]:

@@ -1,25 +1,26 @@
 """A workload that needs no Python: one call, with registers and memory in and out."""
 
-import json
 import math
 import random
 import sys
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.formats.table import Table, quoted_key, shown
 from zxbench.image import Image
 from zxbench.machine.registers import distinct
 from zxbench.program import Program
+from zxbench.project.readings import Reading, spelt
 from zxbench.project.slots import Slots, Value
 from zxbench.project.user_code import UserObject
 from zxbench.toolchains.sources import BuildFlags, build_sources
+from zxbench.workload.definition import Definition
 from zxbench.workload.lazy import LazySequence
 from zxbench.workload.options import Option, Settings
 from zxbench.workload.workload import Verdict, Workload
@@ -28,12 +29,8 @@ Inputs = tuple[tuple[str, Value], ...]
 """A case: each register or label with its value."""
 
 _MOST_CORNERS = 64
-
-
-class Reading(NamedTuple):
-    name: str
-    found: int | bytes
-    wanted: int | bytes
+_RIGHT, _NOT_JUDGED = Verdict(), Verdict(is_judged=False)
+_key = cache(quoted_key)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -97,45 +94,47 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         ]
 
     def play(self, program: Program, case: Inputs) -> list[Reading]:
-        slots = self.slots
+        slots, memory = self.slots, self.slots.memory
         try:
-            given = {name: slots.resolved(program, name, value) for name, value in case}
-            wanted = {
-                name: slots.resolved(program, name, value)
-                for name, value in self._outputs(case, program).items()
-            }
+            given, wanted = self._given_and_wanted(program, case)
         except InputError as error:
             raise self.table.error(None, f"case {self.format_case(case)}: {error}") from error
-        registers: dict[str, Any] = {}
-        for name, value in given.items():
-            if name in slots.memory:
-                slots.write(program, name, value)
-            else:
-                registers[name] = value
-        result = program.call(self.routine, preserves=self.preserves, **registers)
-        return [
-            Reading(
-                name,
-                slots.read(program, name, value) if name in slots.memory else getattr(result, name),
-                value,
-            )
-            for name, value in wanted.items()
-        ]
+        for name in [name for name in given if name in memory] if memory else ():
+            slots.write(program, name, given.pop(name))
+        result = program.call(self.routine, preserves=self.preserves, **given)
+        readings = []
+        for name, value in wanted.items():
+            found = slots.read(program, name, value) if name in memory else getattr(result, name)
+            readings.append(tuple.__new__(Reading, (name, found, value)))
+        return readings
 
     def judge(self, case: Inputs, answer: list[Reading]) -> Verdict:
-        wrong = [
-            f"{name} is {_spelt(found)}, not {_spelt(wanted)}"
-            for name, found, wanted in answer
-            if found != wanted
-        ]
-        return Verdict(fault="; ".join(wrong) or None)
+        for _, found, wanted in answer:
+            if found != wanted:
+                return Verdict(
+                    "; ".join(one.difference for one in answer if one.found != one.wanted)
+                )
+        return _RIGHT if answer else _NOT_JUDGED
+
+    def definition(self) -> Definition:
+        if self.reference:
+            self.reference.load()
+        settings = {
+            "routine": self.routine,
+            "preserves": self.preserves,
+            "memory": self.slots.memory,
+            "cases": list(self.listed.items()),
+            "inputs": self.ranges,
+            "reference": self.reference and self.reference.name,
+        }
+        return Definition(self.reference.sources if self.reference else {}, settings)
 
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
         return {name: list(map(image.address, of)) for name, of in self.counted.items()}
 
     def format_case(self, case: Inputs) -> str:
         """As the inside of the case's `in` table."""
-        return ", ".join(f"{quoted_key(name)}={_spelt(value)}" for name, value in case) or "{}"
+        return ", ".join([f"{_key(name)}={spelt(value)}" for name, value in case]) or "{}"
 
     def parse_case(self, text: str) -> Inputs:
         inside = text.strip().removeprefix("{").removesuffix("}")
@@ -157,23 +156,44 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         return math.prod(map(len, self.ranges.values()))
 
     def _case_at(self, place: int) -> Inputs:
-        case = []
-        for name, values in reversed(list(self.ranges.items())):
-            place, digit = divmod(place, len(values))
-            case.append((name, values[digit]))
-        return tuple(reversed(case))
+        case: Inputs = ()
+        for name, values, count in self._digits:
+            case = ((name, values[place % count]), *case)
+            place //= count
+        return case
 
-    def _outputs(self, case: Inputs, program: Program) -> Mapping[str, Value]:
-        if (listed := self._listed_outputs.get(frozenset(case))) is not None:
-            return listed
-        if self.reference is None:
-            return {}
-        # The reference sees a label as its address, and a negative number as it was written.
-        arguments = {
-            name: self.slots.resolved(program, name, value) if isinstance(value, str) else value
-            for name, value in case
-        }
-        outputs = self.reference.call(self.reference.load(), **arguments)
+    @cached_property
+    def _digits(self) -> list[tuple[str, Sequence[Value], int]]:
+        """The inputs, from the one that changes fastest."""
+        return [(name, values, len(values)) for name, values in reversed(dict(self.ranges).items())]
+
+    def _given_and_wanted(
+        self, program: Program, case: Inputs
+    ) -> tuple[dict[str, Any], Mapping[str, int | bytes]]:
+        """The inputs and outputs as the machine holds them."""
+        slots = self.slots
+        given = arguments = dict[str, Any](case)
+        if not slots.are_plain(case):
+            given = {name: slots.resolved(program, name, value) for name, value in case}
+            # The reference sees a label as its address, and a negative number as it was written.
+            arguments = {name: given[name] if isinstance(v, str) else v for name, v in case}
+        outputs: Any = self._listed_outputs.get(frozenset(case))
+        if outputs is None and self.reference:
+            outputs = self.reference.call(self.reference.load(), **arguments)
+            if type(outputs) is dict and outputs and slots.are_plain(outputs.items()):
+                return given, outputs
+            outputs = self._checked_outputs(outputs)
+        wanted = {name: slots.resolved(program, name, one) for name, one in (outputs or {}).items()}
+        if any(value != b"" for value in wanted.values()):
+            return given, wanted
+        if self.reference:
+            raise InputError(
+                "its outputs are empty, so nothing would be compared; "
+                f"give some, in its `out` or else from {self.reference}"
+            )
+        return given, {}
+
+    def _checked_outputs(self, outputs: Any) -> dict[str, Value]:
         try:
             if not isinstance(outputs, Mapping) or not outputs:
                 raise InputError('it must return a dict of outputs, such as {"hl": 12}')
@@ -186,10 +206,3 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
     def _listed_outputs(self) -> dict[frozenset[tuple[str, Value]], Mapping[str, Value] | None]:
         """So that a case is known whatever the order of its inputs."""
         return {frozenset(case): outputs for case, outputs in self.listed.items()}
-
-
-def _spelt(value: Value) -> str:
-    if not isinstance(value, bytes):
-        return json.dumps(value)
-    is_text = all(0x20 <= byte < 0x7F for byte in value)
-    return json.dumps(value.decode() if is_text else list(value), separators=(",", ":"))

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from operator import index
 from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.formats.table import shown, suggestion
 from zxbench.machine.registers import (
+    HIGHEST_VALUES,
     REGISTER_NAMES,
     Registers,
     assign,
@@ -30,6 +32,20 @@ _LABEL = re.compile(r"([A-Za-z_.?@][\w.?@$]*) *(?:([-+]) *([0-9]{1,5}))?")
 class Slots:
     memory: Mapping[str, str | int]
     """By label: one of NUMBER_SIZES, or the length of a block."""
+
+    @cached_property
+    def _highest(self) -> dict[str, int]:
+        """The largest number that each register, or number in memory, can hold."""
+        numbers = {name: size for name, size in self.memory.items() if isinstance(size, str)}
+        return HIGHEST_VALUES | {name: 256 ** NUMBER_SIZES[numbers[name]] - 1 for name in numbers}
+
+    def are_plain(self, values: Iterable[tuple[str, Any]]) -> bool:
+        """Whether each is named and given just as the machine holds it, as in most of a sweep."""
+        highest = self._highest
+        for name, value in values:
+            if type(value) is not int or not 0 <= value <= highest.get(name, -1):
+                return False
+        return True
 
     def name(self, key: str) -> str:
         if key in self.memory:

@@ -5,20 +5,23 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module, invalidate_caches
+from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ParamSpec, Self, TypeVar
 
 from zxbench.errors import BenchError, InputError
-from zxbench.files import decode, read_bytes
 from zxbench.formats.table import suggestion
+from zxbench.workload.imports import Sources, is_own_module, module_files, read_source, with_imports
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
-_MAX_BYTES = 16 * 1024 * 1024
+_imported: dict[Path, str] = {}
+"""The text that each of the users' files had when this process imported it."""
 
 
 @dataclass
@@ -29,6 +32,8 @@ class UserObject:
     """A file, or a module's name."""
     name: str
     _module: ModuleType | None = field(default=None, compare=False, repr=False)
+    sources: Sources = field(default_factory=dict, compare=False, repr=False)
+    """Its file and the user's files that it imports, as they were when it was loaded."""
 
     @classmethod
     def named(cls, text: str, folder: Path) -> Self:
@@ -47,10 +52,7 @@ class UserObject:
 
     def load(self) -> Any:
         if self._module is None:
-            if isinstance(self.home, Path):
-                self._module = self.call(_run_file, self.home)
-            else:
-                self._module = self.call(import_module, self.home)
+            self._module = self.call(self._import)
         if not hasattr(self._module, self.name):
             public = [name for name in vars(self._module) if not name.startswith("_")]
             raise InputError(f"there is no {self}; {suggestion(self.name, public)}")
@@ -78,6 +80,20 @@ class UserObject:
             raise InputError(f"{self._place_of(error)}: {summary}") from error
         finally:
             sys.stdout = stdout
+
+    def _import(self) -> ModuleType:
+        """Today's code, even in a process that has seen yesterday's, as a Dask worker may have."""
+        home = self.home
+        if isinstance(home, Path):
+            roots = [home]
+        else:
+            roots = module_files(home) if is_own_module(home) else []
+        _forget_outdated(with_imports(roots))
+        module = _run_file(home) if isinstance(home, Path) else import_module(home)
+        # Running it may have added to sys.path, and so led to more files.
+        self.sources = with_imports(roots)
+        _imported.update(self.sources)
+        return module
 
     def _place_of(self, error: BaseException) -> str:
         """The last line of the user's own that was running."""
@@ -129,9 +145,24 @@ def _lies_in(namespace: dict[str, Any], folder: Path, itself: Path | None = None
     return file in (f"{start}.py", str(itself or start)) or file.startswith(start + os.sep)
 
 
+def _forget_outdated(sources: Sources) -> None:
+    """If one file has changed, all are imported anew, since each may hold parts of another."""
+    if any(_imported.get(file, text) != text for file, text in sources.items()):
+        for name, module in list(sys.modules.items()):
+            file = vars(module).get("__file__") if type(module) is ModuleType else None
+            if file and name != "__main__" and Path(file).resolve() in sources:
+                del sys.modules[name]
+        invalidate_caches()
+    for file, text in sources.items():
+        # Python would trust it after an edit that keeps the size and the second.
+        if _imported.get(file) != text:
+            with suppress(OSError):
+                Path(cache_from_source(str(file))).unlink()
+
+
 def _run_file(path: Path) -> ModuleType:
     """The module's name is the same in every process, so the classes in it pickle."""
-    text = decode(read_bytes(path, _MAX_BYTES), str(path))
+    text = read_source(path)
     name = "zxbench_user_" + hashlib.sha256(os.fsencode(path) + text.encode()).hexdigest()[:16]
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)

@@ -11,11 +11,21 @@ from zxbench.errors import InputError
 from zxbench.image import BasicProgram, Image
 from zxbench.program import Program
 from zxbench.project.user_code import UserObject
+from zxbench.workload.definition import Definition
 from zxbench.workload.lazy import LazySequence
 from zxbench.workload.options import Option, Settings
 from zxbench.workload.workload import Budget, Verdict, Workload
 
-_SETTABLE = ("name", "options", "budget", "default_cases", "contended", "unit", "proof")
+_SETTABLE: tuple[str, ...] = (
+    "name",
+    "options",
+    "budget",
+    "default_cases",
+    "contended",
+    "unit",
+    "proof",
+)
+_SETTABLE += ("stack", "writable", "limit", "register_seed")
 
 
 class UserWorkload(Workload[Any, Any]):
@@ -44,7 +54,7 @@ class UserWorkload(Workload[Any, Any]):
                     raise InputError(f"{maker}: its Budget is named `{name}`; call it `budget`")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        settings = {name: getattr(self, name) for name in _SETTABLE}
+        settings = {name: value for name in _SETTABLE if not callable(value := getattr(self, name))}
         return type(self), (self._maker, self._arguments), settings
 
     def build(self, settings: Settings) -> Image | BasicProgram:
@@ -95,6 +105,12 @@ class UserWorkload(Workload[Any, Any]):
         return self._maker.call(
             lambda: {name: list(map(int, at)) for name, at in self.inner.counters(image).items()}
         )
+
+    def definition(self) -> Definition:
+        """A bundled solver has the same one, however it is reached."""
+        inner, sources = self._maker.call(self.inner.definition), self._maker.sources
+        arguments = {name: value for name, value in self._arguments.items() if name != "budget"}
+        return inner.plus(Definition(sources, {"arguments": arguments})) if sources else inner
 
     def format_case(self, case: Any) -> str:
         return str(self._maker.call(self.inner.format_case, case))

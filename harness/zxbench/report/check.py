@@ -5,9 +5,11 @@ from dataclasses import asdict
 from xml.etree import ElementTree
 
 from zxbench.measure.check import BASELINE, Check
-from zxbench.measure.gates import TITLES, Failure
+from zxbench.measure.gates import Failure
+from zxbench.measure.metrics import METRICS, NOT_OPTIMAL
 from zxbench.measure.proof import Proof
-from zxbench.report.conditions import conditions
+from zxbench.report.conditions import conditions, lapse_notes
+from zxbench.report.sweep import sweep_notes
 from zxbench.report.tables import (
     Grid,
     figure,
@@ -26,8 +28,7 @@ Replay = Callable[[str, str | None], str]
 def print_check(check: Check, replay: Replay) -> None:
     print(visible(f"{check.name}: {conditions(check.results)}"))
     print_grid(_figures(check))
-    if check.proof:
-        print(visible(_standing(check.proof)), end="\n\n")
+    _print_notes(check)
     _print_failures(check, replay)
 
 
@@ -35,11 +36,11 @@ def print_cases(check: Check, replay: Replay) -> None:
     results = check.results
     print(visible(f"{check.name}: {conditions(results)}"))
     for one in results.measurements:
-        # Not "right": a case that has no known outputs is only timed and guarded.
         loss = f"passes, but {one.verdict.loss:g} from the best" if one.verdict.loss else "passes"
         verdict = f"{'wrong' if one.verdict.fault is not None else loss}; {one.tstates:,} T-states"
         print(visible(f"{results.text_of(one)}: {'no answer' if one.broke_down else verdict}"))
     print()
+    _print_notes(check)
     _print_failures(check, replay)
 
 
@@ -68,6 +69,9 @@ def check_record(check: Check, replay: Replay) -> dict[str, object]:
         "budget": vars(results.variant.workload.budget),
         "baseline": check.baseline and check.baseline.figures,
         "proof": check.proof and _proof_record(check.proof),
+        "lapses": results.lapses,
+        "notes": _notes(check),
+        "warnings": check.warnings,
         "failures": [
             {"gate": gate, **asdict(failure), "replay": replay(check.name, failure.case)}
             for gate, failures in check.gates.items()
@@ -83,7 +87,7 @@ def checks_markdown(checks: Sequence[Check], replay: Replay) -> str:
             f"### {markdown_text(check.name)}: {'passed' if check.passed else 'failed'}",
             f"{conditions(check.results)}.",
             markdown_grid(_figures(check)),
-            *([markdown_text(_standing(check.proof))] if check.proof else []),
+            *map(markdown_text, _notes_and_warnings(check)),
             *(markdown_code(_in_full(check, failure, replay)) for failure in _failures(check)),
         ]
     return "\n\n".join(parts) + "\n"
@@ -102,18 +106,54 @@ def checks_junit(checks: Sequence[Check], replay: Replay) -> str:
                 ElementTree.SubElement(test, "failure", message=headline).text = "\n".join(
                     _in_full(check, failure, replay) for failure in failures
                 )
-        ElementTree.SubElement(suite, "system-out").text = conditions(check.results)
+        ElementTree.SubElement(suite, "system-out").text = visible(
+            "\n".join([conditions(check.results), *_notes_and_warnings(check)])
+        )
+    return _xml(root)
+
+
+def error_markdown(message: str) -> str:
+    return f"## zxbench check\n\n**Failed: the check did not finish**\n\n{markdown_code(message)}\n"
+
+
+def error_junit(message: str) -> str:
+    totals = {"tests": "1", "failures": "0", "errors": "1"}
+    root = ElementTree.Element("testsuites", totals, name="zxbench")
+    suite = ElementTree.SubElement(root, "testsuite", totals, name="zxbench")
+    test = ElementTree.SubElement(suite, "testcase", classname="zxbench", name="check")
+    headline = visible(message.partition("\n")[0])
+    ElementTree.SubElement(test, "error", message=headline).text = visible(message)
+    return _xml(root)
+
+
+def _xml(root: ElementTree.Element) -> str:
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
-def _standing(proof: Proof) -> str:
+def _notes(check: Check) -> list[str]:
+    notes = lapse_notes(check.results.lapses, len(check.results.measurements))
+    return [*notes, _standing(check, check.proof)] if check.proof else notes
+
+
+def _notes_and_warnings(check: Check) -> list[str]:
+    return [*_notes(check), *(f"Warning: {warning}" for warning in check.warnings)]
+
+
+def _print_notes(check: Check) -> None:
+    for note in _notes(check):
+        print(visible(note), end="\n\n")
+
+
+def _standing(check: Check, proof: Proof) -> str:
     done, size = proof.sweep.tally.cases, proof.sweep.identity.space_size
     extent = f"all {size:,}" if proof.sweep.is_complete else f"{done:,} of {size:,}"
     sweep = f"The sweep in {proof.file.name}, of {extent} cases,"
     if proof.difference:
         return f"{sweep} no longer describes this program: it was made with {proof.difference}."
-    return f"{sweep} describes today's bytes{', and has failures' * bool(proof.sweep.failures())}."
+    has_failures = bool(proof.failures(check.results.variant.workload))
+    standing = f"{sweep} describes today's bytes{', and has failures' * has_failures}."
+    return " ".join([standing, *sweep_notes(proof.sweep)])
 
 
 def _proof_record(proof: Proof) -> dict[str, object]:
@@ -132,12 +172,15 @@ def _totals(checks: Sequence[Check]) -> dict[str, str]:
 def _figures(check: Check) -> Grid:
     results, budget = check.results, check.results.variant.workload.budget
     rows = [["wrong answers", figure(len(results.faults)), "0", "", ""]]
-    for name, title in TITLES.items() if check.record else ():
+    for metric in METRICS if check.record else ():
+        name = metric.name
         now = check.record.figures[name] if check.record else None
         then = check.baseline.figures[name] if check.baseline else None
-        if now or then or name != "not_optimal":
+        if now or then or metric is not NOT_OPTIMAL:
             change = "" if check.change(name) is None else f"{check.change(name):+.2f}%"
-            rows.append([title, figure(now), figure(vars(budget).get(name)), figure(then), change])
+            rows.append(
+                [metric.title, figure(now), figure(metric.bound(budget)), figure(then), change]
+            )
     if check.record and (budget.optimal_rate is not None or results.optimal_rate != 1):
         rows.append(
             ["optimal", percent(results.optimal_rate), percent(budget.optimal_rate), "", ""]

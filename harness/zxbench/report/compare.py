@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from zxbench.measure.compare import Comparison, Entry
 from zxbench.measure.results import Results
 from zxbench.measure.statistics import Ratio
-from zxbench.report.conditions import conditions
+from zxbench.report.conditions import conditions, lapse_notes
 from zxbench.report.tables import (
     Grid,
     csv_text,
@@ -18,7 +18,7 @@ from zxbench.report.tables import (
     print_grid,
 )
 from zxbench.report.wording import plural, visible
-from zxbench.workload.variant import Measurement
+from zxbench.workload import Measurement
 
 Replay = Callable[[Entry, str], str]
 """The command that runs one case of a variant again."""
@@ -103,6 +103,12 @@ def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
             ending = ", and was then given up" if results.was_given_up else ""
             text = f"{FLAG} {entry.label} loses {count}{ending}. Case {case}: {how}."
             yield Finding(text, replay(entry, case))
+    for note in dict.fromkeys(
+        note
+        for results in (entry.results for entry in comparison.entries)
+        for note in lapse_notes(results.lapses, len(results.measurements))
+    ):
+        yield Finding(note)
     if len(comparison.entries) > 1:
         yield Finding(_verdict(comparison))
 
@@ -148,6 +154,7 @@ def entry_record(entry: Entry, *, by_case: bool = False) -> dict[str, Any]:
         "within_budget_rate": results.within_budget_rate,
         "optimal_rate": results.optimal_rate,
         "wrong": len(results.faults),
+        "lapses": results.lapses,
         "lost": len(entry.losses),
         "counter_example": results.text_of(entry.losses[0].measurement) if entry.losses else None,
         "mean_counts": results.mean_counts,

@@ -1,7 +1,17 @@
 """What a set of figures is about."""
 
+from collections.abc import Mapping
+
 from zxbench.measure.results import Results
 from zxbench.report.wording import contention, plural
+from zxbench.workload.measurement import Lapse
+
+_LAPSES = {
+    Lapse.NOT_RUN: "not timed: `play` ran no Z80 code",
+    Lapse.NOT_GUARDED: "timed, not guarded: some machine code was run other than by `Program.call`",
+    Lapse.NOT_JUDGED: "timed, not judged: there was no reference or `out` to compare with",
+    Lapse.NOT_PAGED: "run without paging: the program wrote to port 0x7FFD, which a 48K ignores",
+}
 
 
 def conditions(results: Results) -> str:
@@ -12,3 +22,13 @@ def conditions(results: Results) -> str:
     if plan.extremes:
         cases += f", with {plural(len(plan.extremes), 'fixed case')} judged too"
     return f"{cases}; {contention(hardware.contended)}"
+
+
+def lapse_notes(lapses: Mapping[str, int], cases: int) -> list[str]:
+    """A sentence for each way in which some cases were not run, timed, guarded and compared."""
+    notes = []
+    for lapse, what in _LAPSES.items():
+        if count := lapses.get(lapse):
+            some = "Every case was" if count == cases else f"{count:,} of {cases:,} cases were"
+            notes.append(f"{some} {what}.")
+    return notes

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from zxbench.machine.timing import Clock
 from zxbench.measure.sweep import Sweep
 from zxbench.measure.sweep.store import sweep_document
+from zxbench.report.conditions import lapse_notes
 from zxbench.report.tables import Grid, figure, percent, print_grid
 from zxbench.report.terminal import duration
 from zxbench.report.wording import contention, plural, visible
@@ -13,20 +14,35 @@ _PERCENTILES = (50, 90, 99, 99.9)
 _SHOWN_CASES = 5
 
 
-def sweep_record(sweep: Sweep) -> dict[str, object]:
-    """The results file's content, and what follows from it."""
+def sweep_record(sweep: Sweep, outdated: str | None = None) -> dict[str, object]:
+    """The results file's content, and what follows from it.
+
+    `outdated` says how it was made differently from today's program, if it was.
+    """
     tally, failures = sweep.tally, sweep.failures()
     return sweep_document(sweep) | {
         "complete": sweep.is_complete,
         "mean_tstates": tally.mean_tstates,
         "max_tstates": tally.max_tstates,
         "optimal_rate": tally.optimal / tally.cases if tally.cases else None,
-        "passed": not failures,
+        "passed": not failures and not outdated,
+        "outdated": outdated,
+        "notes": sweep_notes(sweep),
         "failures": [{"gate": gate, **asdict(one)} for gate, one in failures.items()],
     }
 
 
-def show_sweep(sweep: Sweep) -> None:
+def sweep_notes(sweep: Sweep) -> list[str]:
+    notes = lapse_notes(sweep.tally.lapses, sweep.tally.cases)
+    if count := sweep.unvouched_cases:
+        notes.append(
+            f"An earlier zxbench ran {count:,} of its cases, and did not record the code that "
+            "judged them; sweep into a new file if that code has changed."
+        )
+    return notes
+
+
+def show_sweep(sweep: Sweep, outdated: str | None = None) -> None:
     identity, tally = sweep.identity, sweep.tally
     extent = "all" if sweep.is_complete else f"{tally.cases:,} of"
     print(
@@ -45,9 +61,13 @@ def show_sweep(sweep: Sweep) -> None:
     for grid in _grids(sweep):
         if grid.rows:
             print_grid(grid)
+    for note in sweep_notes(sweep):
+        print(note, end="\n\n")
     for failure in sweep.failures().values():
         print(visible(f"FAIL {identity.program}: {failure.message}"))
-    if not sweep.failures():
+    if outdated:
+        print(f"Out of date: it was made with {outdated}.")
+    elif not sweep.failures():
         print("Passed." if sweep.is_complete else "Nothing has failed so far.")
 
 

@@ -1,12 +1,13 @@
 """Builds a user's files, each by its ending, into one tape or binary."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.image import BasicProgram, Image
+from zxbench.formats.tap import Block, FileKind, read_tape, tape_files
+from zxbench.image import MEMORY_SIZE, BasicProgram, Image
 from zxbench.spelling import whole_number
 from zxbench.toolchains.basic import tokenise
 from zxbench.toolchains.pasmo import assemble
@@ -16,6 +17,8 @@ ASSEMBLY_ENDINGS = (".asm", ".z80", ".a80", ".s")
 BASIC_ENDINGS = (".bas",)
 CALLABLE_ORIGIN = 0x8000
 """Where a file with no ORG goes when it is to be run."""
+
+_SCREEN_END = 0x5B00
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,17 @@ class Built:
     images: tuple[Image, ...]
     program: BasicProgram | None = None
     screen: bytes | None = None
+    tape: Sequence[Block] = ()
+    """A tape that has a BASIC program to load it. The images are then the code on it."""
+
+    @property
+    def image(self) -> Image | None:
+        """All the machine code as one, with the first image's labels and source lines."""
+        if len(self.images) < 2:
+            return next(iter(self.images), None)
+        first, *others = self.images
+        further = tuple(segment for image in others for segment in image.segments)
+        return replace(first, further_segments=first.further_segments + further)
 
     @property
     def start(self) -> int | None:
@@ -71,6 +85,26 @@ def build_sources(sources: Sequence[Path], flags: BuildFlags) -> Built:
     return Built(
         _assemble_each(assembly, flags), tokenise(*basic, braces=flags.braces) if basic else None
     )
+
+
+def open_program(path: Path, flags: BuildFlags) -> Built:
+    """A source or a tape that is to be run. Assembly with no ORG goes at CALLABLE_ORIGIN."""
+    if path.suffix.lower() in ASSEMBLY_ENDINGS + BASIC_ENDINGS:
+        return build_sources([path], replace(flags, default_origin=CALLABLE_ORIGIN))
+    if path.suffix.lower() != ".tap":
+        raise InputError(f"{path}: give an .asm, .bas or .tap file")
+    if flags.defines:
+        raise InputError(f"{path}: a tape is built already; drop --equ")
+    blocks = read_tape(path)
+    files = tape_files(blocks)
+    code = ((file.start or 0, file.data) for file in files if file.kind == FileKind.CODE)
+    # A header's address may be one that the loader overrides, and so need not fit.
+    images = [Image(start, data[: MEMORY_SIZE - start]) for start, data in code]
+    images.sort(key=lambda image: image.end <= _SCREEN_END)  # A picture is no place to start.
+    has_loader = any(file.kind == FileKind.PROGRAM for file in files)
+    if not has_loader and not images:
+        raise InputError(f"{path}: the tape holds neither a BASIC program nor code")
+    return Built(tuple(images), tape=blocks if has_loader else ())
 
 
 def assemble_in_place(

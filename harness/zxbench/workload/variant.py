@@ -1,45 +1,38 @@
 """One build of a workload, ready to be measured."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from os import PathLike
-from typing import Any, Generic
+import hashlib
+import struct
+from collections.abc import Callable, MutableMapping, MutableSequence, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Generic, NamedTuple
 
-from zxbench.errors import ProgramError
+from zxbench.errors import InputError, ProgramError
 from zxbench.image import BasicProgram, Image
-from zxbench.machine.probes import PassCounter
-from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
+from zxbench.machine import Hardware
+from zxbench.machine.observers import PassCounter
+from zxbench.machine.timing import DEFAULT_LIMIT
 from zxbench.program import Program
+from zxbench.spelling import checked_whole
+from zxbench.workload.definition import Definition
+from zxbench.workload.measurement import Breakdown, Lapse, Measurement
 from zxbench.workload.options import Settings, settle
-from zxbench.workload.workload import Answer, Case, Verdict, Workload
+from zxbench.workload.workload import Answer, Case, Workload
 
 _OVERRUN = 4
 """A call is given up as hung at this many times the worst-case budget, and never below 45 s."""
+_UNSET_REGISTERS = struct.Struct("<9H")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Hardware:
-    clock_mhz: float = STOCK_MHZ
-    contended: bool = False
-    rom: str | PathLike[str] | None = None
+class Footprint(NamedTuple):
+    """The most bytes that a program has needed."""
 
+    size: int
+    stack_depth: int | None
 
-class _Breakdown(Verdict):
-    """The bench's own verdict, on a case that never reached the judge."""
-
-
-@dataclass(slots=True)  # Not frozen, which would slow a sweep.
-class Measurement:
-    case: Any
-    answer: Any
-    tstates: int
-    verdict: Verdict
-    counts: Mapping[str, int] | None = None
-
-    @property
-    def broke_down(self) -> bool:
-        """The program crashed or hung: there is no answer and no time, and the verdict says how."""
-        return isinstance(self.verdict, _Breakdown)
+    def widest(self, other: "Footprint") -> "Footprint":
+        depths = [one.stack_depth for one in (self, other) if one.stack_depth is not None]
+        return Footprint(max(self.size, other.size), max(depths, default=None))
 
 
 class Variant(Generic[Case, Answer]):
@@ -55,41 +48,126 @@ class Variant(Generic[Case, Answer]):
         self.workload = workload
         self.settings = settle(workload.options, settings or {})
         hardware = hardware or Hardware()
-        self.hardware = hardware = replace(
-            hardware, contended=hardware.contended or workload.contended
-        )
-        self.program = Program(
-            built or workload.build(self.settings),
-            limit=max(DEFAULT_LIMIT, _OVERRUN * (workload.budget.worst_tstates or 0)),
-            clock_mhz=hardware.clock_mhz,
-            contended=hardware.contended,
-            rom=hardware.rom,
-        )
+        self.hardware = replace(hardware, contended=hardware.contended or workload.contended)
+        self._guards = _guards_of(workload)
+        self.program = self._load(built or workload.build(self.settings))
+        self._seed = None if workload.register_seed is None else self._checked_seed()
+        self._size: int | None = None
+
+    def on(self, hardware: Hardware) -> "Variant[Case, Answer]":
+        """The same bytes on another machine."""
+        return Variant(self.workload, self.settings, hardware, built=self.program.built)
 
     def measure(self, case: Case) -> Measurement:
         """Play one case on the freshly loaded program, and judge the answer."""
-        program = self.program
-        program.reset()
-        try:
-            answer = self.workload.play(program, case)
-        except ProgramError as error:
-            return Measurement(case, None, program.tstates, _Breakdown(str(error)))
-        return Measurement(case, answer, program.tstates, self.workload.judge(case, answer))
+        if self._seed is None:
+            return self._play(case, None)
+        text = self.workload.format_case(case)
+        # They depend on the case alone, so it has the same verdict whenever it is run.
+        key = f"{self._seed} {text}".encode(errors="backslashreplace")
+        registers = _UNSET_REGISTERS.unpack(hashlib.blake2s(key, digest_size=18).digest())
+        measurement = self._play(case, registers)
+        if measurement.verdict.fault is None and text not in self._fixed_cases:
+            return measurement
+        with self.program.spectrum.off_the_record():
+            return self._with_other_registers(measurement, registers)
 
     def measure_counting(self, case: Case) -> Measurement:
         """The same, with the workload's counters. It takes the host much longer."""
         counters = self.workload.counters(self.program.image)
-        probe = PassCounter(address for addresses in counters.values() for address in addresses)
-        with self.program.spectrum.probing(probe):
+        counter = PassCounter(address for addresses in counters.values() for address in addresses)
+        with self.program.spectrum.observing(counter):
             measurement = self.measure(case)
         return replace(
             measurement,
             counts={
-                name: sum(probe.passes[address] for address in set(addresses))
+                name: sum(counter.passes[address] for address in set(addresses))
                 for name, addresses in counters.items()
             },
         )
 
     @property
     def size(self) -> int:
-        return self.workload.size(self.program)
+        return self.workload.size(self.program) if self._size is None else self._size
+
+    @property
+    def footprint(self) -> Footprint:
+        """Over the cases since `forget_footprint`."""
+        return Footprint(self.size, self.program.stack_depth)
+
+    def forget_footprint(self) -> None:
+        self._size = None
+        self.program.runner.writes.forget_depth()
+
+    def definition(self) -> Definition:
+        settings = {**self._guards, "register_seed": self._seed}
+        return self.workload.definition().plus(Definition({}, settings))
+
+    def _load(self, built: Image | BasicProgram) -> Program:
+        usual = max(DEFAULT_LIMIT, _OVERRUN * (self.workload.budget.worst_tstates or 0))
+        try:
+            program = Program(built, hardware=self.hardware, **{"limit": usual, **self._guards})
+        except InputError as error:
+            if not self._guards:
+                raise
+            raise InputError(f"{self.workload.name}: {error}") from error
+        program.longest_limit = program.limit if "limit" in self._guards else None
+        return program
+
+    def _checked_seed(self) -> int:
+        what = f"{self.workload.name}: register_seed"
+        return checked_whole(what, self.workload.register_seed, least=0)
+
+    def _play(self, case: Case, unset_registers: Sequence[int] | None) -> Measurement:
+        program, workload = self.program, self.workload
+        spectrum, runner, ports = program.spectrum, program.runner, program.spectrum.engine.ports
+        program.reset()
+        spectrum.unset_registers = unset_registers
+        # The machine's own clock, which `play` cannot turn back as it can the program's.
+        start, guarded, paged = spectrum.tstates, runner.guarded_tstates, ports.paging_writes
+        try:
+            answer = workload.play(program, case)
+        except ProgramError as error:
+            return Measurement(case, None, spectrum.tstates - start, Breakdown(str(error)))
+        tstates, size = spectrum.tstates - start, workload.size(program)
+        if self._size is None or size > self._size:
+            self._size = size
+        measurement = Measurement(case, answer, tstates, workload.judge(case, answer))
+        if not tstates:
+            measurement.lapses += (Lapse.NOT_RUN,)
+        elif runner.guarded_tstates - guarded < tstates:
+            measurement.lapses += (Lapse.NOT_GUARDED,)
+        if not measurement.verdict.is_judged:
+            measurement.lapses += (Lapse.NOT_JUDGED,)
+        if ports.paging_writes != paged:
+            measurement.lapses += (Lapse.NOT_PAGED,)
+        return measurement
+
+    def _with_other_registers(self, first: Measurement, registers: Sequence[int]) -> Measurement:
+        """A fixed case must be right with every unset bit both ways, since there may be few."""
+        if first.verdict.fault is None:
+            flipped = self._play(first.case, [word ^ 0xFFFF for word in registers])
+            if flipped.verdict.fault is None:
+                return first
+            first = flipped
+        if self._play(first.case, None).verdict.fault is not None:
+            return first
+        headline, newline, rest = str(first.verdict.fault).partition("\n")
+        cause = f"{headline}; it depends on a register or flag that the case does not set"
+        return replace(first, verdict=replace(first.verdict, fault=cause + newline + rest))
+
+    @cached_property
+    def _fixed_cases(self) -> frozenset[str]:
+        return frozenset(map(self.workload.format_case, self.workload.fixed_cases()))
+
+
+def _guards_of(workload: Workload[Any, Any]) -> dict[str, Any]:
+    """A subclass may use one of these names for a method or a container of its own."""
+    own = Callable, MutableSequence, MutableMapping
+    foreign: dict[str, Any] = {"stack": own, "limit": own, "writable": (Callable, bool)}
+    found = {name: getattr(workload, name) for name in foreign}
+    return {
+        name: value
+        for name, value in found.items()
+        if value is not None and not isinstance(value, foreign[name])
+    }

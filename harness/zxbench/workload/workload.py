@@ -4,7 +4,7 @@ import json
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from itertools import cycle
 from numbers import Real
 from os import PathLike
@@ -14,6 +14,7 @@ from zxbench.errors import InputError
 from zxbench.image import BasicProgram, Image
 from zxbench.program import Program
 from zxbench.toolchains.sources import assemble_in_place
+from zxbench.workload.definition import Definition, class_sources
 from zxbench.workload.options import Option, Settings
 
 Case = TypeVar("Case")
@@ -51,6 +52,8 @@ class Verdict:
     _: KW_ONLY
     loss: float = 0
     """How far a right answer is from the best possible, in any unit."""
+    is_judged: bool = field(default=True, compare=False, repr=False)
+    """False if there was nothing to compare the answer with, which reports then say."""
 
     @property
     def is_optimal(self) -> bool:
@@ -75,6 +78,12 @@ class Workload(ABC, Generic[Case, Answer]):
     """Whether contention is modelled even when the user does not ask for it."""
     unit: str | None = None
     """The counter that measures the work done, so that T-states can be given for each."""
+    stack: int | None = None
+    writable: Sequence[tuple[str | int, int]] | None = None
+    limit: int | None = None
+    """These three are the guards of `Program`. No call may outlast `limit`, whatever it asks."""
+    register_seed: int | None = None
+    """With a seed, the registers and flags that a call does not set vary from case to case."""
 
     def build(self, settings: Settings) -> Image | BasicProgram:
         """The program for these settings, which hold a value for every option."""
@@ -121,6 +130,10 @@ class Workload(ABC, Generic[Case, Answer]):
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
         """Things to count by name, each as the passes through some addresses."""
         return {}
+
+    def definition(self) -> Definition:
+        """What plays and judges the cases. A sweep is out of date once this has changed."""
+        return Definition(class_sources(type(self)))
 
     def format_case(self, case: Case) -> str:
         """One line that `parse_case` reads, for reports and replay commands."""

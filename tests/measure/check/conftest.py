@@ -1,16 +1,4 @@
-from pathlib import Path
-
 import pytest
-
-
-@pytest.fixture
-def edit():
-    def replace(file, old, new):
-        text = Path(file).read_text()
-        assert old in text
-        Path(file).write_text(text.replace(old, new, 1))
-
-    return replace
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 import pytest
 
+from zxbench import Variant, check_project, check_results, load_project, plan_cases, run_plan
+
 PROJECT = """
 version = 1
 [programs.wait]
@@ -65,3 +67,40 @@ def test_a_missing_proof_is_pointed_out(cli):
 
 def test_a_solver_that_claims_nothing_needs_no_proof(cli):
     assert "proof" not in cli("check --solver descent --cases 1 --workers 1").err
+
+
+def test_a_proof_of_todays_bytes_that_has_failures_fails(cli, edit, failures):
+    edit("zxbench.toml", "random_cases = 3", "random_cases = 3\nbudget = { mean_tstates = 23 }")
+    cli("sweep")
+    [failure] = failures()
+    assert failure["gate"] == "proof"
+    assert "wait.sweep.json fails: mean T-states: 26 is 3 over" in failure["message"]
+    edit("zxbench.toml", "mean_tstates = 23", "mean_tstates = 26")
+    assert "has failures" not in cli("check").out
+    check(cli)
+
+
+def test_every_fault_of_a_proof_is_replayed(cli, put, edit, failures):
+    put(wait_asm="ld a,b\ncp 40\njr z,bad\ncp 201\nret nz\nbad: ld (0),a\nret")
+    cli("sweep")
+    edit("wait.asm", "cp 40", "cp 0")
+    assert [one["case"] for one in failures()] == ["b=201"]
+
+
+def test_python_gives_the_verdict_of_the_command(cli, edit):
+    def verdicts():
+        workload = load_project().workloads[0]
+        results = run_plan(Variant(workload), plan_cases(workload))
+        by_parts = check_results(results, baseline="zxbench-baseline.json")
+        return cli("check").status == 0, by_parts.passed, check_project(load_project())[0].passed
+
+    cli("sweep")
+    cli("check --update-baseline")
+    assert verdicts() == (True, True, True)
+    edit("wait.asm", "turn: djnz", "turn: nop\ndjnz")
+    assert verdicts() == (False, False, False)
+
+
+def test_a_case_given_by_hand_is_run_alone(cli):
+    cli("sweep")
+    assert cli("check --case b=3 --json").records[0]["cases"] == 1

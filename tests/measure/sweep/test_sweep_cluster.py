@@ -106,3 +106,16 @@ def test_an_empty_address(project, cli):
 def test_without_dask(project, cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "zxbench[cluster]" in cli("sweep --cluster 127.0.0.1:1").err
+
+
+def test_a_worker_that_has_seen_old_code_judges_with_todays(
+    cli, put, edit, scheduler, start_workers
+):
+    put(helper_py="WRONG = 999")
+    edit("count.py", "import os", "import os\nimport helper")
+    edit("count.py", "if answer !=", "if case == helper.WRONG or answer !=")
+    start_workers(1)
+    command = f"sweep --range :5 --json --cluster {scheduler.scheduler_address} --results"
+    assert cli(f"{command} old.json").records[0]["wrong"] == 0
+    put(helper_py="WRONG = 2+1")
+    assert cli(f"{command} new.json").records[0]["wrong"] == 1

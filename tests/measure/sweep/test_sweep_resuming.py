@@ -149,8 +149,9 @@ def test_a_comment_or_a_budget_may_change(project, cli):
 def test_a_damaged_file_is_refused_or_harmless(project, cli):
     cli("sweep --range :9 --workers 1")
     text, good = project.results.read_text(), project.saved()
+    needed = good.keys() - {"code_sha256"}  # The first release did not write it.
     refused = [text[: len(text) // 2], json.dumps(good | {"version": 2})]
-    refused += [json.dumps({k: v for k, v in good.items() if k != key}) for key in good]
+    refused += [json.dumps({k: v for k, v in good.items() if k != key}) for key in needed]
     refused += [json.dumps(good | {"done": done}) for done in ([[0, 8]], [[0, 5], [4, 8]])]
     for damaged in refused:
         project.results.write_text(damaged)

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from zxbench.machine.engine import ROM_SIZE
 from zxbench.workload.variant import Variant
 
 _SAMPLED_CASES = 64
@@ -19,6 +18,7 @@ _TITLES = {
     "rom_sha256": "another ROM",
     "space_size": "another number of cases",
     "space_sha256": "other cases",
+    "code_sha256": "other Python or settings to play and judge the cases",
 }
 
 
@@ -35,6 +35,8 @@ class Identity:
     space_size: int
     space_sha256: str
     """Of an even sample of the cases."""
+    code_sha256: str | None = None
+    """Of the workload's definition. The first release did not record it."""
 
     @classmethod
     def of(cls, variant: Variant[Any, Any], space: Sequence[Any] | None = None) -> "Identity":
@@ -48,16 +50,15 @@ class Identity:
             dict(variant.settings),
             _sha256(program.built.code),
             program.image.origin,
-            variant.hardware.clock_mhz,
-            variant.hardware.contended,
-            _sha256(program.read(0, ROM_SIZE)),
+            *variant.hardware.fingerprint(),
             len(space),
             _sha256("\n".join(texts).encode()),
+            variant.definition().digest(),
         )
 
     def difference(self, other: "Identity") -> str | None:
         """The first way in which the other differs, such as `a different build`."""
-        names = (one.name for one in fields(self))
+        names = (one.name for one in fields(self) if getattr(other, one.name) is not None)
         return next((_TITLES[n] for n in names if getattr(self, n) != getattr(other, n)), None)
 
 

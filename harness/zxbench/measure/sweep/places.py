@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 LARGEST_PIECE = 10_000
 _STRIPES = 256
@@ -44,6 +44,18 @@ def stripes(part: range, share: float) -> list[range]:
 
     cut = (part[start:stop][: taken(stop) - taken(start)] for start, stop in pairwise(edges))
     return list(filter(None, cut))
+
+
+def spread(ranges: Sequence[range], count: int) -> set[int]:
+    """Up to `count` places, evenly spread over the ranges."""
+    starts = [0, *accumulate(map(len, ranges))]
+    wanted = {starts[-1] * n // count for n in range(count)}
+    return {
+        one[index - start]
+        for one, start in zip(ranges, starts, strict=False)
+        for index in wanted
+        if 0 <= index - start < len(one)
+    }
 
 
 def pieces(ranges: Iterable[range], size: Callable[[], int]) -> Iterator[range]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from zxbench.measure.gates import ANSWERS, OPTIMAL_RATE, Failure, bound_gates
+from zxbench.measure.gates import ANSWERS, OPTIMAL_RATE, Failure, bound_gates, untimed_gates
 from zxbench.measure.sweep.identity import Identity
 from zxbench.measure.sweep.places import joined
 from zxbench.measure.sweep.tally import Tally
@@ -17,10 +17,17 @@ class Sweep:
     done: tuple[range, ...] = ()
     """The places in the space of the cases that the tally counts."""
     tally: Tally = field(default_factory=Tally)
+    cases_of_unknown_code: int = 0
+    """Those that were run before the file recorded the code, if it has been resumed since."""
 
     @property
     def is_complete(self) -> bool:
         return self.tally.cases == self.identity.space_size
+
+    @property
+    def unvouched_cases(self) -> int:
+        """How many may have been judged by other code than the file says."""
+        return self.cases_of_unknown_code if self.identity.code_sha256 else self.tally.cases
 
     def plus(self, places: range, tally: Tally) -> "Sweep":
         return replace(self, done=joined([*self.done, places]), tally=self.tally + tally)
@@ -28,13 +35,9 @@ class Sweep:
     def failures(self) -> dict[str, Failure]:
         """By gate. The cases still to come can mend none of these."""
         tally = self.tally
-        bounds = bound_gates(
-            self.budget,
-            worst=tally.max_tstates,
-            mean=tally.mean_tstates if self.is_complete else None,
-            size=tally.size,
-            slowest=tally.slowest[0].case if tally.slowest else None,
-        )
+        slowest = tally.slowest[0].case if tally.slowest else None
+        bounds = bound_gates(self.budget, tally, slowest, with_means=self.is_complete)
+        bounds |= untimed_gates(self.budget, tally) if self.is_complete else {}
         gates = {ANSWERS: self._wrong_answers(), **bounds, OPTIMAL_RATE: self._shortfall()}
         return {gate: failure for gate, failures in gates.items() for failure in failures}
 

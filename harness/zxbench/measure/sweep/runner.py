@@ -13,7 +13,7 @@ from zxbench.measure.executors import Executor, InProcess, local_executor
 from zxbench.measure.parallel import Recipe
 from zxbench.measure.sweep.cluster import Cluster
 from zxbench.measure.sweep.identity import Identity
-from zxbench.measure.sweep.places import LARGEST_PIECE, pieces, stripes, without
+from zxbench.measure.sweep.places import LARGEST_PIECE, pieces, spread, stripes, without
 from zxbench.measure.sweep.record import Sweep
 from zxbench.measure.sweep.store import locked, read_sweep, write_sweep
 from zxbench.measure.sweep.worker import play_piece
@@ -21,6 +21,9 @@ from zxbench.workload.variant import Variant
 
 _SAVE_SECONDS = 2
 _PIECE_SECONDS = 0.5
+_TRIED_OF_EACH_LIST, _TRIED_OTHERS = 4, 32
+_TRIED_FAULTS = 1
+"""Each may be a hang, which takes long."""
 _START_AFRESH = "delete it to start again, or name another file with --results"
 
 
@@ -83,19 +86,40 @@ def _resumed(path: Path, variant: Variant[Any, Any], identity: Identity) -> Swee
     if not path.exists() or not path.stat().st_size:
         return Sweep(identity, workload.budget)
     sweep = read_sweep(path)
+    if identity.difference(replace(sweep.identity, code_sha256=None)) is None:
+        _spot_check(path, variant, sweep)  # A case that differs says more than a digest does.
     if difference := identity.difference(sweep.identity):
-        raise InputError(f"{path} was made with {difference}; {_START_AFRESH}")
-    # No hash covers the way that cases are played and judged, so try some again.
-    tally, space = sweep.tally, workload.space()
-    for then in (*tally.slowest[:1], *tally.first_faults[:1], *tally.worst_losses[:1]):
+        raise InputError(f"{path} is out of date: it was made with {difference}; {_START_AFRESH}")
+    if sweep.identity.code_sha256 is None and not sweep.is_complete:
+        sweep = replace(sweep, identity=identity, cases_of_unknown_code=sweep.tally.cases)
+    return replace(sweep, budget=workload.budget)
+
+
+def _spot_check(path: Path, variant: Variant[Any, Any], sweep: Sweep) -> None:
+    """No digest covers a workload's data files and libraries, so try some cases again."""
+    tally, space = sweep.tally, variant.workload.space()
+
+    def outdated(case: str) -> InputError:
+        return InputError(
+            f"{path} is out of date: it has another result for case {case}; {_START_AFRESH}"
+        )
+
+    lists = tally.slowest, tally.first_faults[:_TRIED_FAULTS], tally.worst_losses
+    for then in (one for listed in lists for one in listed[:_TRIED_OF_EACH_LIST]):
         now = variant.measure(space[then.place]) if 0 <= then.place < len(space) else None
         if (
             now is None
             or (now.verdict.fault is None) != (then.fault is None)
             or (then.fault is None and (now.tstates, now.verdict.loss) != (then.tstates, then.loss))
         ):
-            raise InputError(f"{path} has another result for case {then.case}; {_START_AFRESH}")
-    return replace(sweep, budget=workload.budget)
+            raise outdated(then.case)
+    # A list that is not full names every case of its kind.
+    faults, losses = ({one.place for one in of} for of in (tally.first_faults, tally.worst_losses))
+    if len(faults) == tally.faults:
+        for place in sorted(spread(sweep.done, _TRIED_OTHERS) - faults - losses):
+            verdict = variant.measure(space[place]).verdict
+            if verdict.fault is not None or (verdict.loss and len(losses) == tally.not_optimal):
+                raise outdated(variant.workload.format_case(space[place]))
 
 
 def _advance(

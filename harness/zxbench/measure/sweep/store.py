@@ -26,6 +26,8 @@ _MAX_BYTES = 64 * 1024 * 1024
 _LISTS = ("slowest", "first_faults", "worst_losses")
 _KEYS = {"faults": "wrong", "size": "bytes", "stack_depth": "stack_bytes"}
 """Fields that are stored under the names that every command's JSON gives them."""
+_ABSENT: dict[str, Any] = {"code_sha256": None, "cases_of_unknown_code": 0, "lapses": {}}
+"""Keys that the first release did not write. They are left out while they have these values."""
 _LOCK_WAIT_SECONDS = 0.5
 """The workers of a sweep that was killed hold its lock for a moment longer."""
 
@@ -40,6 +42,7 @@ def sweep_document(sweep: Sweep) -> dict[str, Any]:
         **{_KEYS.get(name, name): value for name, value in tally.items()},
         "times": list(sweep.tally.times.items()),
         **{name: [vars(one) for one in tally[name]] for name in _LISTS},
+        "cases_of_unknown_code": sweep.cases_of_unknown_code,
         "done": [(one.start, one.stop) for one in sweep.done],
     }
 
@@ -48,6 +51,8 @@ def write_sweep(path: Path, sweep: Sweep) -> None:
     """A line for each key and for each listed case, so that it reads well in a diff."""
     rows = []
     for key, value in sweep_document(sweep).items():
+        if key in _ABSENT and value == _ABSENT[key]:
+            continue
         text = json.dumps(value)
         if key in _LISTS and value:
             text = "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
@@ -68,7 +73,7 @@ def read_sweep(path: str | PathLike[str]) -> Sweep:
     if (version := document.get("version")) != VERSION:
         raise InputError(f"{path} is of version {version!r}; this zxbench reads version {VERSION}")
     try:
-        return _checked(_sweep(document))
+        return _checked(_sweep(_ABSENT | document))
     except KeyError as error:
         raise _damaged(path, f"it has no {error}") from error
     except (TypeError, ValueError, OverflowError, InputError) as error:
@@ -98,6 +103,7 @@ def _sweep(document: Mapping[str, Any]) -> Sweep:
         _shaped(Budget, document["budget"]),
         joined(range(start, stop) for start, stop in document["done"]),
         _shaped(Tally, {**document, **lists, "times": dict(document["times"])}),
+        document["cases_of_unknown_code"],
     )
 
 
@@ -125,6 +131,10 @@ def _checked(sweep: Sweep) -> Sweep:
         and sum(map(len, sweep.done)) == tally.cases
         and tally.cases - tally.faults <= tally.timed <= tally.cases
         and tally.optimal >= 0
+        and all(
+            n in range(tally.cases + 1)
+            for n in [sweep.cases_of_unknown_code, *tally.lapses.values()]
+        )
         and len(tally.slowest) == min(tally.timed, MOST_LISTED)
         and len(tally.first_faults) == min(tally.faults, MOST_LISTED)
         and len(tally.worst_losses) == min(tally.not_optimal, MOST_LISTED)

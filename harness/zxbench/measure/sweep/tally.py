@@ -3,6 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
+
+from zxbench.measure.statistics import rank
+
+Key = TypeVar("Key", int, str)
 
 MOST_LISTED = 100
 TIME_BOUNDS = [*range(100), *(two * 10**power for power in range(1, 17) for two in range(10, 100))]
@@ -37,6 +42,8 @@ class Tally:
     slowest: tuple[Notable, ...] = ()
     first_faults: tuple[Notable, ...] = ()
     worst_losses: tuple[Notable, ...] = ()
+    lapses: Mapping[str, int] = field(default_factory=dict)
+    """How many cases had each `Lapse`."""
 
     def __add__(self, other: "Tally") -> "Tally":
         both = self, other
@@ -46,12 +53,13 @@ class Tally:
             self.not_optimal + other.not_optimal,
             self.total_tstates + other.total_tstates,
             min((one.min_tstates for one in both if one.min_tstates is not None), default=None),
-            dict(sorted((Counter(self.times) + Counter(other.times)).items())),
+            _summed(self.times, other.times),
             max(self.size, other.size),
             max((one.stack_depth for one in both if one.stack_depth is not None), default=None),
             _first(self.slowest + other.slowest, lambda one: -one.tstates),
             _first(self.first_faults + other.first_faults, lambda one: one.place),
             _first(self.worst_losses + other.worst_losses, lambda one: -one.loss),
+            _summed(self.lapses, other.lapses),
         )
 
     @property
@@ -72,13 +80,19 @@ class Tally:
 
     def percentile(self, percent: float) -> int | None:
         """A time that this many in a hundred keep within: the least, to two figures."""
-        wanted, count = self.timed * percent, 0
+        wanted, count = rank(percent, self.timed), 0
+        if percent == 0:
+            return self.min_tstates
         for bound, cases in sorted(self.times.items()):
             count += cases
-            if 100 * count >= wanted:
+            if count >= wanted:
                 return min(bound, self.max_tstates or bound)
         return None
 
 
-def _first(cases: Iterable[Notable], rank: Callable[[Notable], float]) -> tuple[Notable, ...]:
-    return tuple(sorted(cases, key=lambda one: (rank(one), one.place))[:MOST_LISTED])
+def _summed(first: Mapping[Key, int], second: Mapping[Key, int]) -> dict[Key, int]:
+    return dict(sorted((Counter(first) + Counter(second)).items()))
+
+
+def _first(cases: Iterable[Notable], order: Callable[[Notable], float]) -> tuple[Notable, ...]:
+    return tuple(sorted(cases, key=lambda one: (order(one), one.place))[:MOST_LISTED])

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -10,7 +11,8 @@ import numpy as np
 from zxbench.errors import InputError
 from zxbench.measure.sweep.identity import Identity
 from zxbench.measure.sweep.tally import MOST_LISTED, TIME_BOUNDS, Notable, Tally
-from zxbench.workload.variant import Measurement, Variant
+from zxbench.workload import Measurement, Variant
+from zxbench.workload.measurement import Lapse, count_lapses
 from zxbench.workload.workload import Verdict
 
 _LONGEST_SECONDS = 5
@@ -36,10 +38,13 @@ def play_piece(
     space, measure, clock = _space(variant, identity), variant.measure, time.monotonic
     times: list[int] = []
     flawed: dict[int, Measurement] = {}
+    lapses: list[Lapse] = []
+    variant.forget_footprint()
     start = clock()
     for place, case in zip(places, space[places.start : places.stop], strict=True):
         measurement = measure(case)
         times.append(measurement.tstates)
+        lapses += measurement.lapses
         if not measurement.verdict.is_optimal:
             flawed[place] = measurement
             if measurement.broke_down:
@@ -47,7 +52,8 @@ def play_piece(
         if clock() - start > _LONGEST_SECONDS:
             break
     played = places[: len(times)]
-    return Piece(played, _tally(variant, played, times, flawed), clock() - start)
+    tally = replace(_tally(variant, played, times, flawed), lapses=count_lapses(lapses))
+    return Piece(played, tally, clock() - start)
 
 
 def _space(variant: Variant[Any, Any], identity: Identity) -> Sequence[Any]:
@@ -55,7 +61,9 @@ def _space(variant: Variant[Any, Any], identity: Identity) -> Sequence[Any]:
     if variant not in _spaces:
         space = variant.workload.space()
         if difference := identity.difference(Identity.of(variant, space)):
-            raise InputError(f"a worker has {difference}; every process must have the same")
+            raise InputError(
+                f"a worker has {difference}; give every machine the same files, and restart it"
+            )
         _spaces[variant] = space
     return _spaces[variant]
 

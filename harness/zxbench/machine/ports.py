@@ -1,0 +1,35 @@
+"""What the Z80 finds at its ports: the ULA, and nothing else."""
+
+from zxbench.machine.keyboard import NO_KEYS, port_values
+
+PortState = tuple[int, int, bytes]
+
+_SPEAKER, _EAR = 0x10, 0x40
+_PAGING_LINES = 0x8002
+"""A 128K takes any write with these two address lines low as one to port 0x7FFD."""
+
+
+class Ports:
+    def __init__(self) -> None:
+        self.border = 7
+        self.ear = 0
+        """An issue 3 board reads back in bit 6 what was last written to the speaker."""
+        self.keys = port_values(NO_KEYS)
+        """What each port reads with the keys that are down."""
+        self.paging_writes = 0
+        """How often a program has tried to page. Restoring a state does not undo these."""
+
+    def read(self, port: int) -> int:
+        return self.keys[port] | self.ear
+
+    def write(self, port: int, value: int) -> None:
+        if port % 2 == 0:
+            self.border, self.ear = value & 7, _EAR if value & _SPEAKER else 0
+        elif not port & _PAGING_LINES:
+            self.paging_writes += 1
+
+    def save(self) -> PortState:
+        return self.border, self.ear, self.keys
+
+    def restore(self, state: PortState) -> None:
+        self.border, self.ear, self.keys = state

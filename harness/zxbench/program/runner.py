@@ -1,0 +1,149 @@
+"""The one runner: every command, test and workload loads and runs its program through this."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from zxbench.formats.tap import Block
+from zxbench.image import BasicProgram, Image, SourceLine
+from zxbench.machine import Ending, Hardware, Run, Spectrum
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
+from zxbench.machine.registers import SP
+from zxbench.machine.system import PPC, word
+from zxbench.program.diagnosis import Checkpoints, explain, place_of
+from zxbench.program.guards import Guards, Preserved, is_good_report, unbalanced, why_unfinished
+from zxbench.program.writes import BadWriteError, UnwatchedPushesError, WriteGuard
+
+NO_CODE = Image(origin=ROM_SIZE, code=b"")
+
+_RETURNED = Ending.RETURNED  # Looking up an enum's member is slow, and a call should not be.
+# A diagnosis watches closely from the last checkpoint, which is up to fifty times slower.
+_CHECKPOINTS_WITHIN_LIMIT = 400
+_SHORTEST_STRIDE, _LONGEST_STRIDE = 20_000, 500_000
+
+
+class Runner:
+    """A program in a Spectrum of its own. After a run, `fault` says what went wrong."""
+
+    def __init__(
+        self,
+        hardware: Hardware,
+        guards: Guards,
+        image: Image = NO_CODE,
+        *,
+        basic: BasicProgram | None = None,
+        tape: Sequence[Block] = (),
+    ) -> None:
+        """With a tape, that is what is loaded, and `image` says what code it holds."""
+        self.image, self._basic, self._guards = image, basic, guards
+        self.spectrum = spectrum = Spectrum(hardware=hardware)
+        if tape:
+            spectrum.load_tape(tape)
+        elif basic:
+            spectrum.load_basic(basic)
+        else:
+            spectrum.load(image)
+        self.loaded = spectrum.save()
+        self.writes = WriteGuard(spectrum.engine, image, guards)
+        self.fault: str | None = None
+        self.guarded_tstates = 0
+        """How much of the machine's clock was spent where every guard applies."""
+        self._checkpoints: Checkpoints | None = None
+        self._call_start = self.loaded
+
+    def call(
+        self,
+        address: int,
+        registers: Mapping[str, int],
+        limit: int,
+        preserved: Preserved | None = None,
+        stop_at: int | None = None,
+    ) -> Run:
+        spectrum = self.spectrum
+        state, clock = spectrum.entry_registers(address), spectrum.tstates
+        if preserved and not spectrum.unset_registers:
+            preserved.mark(state)
+        spectrum.begin_call(address, state, registers)
+        state[SP] = sp = (state[SP] + 2) % MEMORY_SIZE
+        # A fault is explained by running part of the call again.
+        self._call_start, self._checkpoints = spectrum.save(), None
+        try:
+            run = self._run_guarded(sp, limit, stop_at)
+        except BadWriteError as error:
+            self.fault = str(error)
+            run = Run(Ending.STOPPED, spectrum.engine.now, spectrum.engine.registers())
+        else:
+            if run.ending is not _RETURNED:
+                is_asked_for = run.ending is Ending.STOPPED
+                self.fault = None if is_asked_for else why_unfinished(run, limit)
+            elif run.registers[SP] != sp:
+                self.fault = unbalanced(run.registers[SP] - sp)
+            else:
+                self.fault = preserved.fault(state, run.registers) if preserved else None
+        self.guarded_tstates += spectrum.tstates - clock
+        return run
+
+    def command(self, text: str | None, limit: int, stop_at: int | None = None) -> Run:
+        """Run a BASIC command, or with None go on with a tape that starts itself."""
+        spectrum = self.spectrum
+        if text is not None:
+            spectrum.submit(text)
+        if self._guards.only_warn and self.image.code:
+            self.writes.begin_basic()
+            spectrum.engine.watcher = self.writes
+        try:
+            run = spectrum.run(limit=limit, stop_at=stop_at)
+        finally:
+            spectrum.engine.watcher = None
+        if not self.image.code:  # Machine code that BASIC calls escapes the guards.
+            self.guarded_tstates += run.tstates
+        is_sound = is_good_report(run) or run.ending is Ending.STOPPED
+        self.fault = None if is_sound else why_unfinished(run, limit)
+        return run
+
+    def explained(self, cause: str) -> str:
+        """For the call that has just failed: the cause, the place and the last instructions."""
+        checkpoints = self._checkpoints or Checkpoints(self._call_start, self.image)
+        return explain(self.spectrum, self.image, cause, checkpoints)
+
+    @property
+    def basic_line(self) -> SourceLine | None:
+        """Where the line that BASIC is on was written."""
+        return self._basic.lines.get(word(self.spectrum.memory, PPC)) if self._basic else None
+
+    @property
+    def write_warning(self) -> str | None:
+        if self.writes.warning is None:
+            return None
+        cause, pc = self.writes.warning
+        span = self.image.span_at(pc - 1)
+        return f"{cause}, near {place_of(self.image, span.address if span else pc)}"
+
+    def _run_guarded(self, sp: int, limit: int, stop_at: int | None) -> Run:
+        spectrum, writes = self.spectrum, self.writes
+        stride = limit // _CHECKPOINTS_WITHIN_LIMIT
+        if stride < _SHORTEST_STRIDE:
+            stride = limit if limit < _SHORTEST_STRIDE else _SHORTEST_STRIDE
+        elif stride > _LONGEST_STRIDE:
+            stride = _LONGEST_STRIDE
+        # An observer must not see a call twice.
+        writes.begin_call(sp, not spectrum.observers)
+        spectrum.engine.watcher, clock = writes, spectrum.tstates
+        try:
+            run = spectrum.run(limit=stride, stop_at=stop_at)
+            return run if run.ending is _RETURNED else self._go_on(run, stride, limit, stop_at)
+        except UnwatchedPushesError:
+            spectrum.restore(self._call_start)
+            spectrum.tstates = clock
+            return self._run_guarded(sp, limit, stop_at)
+        finally:
+            spectrum.engine.watcher = None
+
+    def _go_on(self, run: Run, stride: int, limit: int, stop_at: int | None) -> Run:
+        """The rest of a long call, with a checkpoint after each stride."""
+        spectrum, engine = self.spectrum, self.spectrum.engine
+        self._checkpoints = Checkpoints(self._call_start, self.image)
+        cut_short = Ending.LIMIT, Ending.HALTED
+        while run.ending in cut_short and run.tstates >= stride and engine.now < limit:
+            self._checkpoints.offer(spectrum)
+            run = spectrum.run(limit=min(stride, limit - engine.now), stop_at=stop_at)
+        return replace(run, tstates=engine.now)

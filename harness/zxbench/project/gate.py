@@ -1,0 +1,68 @@
+"""The whole of `zxbench check`, so that the command and Python give the same verdict."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from zxbench.errors import InputError
+from zxbench.measure.baseline import Record, read_baseline
+from zxbench.measure.check import Check, check_results
+from zxbench.measure.results import Plan, plan_cases, run_plan
+from zxbench.project import Project
+from zxbench.workload import Hardware, Settings, Variant
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[float], None]]]
+"""Given a program's name and its number of cases, something to tell how many are done."""
+
+
+def check_project(
+    project: Project,
+    *,
+    settings: Settings | None = None,
+    hardware: Hardware | None = None,
+    workers: int | None = None,
+) -> list[Check]:
+    """A check of each program, with the project's own seed, baseline and threshold."""
+    baseline = baseline_records(project)
+    variants = build_variants(project, settings or {}, hardware)
+    plans = [plan_cases(one.workload, seed=project.seed) for one in variants]
+    return list(run_checks(project, variants, plans, baseline, workers))
+
+
+def baseline_records(project: Project) -> dict[str, Record] | None:
+    if project.baseline and project.baseline.exists():
+        return read_baseline(project.baseline)
+    if project.baseline and project.needs_baseline:
+        raise InputError(
+            f"{project.baseline}: there is no such baseline; make it with --update-baseline"
+        )
+    return None
+
+
+def build_variants(
+    project: Project, settings: Settings, hardware: Hardware | None
+) -> list[Variant[Any, Any]]:
+    """All of them first, so that a mistake in the last does not wait for the others' runs."""
+    for workload in project.workloads if len(project.workloads) > 1 else ():
+        if unknown := sorted(settings.keys() - {option.name for option in workload.options}):
+            raise InputError(
+                f"{workload.name} has no option {unknown[0]!r}; pick a program with --program"
+            )
+    return [Variant(workload, settings, hardware) for workload in project.workloads]
+
+
+def run_checks(
+    project: Project,
+    variants: Sequence[Variant[Any, Any]],
+    plans: Sequence[Plan],
+    baseline: Mapping[str, Record] | None,
+    workers: int | None,
+    progress: Progress = lambda name, cases: nullcontext(lambda done: None),
+) -> Iterator[Check]:
+    threshold = project.threshold_percent
+    for variant, plan in zip(variants, plans, strict=True):
+        with progress(variant.workload.name, len(plan.cases)) as advance:
+            results = run_plan(variant, plan, workers=workers, advance=advance)
+        yield check_results(
+            results, baseline=baseline, threshold_percent=threshold, workers=workers
+        )

@@ -1,0 +1,108 @@
+"""A sweep is of the code that judged it, as well as of the bytes that it ran."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from zxbench import Variant, load_project, read_sweep, run_sweep
+
+REFERENCE = """
+    import helper
+    from package import inner
+
+    def f(a):
+        "The answer."
+        import late
+        return {"a": helper.same(a) + inner.ZERO + late.ZERO}
+"""
+
+
+@pytest.fixture(autouse=True)
+def files(cli, routine, put):
+    routine("ret", "inputs = { a = { from = 0, to = 255 } }", reference=REFERENCE)
+    put(helper_py="same = lambda a: 9 if a == 999 else a", late_py="ZERO = 0 + 0")
+    Path("package").mkdir()
+    Path("package/inner.py").write_text("from .deep import ZERO")
+    Path("package/deep.py").write_text("ZERO = 0 + 0")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("reference.py", "same(a)", "same(a if a != 133 else 0)"),
+        ("helper.py", "999", "133"),
+        ("late.py", "0 + 0", "0 - 0"),
+        ("package/deep.py", "0 + 0", "0 - 0"),
+        ("zxbench.toml", "inputs", 'preserves = "b"\ninputs'),
+        ("zxbench.toml", "inputs", "stack = 2\ninputs"),
+        ("zxbench.toml", "inputs", "cases = [{ in = {a=133}, out = {a=0} }]\ninputs"),
+    ],
+)
+def test_a_finished_sweep_of_other_code_is_refused(cli, edit, file, old, new):
+    assert "Passed" in cli("sweep").out
+    edit(file, old, new)
+    ran = cli("sweep")
+    assert (ran.status, "is out of date" in ran.err) == (2, True)
+    assert "Passed" not in cli("sweep --status").out
+    assert not cli("sweep --status --json").records[0]["passed"]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_new_sweep_is_judged_by_todays_modules(cli, edit, workers):
+    cli(f"sweep --workers {workers}")
+    edit("helper.py", "999", "133")  # The same size, and most likely the same second.
+    ran = cli(f"sweep --results new.json --json --workers {workers}")
+    assert [one["case"] for one in ran.records[0]["first_faults"]] == ["a=133"]
+
+
+def test_comments_layout_and_the_folder_may_change(cli, edit, tmp_path_factory, monkeypatch):
+    cli("sweep")
+    edit("reference.py", '"The answer."', "# Plain.\n")
+    edit("helper.py", "a: 9 if", "a:   9   if")
+    monkeypatch.chdir(Path.cwd().rename(tmp_path_factory.mktemp("moved") / "project"))
+    assert "Passed" in cli("sweep").out
+
+
+def test_a_data_file_that_changes_many_verdicts_is_noticed(cli, put):
+    put(helper_py="same = lambda a: a if a < int(open('top.txt').read()) else 0", top_txt="256")
+    cli("sweep --workers 1")
+    put(top_txt="200")
+    assert "has another result for case a=200" in cli("sweep").err
+
+
+def without_its_code():
+    saved = json.loads(Path("f.sweep.json").read_text())
+    del saved["code_sha256"]
+    Path("f.sweep.json").write_text(json.dumps(saved))
+
+
+def test_a_file_that_does_not_record_its_code_resumes_and_says_so(cli, edit):
+    cli("sweep --range :100")
+    without_its_code()
+    ran = cli("sweep")
+    assert (ran.status, "An earlier zxbench ran 100 of its cases" in ran.out) == (0, True)
+    assert read_sweep("f.sweep.json").unvouched_cases == 100
+    edit("helper.py", "999", "133")
+    assert cli("sweep").status == 2
+
+
+def test_a_proof_of_other_code_is_not_called_current(cli, edit):
+    edit("zxbench.toml", "inputs", 'proof = "f.sweep.json"\ninputs')
+    cli("sweep")
+    assert cli("check --json").records[0]["proof"]["current"]
+    edit("late.py", "0 + 0", "0 - 0")
+    assert not cli("check --json").records[0]["proof"]["current"]
+
+
+def test_the_digest_is_of_the_code_that_was_loaded(cli, edit):
+    variant = Variant(load_project().workloads[0])
+    edit("helper.py", "999", "133")
+    assert not run_sweep(variant, "f.sweep.json", workers=1).failures()
+    assert cli("sweep").status == 2
+
+
+def test_a_bundled_solver_is_the_same_from_a_project(cli, put):
+    table = 'workload = "zxbench:solver_workload"\narguments = { name = "fast" }'
+    put(zxbench_toml=f"version = 1\n[programs.fast]\n{table}")
+    assert cli("sweep --solver fast --range :2").status == cli("sweep --range :4").status == 0

@@ -1,0 +1,79 @@
+"""Contention changes the time that a call takes, and nothing about its guards."""
+
+import random
+
+import pytest
+
+from zxbench import Image, InputError, Program, ProgramError, Spectrum, assemble_text, profiling
+
+STEPS = [
+    "push hl\npop hl",
+    "push hl\npush de\npop de\npop hl",
+    "ld (50000),a",
+    "ld (50010),hl",
+    "ld (16384),a",
+    "ld b,0\ndjnz $",
+    "ld bc,3000\ndec bc\nld a,b\nor c\njr nz,$-3",
+    "halt",
+    "ld (5),a",
+]
+
+
+def outcome(image, **keywords):
+    program = Program(image, **keywords)
+    try:
+        program.call()
+    except ProgramError as error:
+        return str(error).partition("\n")[0]
+    return program.stack_depth
+
+
+def test_random_routines_have_one_verdict_and_one_depth():
+    chance, outcomes = random.Random(1), set()
+    for _ in range(40):
+        # With no interrupt but at a HALT, since contention moves where one falls.
+        steps = (f"ei\n{one}\ndi" if one == "halt" else one for one in chance.choices(STEPS, k=4))
+        image = assemble_text("org 26000\ndi\n" + "\n".join(steps) + "\nei\nret")
+        guards = {
+            "stack": chance.choice([None, 4, 40]),
+            "writable": chance.choice([None, [(50000, 11)]]),
+        }
+        outcomes.add(plain := outcome(image, **guards))
+        assert outcome(image, contended=True, **guards) == plain
+    assert len(outcomes) > 8
+
+
+@pytest.mark.parametrize("contended", [False, True])
+def test_coverage_a_watch_and_a_profile_work_at_once(tmp_path, zx, contended):
+    (tmp_path / "f.asm").write_text("f: ld b,3\nturn: djnz turn\nret\nnever: ret")
+    program, seen = zx.load(tmp_path / "f.asm", coverage=True, contended=contended), []
+    with profiling(program) as profile:
+        program.call("f", watch=("turn", lambda registers: seen.append(registers.b)))
+    [lines] = program.coverage.lines().values()
+    assert (lines, seen, profile.tstates) == ({1: True, 2: True, 3: True, 4: False}, [3, 2, 1], 51)
+
+
+@pytest.mark.parametrize("contended", [False, True])
+def test_a_hang_is_placed_without_being_counted_twice(zx, contended):
+    program = zx.snippet("f: call g\njr f\ng: ret", limit=3_000_000, contended=contended)
+    with pytest.raises(
+        ProgramError, match=r"no end within the limit of 3,000,000 T-states at [fg]"
+    ):
+        program.call()
+    assert 3_000_000 <= program.tstates < 3_001_000
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: Program(Image(0x8000, b"\xc9"), stack=-1),
+        lambda: Program(Image(0x8000, b"\xc9"), limit=0.5),
+        lambda: Program(Image(0x8000, b"\xc9")).poke(40000, b"ab"),
+        lambda: Program(Image(0xFFFF, b"\0\xc9")),
+        lambda: Spectrum().load(Image(0xFFFF, b"\0\xc9")),
+        lambda: Program(Image(0xC000, b"\xc9", bank=3)),
+    ],
+)
+def test_a_wrong_argument_is_an_input_error(mistake):
+    with pytest.raises(InputError):
+        mistake()

@@ -78,6 +78,10 @@ _PARTS = (
 REGISTER_NAMES = tuple(_PARTS)
 _MODE, _MODES = _PARTS["im"], range(3)
 HIGHEST_VALUES = {name: part.mask for name, part in _PARTS.items()} | {"im": _MODES[-1]}
+_LAYOUT = {
+    name: (part.place, part.shift, HIGHEST_VALUES[name], ~(part.mask << part.shift) & 0xFFFF)
+    for name, part in _PARTS.items()
+}
 AF, BC, PC, SP, IX, ALT_BC, IR = (
     _PARTS[name].place for name in ("af", "bc", "pc", "sp", "ix", "alt_bc", "ir")
 )
@@ -118,14 +122,20 @@ def check_overlaps(spellings: tuple[str, ...]) -> None:
 def assign(state: list[int], values: Mapping[str, int]) -> None:
     """Set registers by name in a list laid out as Registers. Negative values wrap."""
     for name, value in values.items():
-        part = _PARTS.get(name) or _PARTS[register_name(name)]
-        place, shift, mask = part.place, part.shift, part.mask
-        try:
-            number = index(value)
-        except TypeError:
-            raise InputError(f"{name} takes a whole number, not {value!r}") from None
-        if part is _MODE and number not in _MODES:
-            raise InputError(f"{value} is not an interrupt mode; im takes 0, 1 or 2")
-        if not (0 <= number <= mask or ~mask <= 2 * number < 0):
-            raise InputError(f"{value} does not fit in {name}, which holds 0 to {mask}")
-        state[place] = state[place] & ~(mask << shift) | (number & mask) << shift
+        place, shift, highest, others = _LAYOUT.get(name) or _LAYOUT[register_name(name)]
+        if type(value) is not int or not 0 <= value <= highest:
+            value = _unsigned(name, value)
+        state[place] = state[place] & others | value << shift if others else value
+
+
+def _unsigned(name: str, value: int) -> int:
+    part = _PARTS[register_name(name)]
+    try:
+        number = index(value)
+    except TypeError:
+        raise InputError(f"{name} takes a whole number, not {value!r}") from None
+    if part is _MODE and number not in _MODES:
+        raise InputError(f"{value} is not an interrupt mode; im takes 0, 1 or 2")
+    if not (0 <= number <= part.mask or ~part.mask <= 2 * number < 0):
+        raise InputError(f"{value} does not fit in {name}, which holds 0 to {part.mask}")
+    return number & part.mask

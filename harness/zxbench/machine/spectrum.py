@@ -1,9 +1,10 @@
 """The parts of a 48K Spectrum, wired together."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from operator import itemgetter
 from os import PathLike
 from typing import Any
 
@@ -16,7 +17,7 @@ from zxbench.machine.boot import USR_COMMAND, boot, caller_registers, resume_bas
 from zxbench.machine.engine import ROM_SIZE, Engine, ParkingStops
 from zxbench.machine.hardware import Hardware
 from zxbench.machine.observers import ObservedRun, Observer
-from zxbench.machine.registers import AF, ALT_BC, BC, IR, IX, PC, SP, Registers, assign
+from zxbench.machine.registers import AF, BC, PC, SP, Registers, assign
 from zxbench.machine.run import Ending, Run
 from zxbench.machine.tape_deck import play_block, play_first_program
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
@@ -32,7 +33,13 @@ _ENDINGS = {
 }
 _STOPS = ParkingStops(_ENDINGS)
 _STOPS.exit = rom_map.UNUSED
-_REPORT = Ending.REPORT  # Looking up an enum's member would slow a short call.
+# Looking up an enum's member would slow a short call.
+_RETURNED, _REPORT = Ending.RETURNED, Ending.REPORT
+UNSET_PAIRS = ("bc", "de", "hl", "af", "ix", "alt_bc", "alt_de", "alt_hl", "alt_af")
+"""The ROM needs the others as they are."""
+_PAIRS = Registers._fields + UNSET_PAIRS
+_WITH_UNSET = itemgetter(*{name: index for index, name in enumerate(_PAIRS)}.values())
+"""From Registers followed by UNSET_PAIRS, picks the last value of each pair."""
 _NO_STOPS: frozenset[int] = frozenset()
 _RETURN_ADDRESS = rom_map.UNUSED.to_bytes(2, "little")
 _STACK_ROOM = 128
@@ -63,8 +70,8 @@ class Spectrum:
         self.tstates = 0
         """All that was ever run, whoever asked for it. Nothing turns this clock back."""
         self.observers: tuple[Observer, ...] = ()
-        self.unset_registers: Sequence[int] | None = None
-        """What a call finds in BC, DE, HL, AF, IX and the second set, in place of USR's."""
+        self.unset_registers: tuple[int, ...] | None = None
+        """What a call finds in the pairs of UNSET_PAIRS, in place of what USR leaves there."""
         self._observed_run, self._typist = ObservedRun(self.engine), Typist()
         self._tape: deque[Block] = deque()
         self._stop_to_pass: int | None = None
@@ -126,12 +133,11 @@ class Spectrum:
         """What a call of this address starts with unless it is told otherwise."""
         if self._basic_is_running:
             self._leave_basic()
+        if self.unset_registers:
+            return list(_WITH_UNSET(self._caller + self.unset_registers))
         state = list(self._caller)
-        if unset := self.unset_registers:
-            state[:PC], state[IX], state[ALT_BC:IR] = unset[:4], unset[4], unset[5:]
-        else:
-            # As from USR. Relocatable code finds itself by BC.
-            state[BC], state[AF] = address, state[AF] & 0xFF | address << 8 & 0xFF00
+        # As from USR. Relocatable code finds itself by BC.
+        state[BC], state[AF] = address, state[AF] & 0xFF | address << 8 & 0xFF00
         return state
 
     def begin_call(
@@ -167,7 +173,8 @@ class Spectrum:
         try:
             while ending is None:
                 if advance(until, stops):
-                    ending = self._serve_stop(engine.pc, stop_at)
+                    is_home = (pc := engine.pc) == rom_map.UNUSED != stop_at
+                    ending = _RETURNED if is_home else self._serve_stop(pc, stop_at)
                 elif engine.is_stuck:
                     ending = Ending.HALTED
                 elif engine.now >= until:
@@ -240,6 +247,11 @@ class Spectrum:
     @property
     def is_typing(self) -> bool:
         return bool(self._typist.script)
+
+    @property
+    def has_input_waiting(self) -> bool:
+        """Keys to type, or tape to play."""
+        return bool(self._typist.script or self._tape)
 
     def screen_text(self) -> list[str]:
         """24 rows of 32 characters; U+FFFD stands for a cell that holds no character."""

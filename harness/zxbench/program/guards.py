@@ -31,7 +31,8 @@ class Preserved:
     """The registers that a routine must give back unchanged."""
 
     def __init__(self, spellings: Iterable[str]) -> None:
-        self._names = list(map(register_name, spellings))
+        # SP is left out, since every call must balance its stack.
+        self._names = [name for name in map(register_name, spellings) if name != "sp"]
         masks: dict[int, int] = {}
         for pair, mask in map(register_bits, self._names):
             masks[pair] = masks.get(pair, 0) | mask

@@ -161,26 +161,33 @@ class Program:
         `watch=("plot", seen.append)` hands over the registers at each pass through `plot`,
         at no cost in T-states. The function may read memory too.
         """
-        if routine is None:
-            routine = self.image.start
         if len(registers) > 1:
             check_overlaps(tuple(registers))
-        runner, address = self.runner, self.address(routine)
-        limit = self.limit if limit is None else self._checked_limit(limit)
         kept = None
         if preserves:
             kept = preserved(preserves if isinstance(preserves, str) else tuple(preserves))
+        limit = self.limit if limit is None else self._checked_limit(limit)
+        runner, address = self.runner, self.entry(routine)
         if watch is None:
             run = runner.call(address, registers, limit, kept)
         else:
             with self.spectrum.observing(self._observer_for(watch)):
                 run = runner.call(address, registers, limit, kept)
         if runner.fault:
-            name = routine if isinstance(routine, str) else f"the call to {address:#06x}"
-            raise ProgramError(f"{name}: {runner.explained(runner.fault)}")
+            raise self.failure(routine)
         result = tuple.__new__(Result, run.registers)
         result.tstates = run.tstates
         return result
+
+    def entry(self, routine: Place | None) -> int:
+        if isinstance(routine, str):
+            return self.image.address(routine)
+        return self.image.start if routine is None else self.address(routine)
+
+    def failure(self, routine: Place | None) -> ProgramError:
+        """For the runner's last call, which was of this routine and had a fault."""
+        name = routine if isinstance(routine, str) else f"the call to {self.entry(routine):#06x}"
+        return ProgramError(f"{name}: {self.runner.explained(str(self.runner.fault))}")
 
     def time(self, routine: Place, inputs: Iterable[Mapping[str, int]]) -> Timing:
         """Call a routine once for each set of registers."""

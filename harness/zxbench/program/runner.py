@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from zxbench.formats.tap import Block
 from zxbench.image import BasicProgram, Image, SourceLine
@@ -9,6 +10,7 @@ from zxbench.machine import Ending, Hardware, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.registers import SP
 from zxbench.machine.system import PPC, word
+from zxbench.program.call_start import CallStart
 from zxbench.program.diagnosis import Checkpoints, explain, place_of
 from zxbench.program.guards import Guards, Preserved, is_good_report, unbalanced, why_unfinished
 from zxbench.program.writes import BadWriteError, UnwatchedPushesError, WriteGuard
@@ -48,7 +50,7 @@ class Runner:
         self.guarded_tstates = 0
         """How much of the machine's clock was spent where every guard applies."""
         self._checkpoints: Checkpoints | None = None
-        self._call_start = self.loaded
+        self._start = CallStart(spectrum)
 
     def call(
         self,
@@ -57,15 +59,17 @@ class Runner:
         limit: int,
         preserved: Preserved | None = None,
         stop_at: int | None = None,
+        is_as_loaded: bool = False,
     ) -> Run:
+        """`is_as_loaded` promises that nothing has changed since `loaded`, which saves time."""
         spectrum = self.spectrum
         state, clock = spectrum.entry_registers(address), spectrum.tstates
         if preserved and not spectrum.unset_registers:
             preserved.mark(state)
         spectrum.begin_call(address, state, registers)
-        state[SP] = sp = (state[SP] + 2) % MEMORY_SIZE
         # A fault is explained by running part of the call again.
-        self._call_start, self._checkpoints = spectrum.save(), None
+        self._start.remember(state, self.loaded if is_as_loaded else None)
+        sp, self._checkpoints = (state[SP] + 2) % MEMORY_SIZE, None
         try:
             run = self._run_guarded(sp, limit, stop_at)
         except BadWriteError as error:
@@ -102,7 +106,7 @@ class Runner:
 
     def explained(self, cause: str) -> str:
         """For the call that has just failed: the cause, the place and the last instructions."""
-        checkpoints = self._checkpoints or Checkpoints(self._call_start, self.image)
+        checkpoints = self._checkpoints or Checkpoints(self._start.state(), self.image)
         return explain(self.spectrum, self.image, cause, checkpoints)
 
     @property
@@ -120,11 +124,7 @@ class Runner:
 
     def _run_guarded(self, sp: int, limit: int, stop_at: int | None) -> Run:
         spectrum, writes = self.spectrum, self.writes
-        stride = limit // _CHECKPOINTS_WITHIN_LIMIT
-        if stride < _SHORTEST_STRIDE:
-            stride = limit if limit < _SHORTEST_STRIDE else _SHORTEST_STRIDE
-        elif stride > _LONGEST_STRIDE:
-            stride = _LONGEST_STRIDE
+        stride = _stride(limit)
         # An observer must not see a call twice.
         writes.begin_call(sp, not spectrum.observers)
         spectrum.engine.watcher, clock = writes, spectrum.tstates
@@ -132,7 +132,7 @@ class Runner:
             run = spectrum.run(limit=stride, stop_at=stop_at)
             return run if run.ending is _RETURNED else self._go_on(run, stride, limit, stop_at)
         except UnwatchedPushesError:
-            spectrum.restore(self._call_start)
+            spectrum.restore(self._start.state())
             spectrum.tstates = clock
             return self._run_guarded(sp, limit, stop_at)
         finally:
@@ -141,9 +141,15 @@ class Runner:
     def _go_on(self, run: Run, stride: int, limit: int, stop_at: int | None) -> Run:
         """The rest of a long call, with a checkpoint after each stride."""
         spectrum, engine = self.spectrum, self.spectrum.engine
-        self._checkpoints = Checkpoints(self._call_start, self.image)
+        self._checkpoints = Checkpoints(self._start.state(), self.image)
         cut_short = Ending.LIMIT, Ending.HALTED
         while run.ending in cut_short and run.tstates >= stride and engine.now < limit:
             self._checkpoints.offer(spectrum)
             run = spectrum.run(limit=min(stride, limit - engine.now), stop_at=stop_at)
         return replace(run, tstates=engine.now)
+
+
+@lru_cache(maxsize=64)
+def _stride(limit: int) -> int:
+    """The T-states from one checkpoint to the next."""
+    return min(max(limit // _CHECKPOINTS_WITHIN_LIMIT, _SHORTEST_STRIDE), _LONGEST_STRIDE, limit)

@@ -34,6 +34,7 @@ class WriteGuard:
         self.warning: tuple[str, int] | None = None
         """With `only_warn`: the first bad write, and PC just after it."""
         self._engine, self._guards = engine, guards
+        self._basic_end = engine.memory[STKEND : STKEND + 2].cast("H")
         self._code_ends = [segment.end for segment in image.segments]
         self._listed = None if guards.writable is None else _as_flags(guards.writable)
         # Other writes to the stack are sound only as far as this very call has pushed.
@@ -48,8 +49,7 @@ class WriteGuard:
 
     def begin_call(self, sp: int, is_repeatable: bool) -> None:
         """Follow a stack that starts at `sp`, above the return address."""
-        memory = self._engine.memory
-        place = sp, memory[STKEND] | memory[STKEND + 1] << 8
+        place = sp, self._basic_end[0]
         if place != self._placed_for:
             self._place(*place)
         self._deepest = deepest = self._top - _RETURN_ADDRESS

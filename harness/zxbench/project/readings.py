@@ -30,8 +30,6 @@ class Reading(NamedTuple):
 
 def spelt(value: Value) -> str:
     """As in TOML."""
-    if type(value) is int:
-        return str(value)
     if not isinstance(value, bytes):
         return json.dumps(value)
     is_text = all(0x20 <= byte < 0x7F for byte in value)

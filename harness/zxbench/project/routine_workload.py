@@ -16,6 +16,7 @@ from zxbench.formats.table import Table, quoted_key, shown
 from zxbench.image import Image
 from zxbench.machine.registers import distinct
 from zxbench.program import Program
+from zxbench.program.guards import Preserved, preserved
 from zxbench.project.readings import Reading, spelt
 from zxbench.project.slots import Slots, Value
 from zxbench.project.user_code import UserObject
@@ -31,6 +32,8 @@ Inputs = tuple[tuple[str, Value], ...]
 _MOST_CORNERS = 64
 _RIGHT, _NOT_JUDGED = Verdict(), Verdict(is_judged=False)
 _key = cache(quoted_key)
+_new_tuple = tuple.__new__
+"""A named tuple's own constructor would slow a sweep."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -101,11 +104,20 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             raise self.table.error(None, f"case {self.format_case(case)}: {error}") from error
         for name in [name for name in given if name in memory] if memory else ():
             slots.write(program, name, given.pop(name))
-        result = program.call(self.routine, preserves=self.preserves, **given)
+        # The inputs have been checked, so a sweep need not pay for that in `program.call`.
+        runner, address = program.runner, program.entry(self.routine)
+        is_as_loaded = not memory and not program.tstates
+        after = runner.call(address, given, program.limit, self._preserved, None, is_as_loaded)
+        if runner.fault:
+            raise program.failure(self.routine)
         readings = []
         for name, value in wanted.items():
-            found = slots.read(program, name, value) if name in memory else getattr(result, name)
-            readings.append(tuple.__new__(Reading, (name, found, value)))
+            found = (
+                slots.read(program, name, value)
+                if name in memory
+                else getattr(after.registers, name)
+            )
+            readings.append(_new_tuple(Reading, (name, found, value)))
         return readings
 
     def judge(self, case: Inputs, answer: list[Reading]) -> Verdict:
@@ -134,13 +146,17 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
 
     def format_case(self, case: Inputs) -> str:
         """As the inside of the case's `in` table."""
-        return ", ".join([f"{_key(name)}={spelt(value)}" for name, value in case]) or "{}"
+        text = ""
+        for name, value in case:
+            text += f", {_key(name)}={value if type(value) is int else spelt(value)}"
+        return text[2:] or "{}"
 
     def parse_case(self, text: str) -> Inputs:
         inside = text.strip().removeprefix("{").removesuffix("}")
         try:
             given = tomllib.loads(f"case = {{{inside}}}")["case"]
             names = distinct(map(self.slots.input_name, given))
+            self.slots.check_inputs(names)
             return tuple(
                 (name, self.slots.checked(name, value))
                 for name, value in zip(names, given.values(), strict=True)
@@ -163,6 +179,10 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         return case
 
     @cached_property
+    def _preserved(self) -> Preserved | None:
+        return preserved(self.preserves) if self.preserves else None
+
+    @cached_property
     def _digits(self) -> list[tuple[str, Sequence[Value], int]]:
         """The inputs, from the one that changes fastest."""
         return [(name, values, len(values)) for name, values in reversed(dict(self.ranges).items())]
@@ -172,14 +192,15 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
     ) -> tuple[dict[str, Any], Mapping[str, int | bytes]]:
         """The inputs and outputs as the machine holds them."""
         slots = self.slots
-        given = arguments = dict[str, Any](case)
+        given: dict[str, Any] = dict(case)
+        arguments = given
         if not slots.are_plain(case):
             given = {name: slots.resolved(program, name, value) for name, value in case}
             # The reference sees a label as its address, and a negative number as it was written.
             arguments = {name: given[name] if isinstance(v, str) else v for name, v in case}
         outputs: Any = self._listed_outputs.get(frozenset(case))
         if outputs is None and self.reference:
-            outputs = self.reference.call(self.reference.load(), **arguments)
+            outputs = self.reference.call_itself(arguments)
             if type(outputs) is dict and outputs and slots.are_plain(outputs.items()):
                 return given, outputs
             outputs = self._checked_outputs(outputs)

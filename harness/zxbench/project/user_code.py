@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module, invalidate_caches
@@ -32,6 +32,7 @@ class UserObject:
     """A file, or a module's name."""
     name: str
     _module: ModuleType | None = field(default=None, compare=False, repr=False)
+    _found: Any = field(default=None, compare=False, repr=False)
     sources: Sources = field(default_factory=dict, compare=False, repr=False)
     """Its file and the user's files that it imports, as they were when it was loaded."""
 
@@ -56,7 +57,8 @@ class UserObject:
         if not hasattr(self._module, self.name):
             public = [name for name in vars(self._module) if not name.startswith("_")]
             raise InputError(f"there is no {self}; {suggestion(self.name, public)}")
-        return getattr(self._module, self.name)
+        self._found = getattr(self._module, self.name)
+        return self._found
 
     def call(
         self,
@@ -66,7 +68,18 @@ class UserObject:
         **keywords: Arguments.kwargs,
     ) -> Returned:
         """Run the user's code. What it raises becomes an error with their file and line."""
-        if isinstance(self.home, Path):
+        return self._run(function, arguments, keywords)
+
+    def call_itself(self, keywords: Mapping[str, Any]) -> Any:
+        return self._run(self.load() if self._found is None else self._found, (), keywords)
+
+    def _run(
+        self,
+        function: Callable[..., Returned],
+        arguments: Sequence[Any],
+        keywords: Mapping[str, Any],
+    ) -> Returned:
+        if not isinstance(self.home, str):
             _NEIGHBOURS.enter(self.home)
         # What they print must stay out of --json. redirect_stdout would slow a sweep's every case.
         stdout, sys.stdout = sys.stdout, sys.stderr
@@ -114,7 +127,7 @@ class _Neighbours:
         self._put_aside: dict[Path, dict[str, ModuleType]] = {}
 
     def enter(self, file: Path) -> None:
-        if file == self._file:
+        if file is self._file:
             return
         if self._file is None or self._file.parent != file.parent:
             if self._file is not None:

@@ -1,16 +1,17 @@
 """One build of a workload, ready to be measured."""
 
-import hashlib
 import struct
 from collections.abc import Callable, MutableMapping, MutableSequence, Sequence
 from dataclasses import replace
 from functools import cached_property
+from hashlib import blake2s
 from typing import Any, Generic, NamedTuple
 
 from zxbench.errors import InputError, ProgramError
 from zxbench.image import BasicProgram, Image
 from zxbench.machine import Hardware
 from zxbench.machine.observers import PassCounter
+from zxbench.machine.spectrum import UNSET_PAIRS
 from zxbench.machine.timing import DEFAULT_LIMIT
 from zxbench.program import Program
 from zxbench.spelling import checked_whole
@@ -21,7 +22,7 @@ from zxbench.workload.workload import Answer, Case, Workload
 
 _OVERRUN = 4
 """A call is given up as hung at this many times the worst-case budget, and never below 45 s."""
-_UNSET_REGISTERS = struct.Struct("<9H")
+_UNSET_REGISTERS = struct.Struct(f"<{len(UNSET_PAIRS)}H")
 
 
 class Footprint(NamedTuple):
@@ -64,8 +65,8 @@ class Variant(Generic[Case, Answer]):
             return self._play(case, None)
         text = self.workload.format_case(case)
         # They depend on the case alone, so it has the same verdict whenever it is run.
-        key = f"{self._seed} {text}".encode(errors="backslashreplace")
-        registers = _UNSET_REGISTERS.unpack(hashlib.blake2s(key, digest_size=18).digest())
+        noise = blake2s(self._seed + text.encode("utf-8", "replace")).digest()
+        registers = _UNSET_REGISTERS.unpack_from(noise)
         measurement = self._play(case, registers)
         if measurement.verdict.fault is None and text not in self._fixed_cases:
             return measurement
@@ -100,7 +101,7 @@ class Variant(Generic[Case, Answer]):
         self.program.runner.writes.forget_depth()
 
     def definition(self) -> Definition:
-        settings = {**self._guards, "register_seed": self._seed}
+        settings = {**self._guards, "register_seed": self.workload.register_seed}
         return self.workload.definition().plus(Definition({}, settings))
 
     def _load(self, built: Image | BasicProgram) -> Program:
@@ -114,11 +115,11 @@ class Variant(Generic[Case, Answer]):
         program.longest_limit = program.limit if "limit" in self._guards else None
         return program
 
-    def _checked_seed(self) -> int:
+    def _checked_seed(self) -> bytes:
         what = f"{self.workload.name}: register_seed"
-        return checked_whole(what, self.workload.register_seed, least=0)
+        return b"%d " % checked_whole(what, self.workload.register_seed, least=0)
 
-    def _play(self, case: Case, unset_registers: Sequence[int] | None) -> Measurement:
+    def _play(self, case: Case, unset_registers: tuple[int, ...] | None) -> Measurement:
         program, workload = self.program, self.workload
         spectrum, runner, ports = program.spectrum, program.runner, program.spectrum.engine.ports
         program.reset()
@@ -146,7 +147,7 @@ class Variant(Generic[Case, Answer]):
     def _with_other_registers(self, first: Measurement, registers: Sequence[int]) -> Measurement:
         """A fixed case must be right with every unset bit both ways, since there may be few."""
         if first.verdict.fault is None:
-            flipped = self._play(first.case, [word ^ 0xFFFF for word in registers])
+            flipped = self._play(first.case, tuple(word ^ 0xFFFF for word in registers))
             if flipped.verdict.fault is None:
                 return first
             first = flipped

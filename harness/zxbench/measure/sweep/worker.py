@@ -44,8 +44,9 @@ def play_piece(
     for place, case in zip(places, space[places.start : places.stop], strict=True):
         measurement = measure(case)
         times.append(measurement.tstates)
-        lapses += measurement.lapses
-        if not measurement.verdict.is_optimal:
+        if measurement.lapses:
+            lapses += measurement.lapses
+        if (verdict := measurement.verdict).fault is not None or verdict.loss:
             flawed[place] = measurement
             if measurement.broke_down:
                 times[-1] = _NO_TIME

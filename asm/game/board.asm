@@ -1,5 +1,8 @@
 ; The game in hand, and the parts of the screen that playing and solving share.
 
+; Text keeps out of the first and last columns, where it would touch the border.
+MARGIN          equ 1
+
 HEADER_ROW      equ 0
 TARGET_ROW      equ 1
 TARGET_COLUMN   equ (COLUMNS - TARGET_WIDTH) / 2
@@ -13,9 +16,9 @@ FOOTER_ROW      equ ROWS - 1
 
 ; A gauge, on either side of the target, is a label over a number.
 GAUGE_ROW       equ 2
-GAUGE_WIDTH     equ 8
-LEFT_GAUGE      equ 0
-RIGHT_GAUGE     equ COLUMNS - GAUGE_WIDTH
+GAUGE_WIDTH     equ 7
+LEFT_GAUGE      equ MARGIN
+RIGHT_GAUGE     equ COLUMNS - MARGIN - GAUGE_WIDTH
 
 NO_TILE         equ MAX_TILES
 LARGEST_SMALL   equ 10

@@ -97,36 +97,44 @@ routine:
         jp (hl)
         endp
 
-; Make the line a step. To fit, it gives up its spaces, and then all but its result.
+; Make the line a step. To fit, it gives up the spaces around its operator, then those around its
+; equals sign, and then all but its result.
 ; In:       IX = the step, E = the width to fit, (result_ink)
 ; Out:      (result_start) = the width of what comes before the result
 ; Destroys: AF, HL
 step_line: proc
-        local whole_step, from_equals, add_sign, add_spacer, spacer
-        ld a," "
-        call whole_step
+        local NO_SPACE, whole_step, from_equals, add_sign, operator_spacer, equals_spacer
+NO_SPACE equ WHITE                      ; an ink takes no room
+        ld hl,256 * " " + " "
+        call whole_step                 ; 450 + 100 = 550
         ret nc
-        ld a,WHITE                      ; which takes no room
-        call whole_step
+        ld hl,256 * " " + NO_SPACE
+        call whole_step                 ; 450+100 = 550
+        ret nc
+        ld hl,256 * NO_SPACE + NO_SPACE
+        call whole_step                 ; 450+100=550
         ret nc
         push de
         call new_line
-        ld a,ELLIPSIS
+        ld a,ELLIPSIS                   ; stands for both operands
         call add_character
         jr from_equals
 
-whole_step:                             ; A = what stands around a sign; gives carry if too wide
-        ld (spacer),a
-        push de
+; L = what stands around the operator, and H around the equals sign. Gives carry if too wide.
+whole_step:
+        ld (operator_spacer),hl         ; and equals_spacer
+        push de                         ; the width
         call new_line
         load_long STEP_A
         call add_long
-        ld a,(ix + STEP_OPERATOR)
+        ld a,(operator_spacer)
+        ld l,(ix + STEP_OPERATOR)
         call add_sign
         load_long STEP_B
         call add_long
 from_equals:
-        ld a,"="
+        ld a,(equals_spacer)
+        ld l,"="
         call add_sign
         ld a,(line_width)
         ld (result_start),a
@@ -137,19 +145,20 @@ from_equals:
         pop de
         ld a,e
         ld hl,line_width
-        cp (hl)
+        cp (hl)                         ; carry if the line is wider than its room
         ret
 
+; L = the sign, A = what stands on each side of it.
 add_sign:
-        push af
-        call add_spacer
-        pop af
+        ld h,a
         call add_character
-add_spacer:
-        ld a,(spacer)
+        ld a,l
+        call add_character
+        ld a,h
         jp add_character
 
-spacer: db 0
+operator_spacer: db 0
+equals_spacer:  db 0
         endp
 
 result_ink:     db 0

@@ -67,9 +67,9 @@ score_words:    db "You ", YELLOW, "#", WHITE, "  ZX ", YELLOW, "# ", 0
 you_words:      db "You", 0
                 db "Vous", 0
 best_words:     db "Best", 0
-                db "Meilleur", 0
+                db "Record", 0
 seconds_words:  db "Seconds", 0
-                db "Secondes", 0
+                db "Chrono", 0
 operator_keys_text:
                 db YELLOW, "K", WHITE, " +  ", YELLOW, "J", WHITE, " -  "
                 db YELLOW, "B", WHITE, " *  ", YELLOW, "V", WHITE, " /  "
@@ -95,6 +95,8 @@ no_undo_words:  db "There is nothing to undo", 0
 ; The answers
 spectrum_words: db "Spectrum", 0
                 db "Spectrum", 0
+zx_words:       db "ZX", 0
+                db "ZX", 0
 points_text:    db " +#", 0
 thinking_words: db "The Spectrum is thinking", ELLIPSIS, 0
                 db "Le Spectrum cherche", ELLIPSIS, 0

@@ -139,6 +139,11 @@ class Player:
     def gauges(self):
         return self._big_number(28, 0, 64), self._big_number(28, 192, 64)
 
+    def rows_at_an_edge(self):
+        """The rows with any ink in the first or last column."""
+        edges = self._pixels()[:, [*range(8), *range(248, 256)]]
+        return np.flatnonzero(edges.reshape(24, -1).any(axis=1)).tolist()
+
     def _pixels(self):
         thirds = np.array(self.spectrum.memory[0x4000:0x5800]).reshape(3, 8, 8, 32)
         return np.unpackbits(thirds.transpose(0, 2, 1, 3).reshape(192, 32), axis=1)

@@ -70,7 +70,7 @@ def test_leaving_gives_basic_back_as_it_was(player):
     assert player.row(15) == "4 Clock 40 s"
 
 
-def test_every_phrase_has_both_languages_and_fits_a_row(game_image):
+def test_every_phrase_has_both_languages_and_fits_between_the_margins(game_image):
     starts = sorted((label.address, label.name) for label in game_image.labels)
     phrases = {
         name: game_image.code[start - game_image.origin : end - game_image.origin]
@@ -82,4 +82,4 @@ def test_every_phrase_has_both_languages_and_fits_a_row(game_image):
         english, french, rest = phrase.split(b"\0")
         assert (english.count(b"#"), rest) == (french.count(b"#"), b""), name
         for text in (english, french):
-            assert 0 < sum(code >= 32 for code in text.replace(b"#", b"100")) <= 32, name
+            assert 0 < sum(code >= 32 for code in text.replace(b"#", b"100")) <= 30, name

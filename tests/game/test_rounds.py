@@ -99,7 +99,7 @@ def test_wide_steps_are_shortened_and_never_cut(player):
     player.deal("1", [100, 75, 50, 25, 10, 20], 200)
     player.press("100*75*50*25\n10*20\n")
     assert [row[:15].strip() for row in player.rows()[16:20]] == [
-        "100 * 75 = 7500",
+        "100*75 = 7500",
         "7500*50=375000",
         "…=9375000",
         "10 * 20 = 200",
@@ -109,7 +109,7 @@ def test_wide_steps_are_shortened_and_never_cut(player):
 def test_the_results_stand_in_a_column(player):
     player.deal("1", FAMOUS, 550)
     player.press("6*75\n+100\n")
-    assert [row[:15] for row in player.rows()[16:18]] == ["   6 * 75 = 450", "450 + 100 = 550"]
+    assert [row[:15] for row in player.rows()[16:18]] == ["   6 * 75 = 450", "  450+100 = 550"]
 
 
 def test_a_solver_with_no_answer_scores_nothing(load):

@@ -1,8 +1,8 @@
 ; The end of a round: both answers side by side.
 
-ANSWER_WIDTH    equ 15
-PLAYER_COLUMN   equ 0
-SPECTRUM_COLUMN equ COLUMNS - ANSWER_WIDTH
+ANSWER_WIDTH    equ 14
+PLAYER_COLUMN   equ MARGIN
+SPECTRUM_COLUMN equ COLUMNS - MARGIN - ANSWER_WIDTH
 HEADING_ROW     equ SLATE_ROW + 1
 EFFORT_ROW      equ FOOTER_ROW - 1
 
@@ -24,7 +24,7 @@ show_result:
         call effort_line
 show_effort:
         at EFFORT_ROW, 0
-        ld e,COLUMNS
+        ld e,COLUMNS - MARGIN
         ld a,ON_BLACK + CYAN
         jp show_right
 
@@ -44,7 +44,7 @@ show_player:
 
 show_spectrum:
         ld c,RIGHT_GAUGE
-        ld hl,spectrum_words
+        ld hl,zx_words
         call label_gauge
         ld hl,(block_value)
         call number_line

@@ -31,7 +31,7 @@ proof: $(READY) pasmo
 # The keys suit the deal that their own timing brings about.
 screenshot: $(READY) pasmo
 	$(BIN)/zxbench build -o compte.tap
-	$(BIN)/zxbench run compte.tap --keys 'e1{pause}{pause}7+4*25+6*3\nf' --limit 10s \
+	$(BIN)/zxbench run compte.tap --keys 'e1{pause}{pause}25*8+10+2\nf' --limit 10s \
 		--png docs/compte.png
 
 prebuilt: $(READY) pasmo

@@ -1,35 +1,6 @@
-; The Spectrum's answer: calls the solver, and says what it came back with.
-
-; The parameter block: see docs/parameter-block.md.
-block_count     equ SOLVER + 4
-block_limit     equ block_count + GAME_SIZE
-block_status    equ block_limit + 2
-block_length    equ block_status + 1
-block_value     equ block_length + ANSWER_VALUE
+; Says what the solver came back with.
 
 FRAMES_PER_SLIP equ 312                 ; so many frames of 0.02 s count 0.01 s too much
-
-; Solve the game in hand, within the time on the clock.
-; Out:      the block's outputs, (solving_frames)
-; Destroys: every register but IY and HL'
-run_solver:
-        ld hl,tile_count
-        ld de,block_count
-        ld bc,GAME_SIZE
-        ldir
-        call clock_frames
-        ld (block_limit),hl
-        halt                            ; so that whole frames are counted, and read untorn
-        ld hl,(FRAMES)
-        push hl
-        call SOLVER
-        halt
-        ld hl,(FRAMES)
-        pop de
-        or a
-        sbc hl,de
-        ld (solving_frames),hl
-        ret
 
 ; Say how near a value is to the target.
 ; In:       HL = the value, or 0 for no answer
@@ -92,7 +63,7 @@ effort_line: proc
 
 ; Out:      HL = the most that can truly be said of the solver's answer
 ; Destroys: AF, DE
-claim:  ld hl,(block_value)
+claim:  ld hl,(spectrum_answer + ANSWER_VALUE)
         ld a,h
         or l
         ex de,hl
@@ -103,6 +74,9 @@ claim:  ld hl,(block_value)
         ld hl,found_words
         ret z
         if SOLVER_IS_COMPLETE
+        call is_limited
+        ld hl,unproved_words
+        ret nz                          ; the tiles that it went without might have come nearer
         ld a,(block_status)
         cp FINISHED
         ld hl,optimal_words
@@ -126,13 +100,15 @@ again:  inc a
         endp
 
 ; Wait for the player to have read the answer.
-; Out:      zero for another game, or else back to the menu
+; In:       HL = a phrase that names the keys, for offer_more
+; Out:      zero to go on, or else back to the menu
 ; Destroys: AF, BC, DE, HL
-ask_for_more: proc
-        local ask
-        call forget_key                 ; one typed too late must not sweep the answer away
+ask_for_more:
         ld hl,next_keys_words
+offer_more: proc
+        local ask
         call say_in_footer
+        call forget_key                 ; one typed too late must not sweep the answer away
 ask:    call wait_key
         cp " "
         ret z
@@ -141,5 +117,3 @@ ask:    call wait_key
         or a
         ret
         endp
-
-solving_frames: dw 0

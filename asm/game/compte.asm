@@ -75,6 +75,7 @@ basic_font:     dw 0
         include "menu.asm"
         include "board.asm"
         include "steps.asm"
+        include "search.asm"
         include "answer.asm"
         include "solve.asm"
         include "play/deal.asm"
@@ -86,6 +87,8 @@ basic_font:     dw 0
         include "play/show_hand.asm"
         include "play/result.asm"
         include "play/score.asm"
+        include "play/level.asm"
+        include "play/match.asm"
 
 ; Tables that are made at the start, and so need no time on the tape.
 RANDOM_PAGE     equ ($ + 255) / 256

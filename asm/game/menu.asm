@@ -1,7 +1,7 @@
 ; The choice of language, and the title screen with its menu.
 
 MENU_ROW        equ 9
-MENU_HEIGHT     equ 12
+MENU_HEIGHT     equ 13
 MENU_COLUMN     equ 4
 MENU_WIDTH      equ 25
 
@@ -42,11 +42,13 @@ keys:   on_key "1", choose_play
         on_key "4", change_clock
         on_key "5", change_sound
         on_key "6", change_language
+        on_key "7", change_level
+        on_key "8", change_rounds
         on_key OTHER_KEY, ignore_key
         endp
 
 choose_play:
-        call play_rounds
+        call play_matches
         jr draw_title
 
 choose_solve:
@@ -62,16 +64,29 @@ draw_title:
         ld d,MENU_HEIGHT
         jp draw_frame
 
-change_large_tiles: proc
-        local store
-        ld a,(large_tiles)
-        inc a
-        cp ANY_LARGE + 1
-        jr c,store
-        xor a
-store:  ld (large_tiles),a
+change_large_tiles:
+        ld hl,large_tiles
+        ld a,ANY_LARGE
+        jr count_up
+
+change_rounds:
+        ld hl,match_rounds
+        ld a,MAX_ROUNDS
+        ; and on into count_up
+
+; Add 1 to a setting, which goes from its highest value round to 0.
+; In:       HL = the setting, A = its highest value
+; Destroys: AF, BC, DE, HL
+count_up:
+        inc (hl)
+        cp (hl)
+        jr nc,click                     ; not past the highest
+        ld (hl),0
         jr click
-        endp
+
+change_level:
+        call next_level
+        jr click
 
 change_clock:
         call next_clock
@@ -91,7 +106,7 @@ click:  ld hl,click_tune
         jp play_tune
 
 show_menu: proc
-        local show_sound, item, show_item
+        local show_sound, show_count, item, show_item
         ld hl,subtitle_words
         call phrase_line
         ld b,MENU_ROW - 2
@@ -100,7 +115,6 @@ show_menu: proc
         at MENU_ROW + 1, MENU_COLUMN
         ld hl,play_words
         call item
-        inc b
         ld hl,solve_words
         call item
         inc b
@@ -110,13 +124,7 @@ show_menu: proc
         ld a,(large_tiles)
         cp ANY_LARGE
         ld hl,any_words
-        push af
-        call z,add_phrase
-        pop af
-        ld l,a
-        ld h,0
-        call nz,add_word
-        call show_item
+        call show_count
 
         call clock_seconds
         ld e,a
@@ -136,6 +144,18 @@ show_sound:
         call show_item
         ld hl,language_words
         call item
+
+        ld hl,level_words
+        call phrase_line
+        call add_level_name
+        call show_item
+
+        ld hl,rounds_words
+        call phrase_line
+        ld a,(match_rounds)
+        cp ENDLESS
+        ld hl,endless_words
+        call show_count
         inc b
         ld hl,leave_words
         call item
@@ -145,6 +165,16 @@ show_sound:
         call show_upper_footer
         ld hl,near_words
         jp say_in_footer
+
+; End the line with the phrase at HL if the zero flag is set, or else with the number in A.
+show_count:
+        push af
+        call z,add_phrase
+        pop af
+        ld l,a
+        ld h,0
+        call nz,add_word
+        jr show_item
 
 item:   call phrase_line
 show_item:

@@ -197,13 +197,14 @@ show_solution:
         ld hl,thinking_words
         ld a,ON_BLACK + CYAN
         call say_message
+        ld a,(tile_count)               ; every tile, whatever the level
         call run_solver
-        ld hl,(block_value)
+        ld hl,(spectrum_answer + ANSWER_VALUE)
         call say_verdict
         ld b,SLATE_ROW
         ld d,SLATE_HEIGHT - 1
         call draw_frame
-        ld ix,block_length
+        ld ix,spectrum_answer
         at SLATE_ROW + 1, 2
         ld e,COLUMNS - 4
         ld a,CYAN
@@ -212,7 +213,7 @@ show_solution:
         ld b,SLATE_ROW + SLATE_HEIGHT - 1
         ld a,ON_BLACK + CYAN
         call show_row
-        ld hl,(block_value)
+        ld hl,(spectrum_answer + ANSWER_VALUE)
         jp play_verdict
 
 field:          db 0

@@ -51,6 +51,22 @@ off_words:      db "off", 0
                 db "non", 0
 language_words: db YELLOW, "6  ", CYAN, "Language     ", GREEN, "English", 0
                 db YELLOW, "6  ", CYAN, "Langue       ", GREEN, "Fran", C_CEDILLA, "ais", 0
+level_words:    db YELLOW, "7  ", CYAN, "Level        ", GREEN, 0
+                db YELLOW, "7  ", CYAN, "Niveau       ", GREEN, 0
+beginner_words: db "beginner", 0
+                db "d", E_ACUTE, "butant", 0
+easy_words:     db "easy", 0
+                db "facile", 0
+medium_words:   db "medium", 0
+                db "moyen", 0
+hard_words:     db "hard", 0
+                db "difficile", 0
+expert_words:   db "expert", 0
+                db "expert", 0
+rounds_words:   db YELLOW, "8  ", CYAN, "Rounds       ", GREEN, 0
+                db YELLOW, "8  ", CYAN, "Manches      ", GREEN, 0
+endless_words:  db "endless", 0
+                db "sans fin", 0
 leave_words:    db YELLOW, "0  ", WHITE, "Leave for BASIC", 0
                 db YELLOW, "0  ", WHITE, "Retour au BASIC", 0
 scoring_words:  db "Exact: ", YELLOW, "10", WHITE, " points", 0
@@ -60,8 +76,9 @@ near_words:     db "Within 5: ", YELLOW, "7", WHITE, "   Within 10: ", YELLOW, "
                 db A_GRAVE, " 10 pr", E_GRAVE, "s : ", YELLOW, "5", 0
 
 ; A round
-round_words:    db " Round #", 0
-                db " Manche #", 0
+round_words:    db "Round #", 0
+                db "Manche #", 0
+of_rounds_text: db SLASH, "#", 0
 score_words:    db "You ", YELLOW, "#", WHITE, "  ZX ", YELLOW, "# ", 0
                 db "Vous ", YELLOW, "#", WHITE, "  ZX ", YELLOW, "# ", 0
 you_words:      db "You", 0
@@ -98,6 +115,8 @@ spectrum_words: db "Spectrum", 0
 zx_words:       db "ZX", 0
                 db "ZX", 0
 points_text:    db " +#", 0
+limit_words:    db "Limited to # tiles", 0
+                db "Limit", E_ACUTE, " ", A_GRAVE, " # plaques", 0
 thinking_words: db "The Spectrum is thinking", ELLIPSIS, 0
                 db "Le Spectrum cherche", ELLIPSIS, 0
 exact_words:    db "Spot on: le compte est bon!", 0
@@ -120,6 +139,23 @@ fraction_text:  db "## s", 0
 next_keys_words:
                 db YELLOW, "SPACE", WHITE, " Next   ", YELLOW, "M", WHITE, " Menu", 0
                 db YELLOW, "SPACE", WHITE, " Suite   ", YELLOW, "M", WHITE, " Menu", 0
+
+; The end of a match
+last_keys_words:
+                db YELLOW, "SPACE", WHITE, " Final score   ", YELLOW, "M", WHITE, " Menu", 0
+                db YELLOW, "SPACE", WHITE, " Score final   ", YELLOW, "M", WHITE, " Menu", 0
+match_over_words:
+                db "Final score, level: ", YELLOW, 0
+                db "Score final, niveau ", YELLOW, 0
+won_words:      db "You win the match!", 0
+                db "Vous gagnez la partie !", 0
+lost_words:     db "The Spectrum wins the match", 0
+                db "Le Spectrum gagne la partie", 0
+drawn_words:    db "The match is a draw", 0
+                db "Match nul", 0
+match_keys_words:
+                db YELLOW, "SPACE", WHITE, " New match   ", YELLOW, "M", WHITE, " Menu", 0
+                db YELLOW, "SPACE", WHITE, " Rejouer   ", YELLOW, "M", WHITE, " Menu", 0
 
 ; Solving
 solving_words:  db "Solve any game", 0

@@ -139,6 +139,10 @@ class Player:
     def gauges(self):
         return self._big_number(28, 0, 64), self._big_number(28, 192, 64)
 
+    def totals(self):
+        """The player's and the Spectrum's, at the end of a match."""
+        return tuple(self._big_number(32, left, 96, scale=2) for left in (16, 144))
+
     def rows_at_an_edge(self):
         """The rows with any ink in the first or last column."""
         edges = self._pixels()[:, [*range(8), *range(248, 256)]]
@@ -160,13 +164,15 @@ class Player:
         return shapes(np.unpackbits(rows.view(np.uint8), axis=1))
 
     def _accented(self, cell):
-        """A letter of the font in use, with a mark that leans or hangs the right way."""
+        """An ellipsis, a slash, or a letter with a mark that leans or hangs the right way."""
         font = system.word(self.spectrum.memory, CHARS)
         rows = bytes(np.packbits(cell))
         letters = {bytes(self.spectrum.memory[font + 8 * ord(c) :][2:7]): c for c in "ace"}
         letter = letters.get(rows[2:7])
         if rows[:5] == bytes(5) and len(shapes(cell)) == 3:
             return "…"
+        if rows[1:7] == bytes(6 << shift for shift in range(6)):
+            return "/"
         if letter == "c" and rows[7] and not any(rows[:2]):
             return "ç"
         if letter in ("a", "e") and rows[0] and rows[1]:

@@ -51,7 +51,7 @@ def test_a_round_and_back_to_basic(cli, fuse, tmp_path, game_image, machine):
             (at("run_clock"), "print spectrum:frames"),
             (at("end_step"), "print spectrum:frames"),
             (at("show_spectrum"), *peeks(range(SOLVER, SOLVER + 86))),
-            (at("ask_for_more", after_a_call), press("m")),
+            (at("offer_more", 2 * after_a_call), press("m")),
             (at("choose_play", after_a_call), press("0")),
             (at("say_goodbye"), f"set {FRAMES} 0", "set $left 1"),
             (f"break {INTERRUPT} if $left && [{FRAMES}] == 50", *peeks(LAST_ROW), "exit 0"),

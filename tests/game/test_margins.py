@@ -20,7 +20,7 @@ def press_each(player, *presses):
 
 
 def test_the_menu_with_every_setting(player):
-    press_each(player, "", *"333333444556")
+    press_each(player, "", *"3333334445577777888888888886")
 
 
 def test_a_round_with_every_refusal_and_the_widest_steps(player):
@@ -39,6 +39,13 @@ def test_while_the_spectrum_thinks(player):
     player.reach("SOLVER")
     assert player.row(22).endswith("…")
     assert player.rows_at_an_edge() == []
+
+
+@pytest.mark.parametrize(("target", "keys"), [(952, "100+6*3*75-50/25\n"), (450, "f"), (100, "")])
+def test_the_end_of_a_match_whoever_wins(player, target, keys):
+    player.press("77778")
+    player.deal("1", FAMOUS, target)
+    press_each(player, keys, " ")
 
 
 def test_solving(player):

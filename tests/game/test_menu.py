@@ -38,9 +38,11 @@ def test_the_title_is_in_the_chosen_language(load, keys, texts):
 @pytest.mark.parametrize(
     ("key", "row", "values"),
     [
-        ("3", 14, ["random", "0", "1", "2", "3", "4", "random"]),
-        ("4", 15, ["45 s", "40 s", "30 s", "45 s"]),
-        ("5", 16, ["on", "off", "on"]),
+        ("3", 13, ["random", "0", "1", "2", "3", "4", "random"]),
+        ("4", 14, ["45 s", "40 s", "30 s", "45 s"]),
+        ("5", 15, ["on", "off", "on"]),
+        ("7", 17, ["expert", "beginner", "easy", "medium", "hard", "expert"]),
+        ("8", 18, ["endless", *range(1, 11), "endless"]),
     ],
 )
 def test_each_setting_goes_round(player, key, row, values):
@@ -51,7 +53,7 @@ def test_each_setting_goes_round(player, key, row, values):
 
 def test_leaving_gives_basic_back_as_it_was(player):
     spectrum = player.spectrum
-    player.press("4")
+    player.press("47788")
     player.press("1")
     player.press("f")
     player.press("m")
@@ -67,7 +69,11 @@ def test_leaving_gives_basic_back_as_it_was(player):
 
     again = spectrum.enter("RANDOMIZE USR 45056", stop_at=player.image.address("read_key"))
     assert again.ending is Ending.STOPPED
-    assert player.row(15) == "4 Clock 40 s"
+    assert [player.row(row) for row in (14, 17, 18)] == [
+        "4 Clock 40 s",
+        "7 Level easy",
+        "8 Rounds 2",
+    ]
 
 
 def test_every_phrase_has_both_languages_and_fits_between_the_margins(game_image):

@@ -24,13 +24,13 @@ def code_of(player):
     return [bytes(memory[span.address : span.address + span.size]) for span in spans]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(5))
 def test_no_keys_crash_it_or_keep_it_from_basic(load, seed):
     rng = random.Random(seed)
     player = load(["fast", "descent"][seed == 0])
     spectrum, code = player.spectrum, code_of(player)
     stack_bottom = player.image.address("STACK_BOTTOM")
-    player.press("ef"[seed % 2] + "{pause}" + "12"[seed // 2])
+    player.press("ef"[seed % 2] + "{pause}" + ["1", "1", "2", "2", "7881"][seed])
 
     for _ in range(700):
         for keys in (chord(rng), []):

@@ -8,6 +8,7 @@ A_GRAVE         equ 129
 C_CEDILLA       equ 130
 E_GRAVE         equ 131
 ELLIPSIS        equ 132
+SLASH           equ 133                 ; "/" itself is drawn as a division sign
 
 ; Build the font and point CHARS at it, so that tools that read the screen know it.
 ; Destroys: AF, BC, DE, HL
@@ -78,4 +79,5 @@ own_shapes:
         db A_GRAVE,     0x60, 0x10, 0x78, 0x0C, 0x7C, 0xCC, 0x7C, 0x00
         db C_CEDILLA,   0x00, 0x00, 0x3C, 0x60, 0x60, 0x60, 0x3C, 0x18
         db ELLIPSIS,    0x00, 0x00, 0x00, 0x00, 0x00, 0xDB, 0xDB, 0x00
+        db SLASH,       0x00, 0x06, 0x0C, 0x18, 0x30, 0x60, 0xC0, 0x00
         db 0

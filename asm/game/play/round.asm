@@ -1,19 +1,6 @@
-; Play: round after round against the clock.
+; A round against the clock.
 
 DEAL_FRAMES     equ 3
-
-; Returns when the player asks for the menu.
-play_rounds: proc
-        local next_round
-        call start_scores
-next_round:
-        call set_up_round
-        call play_round
-        call show_result
-        call ask_for_more
-        jr z,next_round
-        ret
-        endp
 
 set_up_round:
         ld hl,(round_number)

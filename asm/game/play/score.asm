@@ -1,7 +1,5 @@
 ; What an answer is worth, and the running score.
 
-ROUND_WIDTH     equ 12
-
 EXACT_POINTS    equ 10
 CLOSE_GAP       equ 5
 CLOSE_POINTS    equ 7
@@ -15,22 +13,31 @@ start_scores:
         ld (spectrum_score),hl
         ret
 
+; Show the round's number and both scores in the header.
+; Destroys: AF, BC, DE, HL
 show_scores:
-        ld de,(round_number)
-        ld hl,round_words
-        call phrase_line
-        at HEADER_ROW, 0
-        ld e,ROUND_WIDTH
-        ld a,ON_BLUE + WHITE
-        call show_left
         ld de,(player_score)
         ld bc,(spectrum_score)
         ld hl,score_words
         call phrase_line
-        at HEADER_ROW, ROUND_WIDTH
-        ld e,COLUMNS - ROUND_WIDTH
+        at HEADER_ROW, 0
+        ld e,COLUMNS                    ; the whole bar
         ld a,ON_BLUE + WHITE
-        jp show_right
+        call show_right
+        ld de,(round_number)
+        ld hl,round_words
+        call phrase_line
+        ld a,(match_rounds)
+        ld e,a
+        ld d,0
+        ld hl,of_rounds_text
+        cp ENDLESS
+        call nz,add_string              ; a match also says how long it is
+        at HEADER_ROW, MARGIN
+        ld a,(line_width)               ; no wider than its text, to leave the scores their room
+        ld e,a
+        ld a,ON_BLUE + WHITE
+        jp show_left
 
 ; In:       HL = a value, or 0 for no answer
 ; Out:      A = its points

@@ -22,7 +22,9 @@ class Solver:
     basic_tstates_per_operation: int | None
     """Roughly, to warn of a long wait. None if there is no BASIC prototype."""
     is_complete: bool = False
-    """Whether it loses no answer, whatever its options. A sweep of every game backs the claim."""
+    """Whether it promises the best gap in the fewest steps, whatever its options."""
+    is_swept: bool = False
+    """Whether a sweep of every game is kept beside this file, as NAME.sweep.json."""
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -32,7 +34,7 @@ class Solver:
 SOLVERS = {
     solver.name: solver
     for solver in [
-        Solver("fast", fast.OPTIONS, fast.search, 30_000_000, is_complete=True),
+        Solver("fast", fast.OPTIONS, fast.search, 30_000_000, is_complete=True, is_swept=True),
         Solver("classic", classic.OPTIONS, classic.search, 830_000),
         Solver("descent", descent.OPTIONS, descent.search, None),
     ]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from compte import decks, optimal
 from compte.referee import IllegalAnswerError, referee
-from compte.rules import Answer, Game, Step
+from compte.rules import TARGETS, Answer, Game, Step
 from zxbench.errors import InputError, ProgramError
 from zxbench.image import BasicProgram, Image
 from zxbench.machine.timing import STOCK_FRAME, Clock
@@ -28,6 +28,8 @@ TIME_LIMIT = 45.0
 """Seconds on the programme's clock."""
 ARITHMETIC = Option("arithmetic", {"own": 0, "rom": 1}, "own")
 """BASIC only: whether the ROM multiplies and divides."""
+LOSS_PER_STEP = 0.1
+"""For each step too many. Five of them are still a smaller loss than a gap that is 1 too wide."""
 
 _HARD_GAMES = Path(__file__).with_name("hard_games.txt")
 _SWITCHES_LINE = 9990
@@ -48,6 +50,18 @@ def judge(game: Game, outcome: Outcome) -> Verdict:
     return Verdict(loss=game.gap(outcome.answer.value) - optimal.best_gap(game))
 
 
+def _spare_steps(game: Game, answer: Answer) -> int:
+    """How much longer an answer with the best gap is than the shortest."""
+    return len(answer.steps) - _fewest_steps(game.tiles)[game.target - TARGETS[0]]
+
+
+@lru_cache(maxsize=256)
+def _fewest_steps(tiles: tuple[int, ...]) -> list[int]:
+    """For every target at once, because a sweep plays them all with the same tiles."""
+    fewest: list[int] = optimal.fewest_steps(tiles, targets=TARGETS).tolist()
+    return fewest
+
+
 class SolverWorkload(Workload[Game, Outcome]):
     """The games and their judging, whatever runs the solver."""
 
@@ -65,7 +79,11 @@ class SolverWorkload(Workload[Game, Outcome]):
         return decks.random_draws(count, seed)
 
     def judge(self, case: Game, answer: Outcome) -> Verdict:
-        return judge(case, answer)
+        verdict = judge(case, answer)
+        if not (self.solver.is_complete and verdict.is_optimal and answer.answer):
+            return verdict
+        spare = _spare_steps(case, answer.answer)
+        return Verdict(loss=round(spare * LOSS_PER_STEP, 1)) if spare else verdict
 
     def definition(self) -> Definition:
         return super().definition().plus(Definition(_judges()))
@@ -93,7 +111,7 @@ class Z80Solver(SolverWorkload):
         self.source, self.origin = SOURCES / "asm" / "solvers" / f"{solver.name}.asm", origin
         self.budget = BUDGETS.get(solver.name, Budget(worst_tstates=Clock().tstates(TIME_LIMIT)))
         self.default_cases = DRAWS
-        if solver.is_complete:
+        if solver.is_swept:
             self.proof = Path(__file__).with_name(f"{solver.name}.sweep.json")
 
     def build(self, settings: Settings) -> Image:

@@ -33,6 +33,7 @@ class Span:
     line: SourceLine
     expanded_from: tuple[SourceLine, ...] = ()
     """The macro calls that led to `line`, outermost first."""
+    bank: int | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Label:
     name: str
     address: int
     is_local: bool
+    bank: int | None = None
+    """As for a segment."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,23 @@ class Segment:
         return self.address + len(self.data)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Snapshot:
+    """A machine at one moment, but for its RAM, which the segments of an image hold."""
+
+    machine: str
+    """`48k` or `128k`."""
+    registers: Mapping[str, int]
+    """By their names in `Registers`."""
+    tstates: int = 0
+    """Since the last interrupt was due."""
+    border: int = 7
+    paging: int = 0
+    """What was last written to port 0x7FFD."""
+    ay_selected: int = 0
+    ay_registers: bytes = bytes(16)
+
+
 @dataclass(frozen=True)
 class Image:
     """Machine code: `code` at `origin`, and any further segments."""
@@ -76,6 +96,7 @@ class Image:
     _: KW_ONLY
     bank: int | None = None
     further_segments: tuple[Segment, ...] = ()
+    snapshot: Snapshot | None = None
     entry: int | None = None
     """The address after END, if the source gives one."""
     symbols: Mapping[str, int] = field(default_factory=dict)

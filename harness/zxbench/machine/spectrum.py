@@ -14,7 +14,7 @@ from zxbench.image import BasicProgram, Image, Segment
 from zxbench.machine import editor, keyboard, screen, system
 from zxbench.machine import rom as rom_map
 from zxbench.machine.boot import USR_COMMAND, boot, caller_registers, resume_basic
-from zxbench.machine.engine import ROM_SIZE, Engine, ParkingStops
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine, ParkingStops
 from zxbench.machine.hardware import Hardware
 from zxbench.machine.observers import ObservedRun, Observer
 from zxbench.machine.registers import AF, BC, PC, SP, Registers, assign
@@ -141,22 +141,31 @@ class Spectrum:
         return state
 
     def begin_call(
-        self, address: int, state: list[int], registers: Mapping[str, int] | None, phase: int = 0
+        self,
+        address: int,
+        state: list[int],
+        registers: Mapping[str, int] | None,
+        phase: int = 0,
+        stacked: bytes = b"",
     ) -> None:
-        """Get ready for `run`. `state` is left as the registers at the first instruction."""
+        """Get ready for `run`. `state` is left as the registers at the first instruction.
+
+        `stacked` goes on the stack, just above the return address.
+        """
         if registers:
             if "pc" in registers:
                 raise InputError("pc cannot be set: the routine to call says where to start")
             assign(state, registers)
         state[PC] = address
-        state[SP] = top = state[SP] - 2 & 0xFFFF
+        size = 2 + len(stacked)
+        state[SP] = top = state[SP] - size & 0xFFFF
         if not 0 <= address <= 0xFFFF:
             raise InputError(f"cannot call {address}: an address goes from 0 to 65535")
         if phase and not 0 <= phase < self.engine.frame:
             raise InputError(f"a phase of {phase} is outside a frame of {self.engine.frame:,} T")
-        if not ROM_SIZE <= top < 0xFFFF:
-            raise InputError(f"a stack at {top + 2} has no RAM for the return address")
-        self.memory[top : top + 2] = _RETURN_ADDRESS
+        if not ROM_SIZE <= top <= MEMORY_SIZE - size:
+            raise InputError(f"a stack at {top + size} has no RAM for the return address")
+        self.memory[top : top + size] = _RETURN_ADDRESS + stacked
         self.engine.begin(state, phase)
         self._stop_to_pass = None
 

@@ -153,6 +153,7 @@ class Program:
         preserves: str | Iterable[str] = "",
         limit: int | None = None,
         watch: Watch | None = None,
+        stack_args: Iterable[Place | bytes] = (),
         **registers: int,
     ) -> Result:
         """Call a routine, by default the program's start, with these registers set.
@@ -160,6 +161,8 @@ class Program:
         `preserves` names registers that it must give back unchanged, as in `"bc de ix"`.
         `watch=("plot", seen.append)` hands over the registers at each pass through `plot`,
         at no cost in T-states. The function may read memory too.
+        `stack_args` go on the stack, the first just above the return address, as in C. Each is
+        a word or a label, or bytes for another size. The routine may remove them or leave them.
         """
         if len(registers) > 1:
             check_overlaps(tuple(registers))
@@ -168,11 +171,12 @@ class Program:
             kept = preserved(preserves if isinstance(preserves, str) else tuple(preserves))
         limit = self.limit if limit is None else self._checked_limit(limit)
         runner, address = self.runner, self.entry(routine)
+        stacked = b"" if stack_args == () else self._stacked(stack_args)
         if watch is None:
-            run = runner.call(address, registers, limit, kept)
+            run = runner.call(address, registers, limit, kept, None, False, stacked)
         else:
             with self.spectrum.observing(self._observer_for(watch)):
-                run = runner.call(address, registers, limit, kept)
+                run = runner.call(address, registers, limit, kept, stacked=stacked)
         if runner.fault:
             raise self.failure(routine)
         result = tuple.__new__(Result, run.registers)
@@ -216,6 +220,20 @@ class Program:
     def _checked_limit(self, limit: int) -> int:
         limit = checked_whole("limit", limit, least=1)
         return min(limit, self.longest_limit or limit)
+
+    def _stacked(self, arguments: Iterable[Place | bytes]) -> bytes:
+        if isinstance(arguments, str | bytes) or not isinstance(arguments, Iterable):
+            raise InputError(f"stack_args takes a list, such as [1, 2], not {arguments!r:.40}")
+        return b"".join(one if isinstance(one, bytes) else self._word(one) for one in arguments)
+
+    def _word(self, argument: Place) -> bytes:
+        what = "each of stack_args"
+        word = (
+            self.address(argument) if isinstance(argument, str) else checked_whole(what, argument)
+        )
+        if not -0x8000 <= word <= 0xFFFF:
+            raise InputError(f"{word} in stack_args does not fit in a word; give it as bytes")
+        return (word & 0xFFFF).to_bytes(2, "little")
 
     def _observer_for(self, watch: Watch) -> Observer:
         if not isinstance(watch, tuple | list) or len(watch) != 2 or not callable(watch[1]):

@@ -60,18 +60,22 @@ class Runner:
         preserved: Preserved | None = None,
         stop_at: int | None = None,
         is_as_loaded: bool = False,
+        stacked: bytes = b"",
     ) -> Run:
-        """`is_as_loaded` promises that nothing has changed since `loaded`, which saves time."""
+        """`is_as_loaded` promises that nothing has changed since `loaded`, which saves time.
+
+        `stacked` holds arguments, which the routine may remove from the stack or leave there.
+        """
         spectrum = self.spectrum
         state, clock = spectrum.entry_registers(address), spectrum.tstates
         if preserved and not spectrum.unset_registers:
             preserved.mark(state)
-        spectrum.begin_call(address, state, registers)
+        spectrum.begin_call(address, state, registers, 0, stacked)
         # A fault is explained by running part of the call again.
-        self._start.remember(state, self.loaded if is_as_loaded else None)
+        self._start.remember(state, self.loaded if is_as_loaded and not stacked else None)
         sp, self._checkpoints = (state[SP] + 2) % MEMORY_SIZE, None
         try:
-            run = self._run_guarded(sp, limit, stop_at)
+            run = self._run_guarded(sp, len(stacked), limit, stop_at)
         except BadWriteError as error:
             self.fault = str(error)
             run = Run(Ending.STOPPED, spectrum.engine.now, spectrum.engine.registers())
@@ -79,7 +83,7 @@ class Runner:
             if run.ending is not _RETURNED:
                 is_asked_for = run.ending is Ending.STOPPED
                 self.fault = None if is_asked_for else why_unfinished(run, limit)
-            elif run.registers[SP] != sp:
+            elif run.registers[SP] != sp and run.registers[SP] != (sp + len(stacked)) % MEMORY_SIZE:
                 self.fault = unbalanced(run.registers[SP] - sp)
             else:
                 self.fault = preserved.fault(state, run.registers) if preserved else None
@@ -122,11 +126,11 @@ class Runner:
         span = self.image.span_at(pc - 1)
         return f"{cause}, near {place_of(self.image, span.address if span else pc)}"
 
-    def _run_guarded(self, sp: int, limit: int, stop_at: int | None) -> Run:
+    def _run_guarded(self, sp: int, stacked: int, limit: int, stop_at: int | None) -> Run:
         spectrum, writes = self.spectrum, self.writes
         stride = _stride(limit)
         # An observer must not see a call twice.
-        writes.begin_call(sp, not spectrum.observers)
+        writes.begin_call(sp, stacked, not spectrum.observers)
         spectrum.engine.watcher, clock = writes, spectrum.tstates
         try:
             run = spectrum.run(limit=stride, stop_at=stop_at)
@@ -134,7 +138,7 @@ class Runner:
         except UnwatchedPushesError:
             spectrum.restore(self._start.state())
             spectrum.tstates = clock
-            return self._run_guarded(sp, limit, stop_at)
+            return self._run_guarded(sp, stacked, limit, stop_at)
         finally:
             spectrum.engine.watcher = None
 

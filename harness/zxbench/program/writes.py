@@ -39,7 +39,7 @@ class WriteGuard:
         self._listed = None if guards.writable is None else _as_flags(guards.writable)
         # Other writes to the stack are sound only as far as this very call has pushed.
         self._watches_every_push = guards.writable is not None
-        self._placed_for: tuple[int, int] | None = None
+        self._placed_for: tuple[int, int, int] | None = None
         self._top = self._floor = 0
         self._deepest = 0
         """As far as this call is known to have pushed."""
@@ -47,12 +47,12 @@ class WriteGuard:
         """From here to the top."""
         self._is_call = True
 
-    def begin_call(self, sp: int, is_repeatable: bool) -> None:
-        """Follow a stack that starts at `sp`, above the return address."""
-        place = sp, self._basic_end[0]
+    def begin_call(self, sp: int, stacked: int, is_repeatable: bool) -> None:
+        """Follow a stack that has the return address below `sp`, and `stacked` bytes above."""
+        place = sp, stacked, self._basic_end[0]
         if place != self._placed_for:
             self._place(*place)
-        self._deepest = deepest = self._top - _RETURN_ADDRESS
+        self._deepest = deepest = self._top - stacked - _RETURN_ADDRESS
         if is_repeatable and not self._watches_every_push:
             deepest -= _REACH
         if self._unwatched < deepest:
@@ -107,17 +107,17 @@ class WriteGuard:
             return None
         return f"a write to {address:#06x}, outside the writable ranges"
 
-    def _place(self, sp: int, basic_end: int) -> None:
+    def _place(self, sp: int, stacked: int, basic_end: int) -> None:
         engine, guards = self._engine, self._guards
-        self._placed_for, self._is_call = (sp, basic_end), True
-        self._top = self._unwatched = top = sp or MEMORY_SIZE
+        self._placed_for, self._is_call = (sp, stacked, basic_end), True
+        self._top = self._unwatched = top = (sp or MEMORY_SIZE) + stacked
         self._floor = max(end for end in (0, ROM_SIZE, basic_end, *self._code_ends) if end < top)
         if guards.stack is not None:
             self._floor = max(self._floor, top - guards.stack)
         engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), guards.writable is not None)
         for addresses in guards.writable or ():
             engine.mark_writes(range(max(addresses.start, ROM_SIZE), addresses.stop), False)
-        self._deepen(top - _RETURN_ADDRESS)
+        self._deepen(top - stacked - _RETURN_ADDRESS)
 
     def _deepen(self, address: int) -> None:
         self._engine.mark_writes(range(address, self._unwatched), False)

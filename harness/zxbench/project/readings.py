@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from zxbench.project.slots import Value
+from zxbench.project.slots import FileContent, Value
 
 _LONGEST_SPELT = 16
 _SHOWN_OFFSETS = 4
@@ -18,7 +18,8 @@ class Reading(NamedTuple):
     def difference(self) -> str:
         name, found, wanted = self
         if isinstance(found, int) or isinstance(wanted, int) or len(wanted) <= _LONGEST_SPELT:
-            return f"{name} is {spelt(found)}, not {spelt(wanted)}"
+            content = wanted if isinstance(wanted, int) else bytes(wanted)  # Not its file's name.
+            return f"{name} is {spelt(found)}, not {spelt(content)}"
         offsets = [offset for offset, byte in enumerate(wanted) if found[offset] != byte]
         first = "; ".join(
             f"offset {offset:#06x} is {found[offset]:#04x}, not {wanted[offset]:#04x}"
@@ -30,6 +31,8 @@ class Reading(NamedTuple):
 
 def spelt(value: Value) -> str:
     """As in TOML."""
+    if isinstance(value, FileContent):
+        return f"{{file={json.dumps(value.file)}}}"
     if not isinstance(value, bytes):
         return json.dumps(value)
     is_text = all(0x20 <= byte < 0x7F for byte in value)

@@ -5,10 +5,9 @@ import random
 import sys
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 from zxbench.errors import InputError
@@ -17,10 +16,11 @@ from zxbench.image import Image
 from zxbench.machine.registers import distinct
 from zxbench.program import Program
 from zxbench.program.guards import Preserved, preserved
+from zxbench.project.building import Building
 from zxbench.project.readings import Reading, spelt
+from zxbench.project.sizes import counted_size
 from zxbench.project.slots import Slots, Value
 from zxbench.project.user_code import UserObject
-from zxbench.toolchains.sources import BuildFlags, build_sources
 from zxbench.workload.definition import Definition
 from zxbench.workload.lazy import LazySequence
 from zxbench.workload.options import Option, Settings
@@ -38,8 +38,7 @@ _new_tuple = tuple.__new__
 
 @dataclass(kw_only=True, eq=False)
 class RoutineWorkload(Workload[Inputs, list[Reading]]):
-    source: Path
-    flags: BuildFlags
+    building: Building
     routine: str | None
     options: Sequence[Option]
     preserves: str
@@ -50,12 +49,21 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
     reference: UserObject | None
     counted: Mapping[str, Sequence[str]]
     """The labels of each counter."""
+    data: Sequence[tuple[str, str | int | None]]
+    """The labels of what is left out of the size, each with what ends it."""
     table: Table
     """Where all this was said. Labels can only be checked once the source is built."""
 
+    _sized: tuple[Image | None, int] = None, 0
+    """The latest image whose size was asked for, which a sweep does for every case."""
+
+    def __post_init__(self) -> None:
+        self.source, self.flags = self.building.source, self.building.flags
+
     def build(self, settings: Settings) -> Image:
-        flags = replace(self.flags, defines={**self.flags.defines, **self.defines(settings)})
-        image = build_sources([self.source], flags).images[0]
+        image = self.building.build(settings).image
+        if image is None:
+            raise self.table.error("source", "it holds no machine code; BASIC needs a `workload`")
         labels = {
             "routine": [] if self.routine is None else [self.routine],
             "memory": list(self.slots.memory),
@@ -65,7 +73,14 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             with self.table.blaming(key):
                 for label in named:
                     image.address(label)
+        with self.table.blaming("data"):
+            counted_size(image, self.data)
         return image
+
+    def size(self, program: Program) -> int:
+        if program.image is not self._sized[0]:
+            self._sized = program.image, counted_size(program.image, self.data)
+        return self._sized[1]
 
     def fixed_cases(self) -> Sequence[Inputs]:
         """The listed cases, and the corners of the ranges."""
@@ -100,6 +115,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         slots, memory = self.slots, self.slots.memory
         try:
             given, wanted = self._given_and_wanted(program, case)
+            stacked = slots.stacked(given) if slots.stack else b""
         except InputError as error:
             raise self.table.error(None, f"case {self.format_case(case)}: {error}") from error
         for name in [name for name in given if name in memory] if memory else ():
@@ -107,7 +123,9 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         # The inputs have been checked, so a sweep need not pay for that in `program.call`.
         runner, address = program.runner, program.entry(self.routine)
         is_as_loaded = not memory and not program.tstates
-        after = runner.call(address, given, program.limit, self._preserved, None, is_as_loaded)
+        after = runner.call(
+            address, given, program.limit, self._preserved, None, is_as_loaded, stacked
+        )
         if runner.fault:
             raise program.failure(self.routine)
         readings = []
@@ -135,6 +153,8 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             "routine": self.routine,
             "preserves": self.preserves,
             "memory": self.slots.memory,
+            "stack_args": list(self.slots.stack.items()) or None,
+            "data": self.data or None,
             "cases": list(self.listed.items()),
             "inputs": self.ranges,
             "reference": self.reference and self.reference.name,
@@ -152,7 +172,8 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         return text[2:] or "{}"
 
     def parse_case(self, text: str) -> Inputs:
-        inside = text.strip().removeprefix("{").removesuffix("}")
+        inside = text.strip()
+        inside = inside[1:].removesuffix("}") if inside.startswith("{") else inside
         try:
             given = tomllib.loads(f"case = {{{inside}}}")["case"]
             names = distinct(map(self.slots.input_name, given))
@@ -191,7 +212,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         self, program: Program, case: Inputs
     ) -> tuple[dict[str, Any], Mapping[str, int | bytes]]:
         """The inputs and outputs as the machine holds them."""
-        slots = self.slots
+        slots, results = self.slots, self.slots.of_outputs
         given: dict[str, Any] = dict(case)
         arguments = given
         if not slots.are_plain(case):
@@ -201,10 +222,12 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         outputs: Any = self._listed_outputs.get(frozenset(case))
         if outputs is None and self.reference:
             outputs = self.reference.call_itself(arguments)
-            if type(outputs) is dict and outputs and slots.are_plain(outputs.items()):
+            if type(outputs) is dict and outputs and results.are_plain(outputs.items()):
                 return given, outputs
             outputs = self._checked_outputs(outputs)
-        wanted = {name: slots.resolved(program, name, one) for name, one in (outputs or {}).items()}
+        wanted = {
+            name: results.resolved(program, name, one) for name, one in (outputs or {}).items()
+        }
         if any(value != b"" for value in wanted.values()):
             return given, wanted
         if self.reference:
@@ -218,8 +241,9 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         try:
             if not isinstance(outputs, Mapping) or not outputs:
                 raise InputError('it must return a dict of outputs, such as {"hl": 12}')
-            names = distinct(self.slots.name(str(key)) for key in outputs)
-            return dict(zip(names, map(self.slots.checked, names, outputs.values()), strict=True))
+            slots = self.slots.of_outputs
+            names = distinct(slots.name(str(key)) for key in outputs)
+            return dict(zip(names, map(slots.checked, names, outputs.values()), strict=True))
         except InputError as error:
             raise InputError(f"{self.reference} gave {shown(outputs)}: {error}") from error
 

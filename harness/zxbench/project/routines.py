@@ -1,25 +1,22 @@
 """A program that zxbench.toml describes in full: registers and memory in and out."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine.registers import REGISTER_NAMES, distinct, register_name
-from zxbench.project.options import check_equate, read_options, read_range
+from zxbench.project.building import BUILD_KEYS, read_building
+from zxbench.project.options import read_range
 from zxbench.project.routine_workload import Inputs, RoutineWorkload
 from zxbench.project.slots import NUMBER_SIZES, Slots, Value
 from zxbench.project.user_code import UserObject
-from zxbench.toolchains.sources import ASSEMBLY_ENDINGS, CALLABLE_ORIGIN, BuildFlags
 
 ROUTINE_KEYS = (
-    "source",
+    *BUILD_KEYS,
     "routine",
-    "include_dirs",
-    "defines",
-    "auto_local",
-    "options",
     "preserves",
     "memory",
+    "stack_args",
+    "data",
     "cases",
     "inputs",
     "reference",
@@ -28,19 +25,18 @@ ROUTINE_KEYS = (
 
 
 def read_routine(table: Table) -> RoutineWorkload:
-    slots = _slots(table.table("memory"))
-    counters, flags = table.table("counters"), _flags(table)
+    slots, counters, building = _slots(table), table.table("counters"), read_building(table)
     workload = RoutineWorkload(
-        source=_source(table),
-        flags=flags,
+        building=building,
         routine=table.get("routine", str),
-        options=read_options(table.table("options"), flags.defines),
+        options=building.options,
         preserves=_preserves(table),
         slots=slots,
         listed=_cases(table, slots),
         ranges=_ranges(table.table("inputs"), slots),
         reference=_reference(table),
         counted={name: counters.texts(name) for name in counters},
+        data=_data(table),
         table=table,
     )
     if not workload.listed and not workload.ranges:
@@ -50,50 +46,48 @@ def read_routine(table: Table) -> RoutineWorkload:
     return workload
 
 
-def _source(table: Table) -> Path:
-    source = table.near(table.get("source", str) or "")
-    if source.suffix.lower() not in ASSEMBLY_ENDINGS:
-        raise table.error("source", "name an .asm file; anything else needs a `workload`")
-    if not source.is_file():
-        others = [path.name for path in source.parent.glob(f"*{source.suffix}")]
-        hint = f"; {suggestion(source.name, others)}" if others else ""
-        raise table.error("source", f"there is no file {source}{hint}")
-    return source.absolute()
-
-
-def _flags(table: Table) -> BuildFlags:
-    defines = table.table("defines")
-    numbers = {name: defines.whole(name) or 0 for name in defines}
-    for name, number in numbers.items():
-        with defines.blaming(name):
-            check_equate(name, number)
-    folders = [table.near(name) for name in table.texts("include_dirs")]
-    for folder in folders:
-        if not folder.is_dir():
-            raise table.error("include_dirs", f"there is no folder {folder}")
-    return BuildFlags(
-        defines=numbers,
-        include_dirs=[folder.absolute() for folder in folders],
-        auto_local=bool(table.get("auto_local", bool)),
-        default_origin=CALLABLE_ORIGIN,
-        working_dir=table.file.parent.absolute(),
-    )
-
-
 def _preserves(table: Table) -> str:
     names = " ".join(table.texts("preserves")).replace(",", " ").split()
     with table.blaming("preserves"):
         return " ".join(map(register_name, names))
 
 
-def _slots(memory: Table) -> Slots:
+def _slots(table: Table) -> Slots:
+    memory = table.table("memory")
     for name, size in memory.content.items():
         if name.lower() in REGISTER_NAMES:
             raise memory.error(name, "this is a register's name; give the label another")
         if size not in list(NUMBER_SIZES) and not (type(size) is int and 0 < size < 0x10000):
             kinds = ", ".join(map(shown, NUMBER_SIZES))
             raise memory.error(name, f"{shown(size)} is not {kinds} or a number of bytes")
-    return Slots(memory.content)
+    return Slots(memory.content, _stack_args(table), table.file.parent.absolute())
+
+
+def _stack_args(table: Table) -> dict[str, str]:
+    """A list of names, each of which is a word, or a table that gives each one's kind."""
+    kinds = table.content.get("stack_args")
+    if not isinstance(kinds, dict):
+        names = table.texts("stack_args")
+        with table.blaming("stack_args"):
+            kinds = dict.fromkeys(distinct(names), "word")
+    for name, kind in kinds.items():
+        if kind not in list(NUMBER_SIZES):
+            allowed = ", ".join(map(shown, NUMBER_SIZES))
+            raise table.error("stack_args", f"{name} is {shown(kind)}; use one of {allowed}")
+        if name in table.table("memory"):
+            raise table.error("stack_args", f"{name} is in `memory` too; give it another name")
+    return kinds
+
+
+def _data(table: Table) -> list[tuple[str, str | int | None]]:
+    """Each label with its size, with the label that ends it, or with None for the rest."""
+    given = table.content.get("data")
+    if not isinstance(given, dict):
+        return [(label, None) for label in table.texts("data")]
+    for label, end in given.items():
+        if not isinstance(end, str) and not (type(end) is int and end > 0):
+            raise table.table("data").error(label, f"{shown(end)} is not a label or a size")
+    return list(given.items())
 
 
 def _cases(table: Table, slots: Slots) -> dict[Inputs, dict[str, Value] | None]:
@@ -107,7 +101,8 @@ def _cases(table: Table, slots: Slots) -> dict[Inputs, dict[str, Value] | None]:
         if frozenset(inputs) in seen:
             raise case.error("in", "an earlier case has the same inputs; keep one")
         seen.add(frozenset(inputs))
-        cases[inputs] = _values(case.table("out"), slots, slots.name) if "out" in case else None
+        outputs = _values(case.table("out"), slots.of_outputs, slots.of_outputs.name)
+        cases[inputs] = outputs if "out" in case else None
     return cases
 
 
@@ -123,7 +118,7 @@ def _values(table: Table, slots: Slots, naming: Callable[[str], str]) -> dict[st
 def _ranges(inputs: Table, slots: Slots) -> dict[str, Sequence[Value]]:
     ranges: dict[str, Sequence[Value]] = {}
     for key, given in inputs.content.items():
-        if isinstance(given, dict):
+        if isinstance(given, dict) and "file" not in given:
             inputs.table(key).allow("from", "to", "step")
             given = read_range(inputs.table(key))
         elif not isinstance(given, list):

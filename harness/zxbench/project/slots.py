@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import index
+from pathlib import Path
 from typing import Any
 
 from zxbench.errors import InputError
+from zxbench.files import read_bytes
 from zxbench.formats.table import shown, suggestion
+from zxbench.image import MEMORY_SIZE
 from zxbench.machine.registers import (
     HIGHEST_VALUES,
     REGISTER_NAMES,
@@ -19,6 +22,13 @@ from zxbench.machine.registers import (
 )
 from zxbench.program import Program
 from zxbench.spelling import whole_number
+
+
+class FileContent(bytes):
+    """A block that is known by the name of its file, which keeps its case one short line."""
+
+    file: str
+
 
 Value = int | str | bytes
 """A number, a label with or without an offset, or the content of a block."""
@@ -32,12 +42,21 @@ _LABEL = re.compile(r"([A-Za-z_.?@][\w.?@$]*) *(?:([-+]) *([0-9]{1,5}))?")
 class Slots:
     memory: Mapping[str, str | int]
     """By label: one of NUMBER_SIZES, or the length of a block."""
+    stack: Mapping[str, str]
+    """The arguments on the stack, in their order, each with one of NUMBER_SIZES."""
+    folder: Path
+    """Where the names of files start."""
 
     @cached_property
     def _highest(self) -> dict[str, int]:
         """The largest number that each register, or number in memory, can hold."""
-        numbers = {name: size for name, size in self.memory.items() if isinstance(size, str)}
+        numbers = {name: size for name, size in self._named.items() if isinstance(size, str)}
         return HIGHEST_VALUES | {name: 256 ** NUMBER_SIZES[numbers[name]] - 1 for name in numbers}
+
+    @cached_property
+    def _named(self) -> dict[str, str | int]:
+        """All but the registers."""
+        return {**self.memory, **self.stack}
 
     def are_plain(self, values: Iterable[tuple[str, Any]]) -> bool:
         """Whether each is named and given just as the machine holds it, as in most of a sweep."""
@@ -48,12 +67,12 @@ class Slots:
         return True
 
     def name(self, key: str) -> str:
-        if key in self.memory:
+        if key in self._named:
             return key
         try:
             return register_name(key)
         except InputError:
-            hint = suggestion(key, [*self.memory, *REGISTER_NAMES])
+            hint = suggestion(key, [*self._named, *REGISTER_NAMES])
             raise InputError(f"{key!r} is not a register or a label in `memory`; {hint}") from None
 
     def input_name(self, key: str) -> str:
@@ -61,14 +80,25 @@ class Slots:
             raise InputError("pc cannot be set; `routine` says where to start")
         return name
 
+    def stacked(self, given: dict[str, int]) -> bytes:
+        """Takes the arguments that go on the stack out of a case's inputs."""
+        if missing := [name for name in self.stack if name not in given]:
+            raise InputError(f"it has no value for {missing[0]}, which is in `stack_args`")
+        return b"".join(given.pop(n).to_bytes(self._number_size(n), "little") for n in self.stack)
+
+    @cached_property
+    def of_outputs(self) -> "Slots":
+        """A stack argument is no output, so one that is called `a` leaves the register its name."""
+        return replace(self, stack={})
+
     def check_inputs(self, names: Iterable[str]) -> None:
-        check_overlaps(tuple(name for name in names if name not in self.memory))
+        check_overlaps(tuple(name for name in names if name not in self._named))
 
     def checked(self, name: str, value: Any) -> Value:
         """A value as it was written, if it fits."""
         size = self.memory.get(name)
         if isinstance(size, int):
-            return _block(name, size, value)
+            return _block(name, size, self._file(value) if isinstance(value, dict) else value)
         number = whole_number(value) if isinstance(value, str) else value
         if number is None and isinstance(value, str) and _LABEL.fullmatch(value):
             return value
@@ -98,11 +128,20 @@ class Slots:
             return program.read(label, len(like))
         return program.peek(label, self._number_size(label))
 
+    def _file(self, value: Mapping[str, Any]) -> FileContent:
+        if list(value) != ["file"] or not isinstance(value["file"], str):
+            raise InputError(f'{shown(value)} is not a file; write it as {{ file = "name.bin" }}')
+        content = FileContent(
+            read_bytes(self.folder / value["file"].replace("\\", "/"), MEMORY_SIZE)
+        )
+        content.file = value["file"]
+        return content
+
     def _number_size(self, label: str) -> int:
-        return NUMBER_SIZES[str(self.memory[label])]
+        return NUMBER_SIZES[str(self._named[label])]
 
     def _unsigned(self, name: str, number: int) -> int:
-        if name not in self.memory:
+        if name not in self._named:
             state = list(Registers())
             assign(state, {name: number})
             return int(getattr(Registers(*state), name))
@@ -114,7 +153,8 @@ class Slots:
 
 def _block(name: str, size: int, value: Any) -> bytes:
     try:
-        content = value.encode("ascii") if isinstance(value, str) else bytes(list(value))
+        content = value.encode("ascii") if isinstance(value, str) else value
+        content = content if isinstance(content, bytes) else bytes(list(content))
     except (TypeError, ValueError):
         raise InputError(f"{shown(value)} is not ASCII text or a list of bytes, 0 to 255") from None
     if len(content) > size:

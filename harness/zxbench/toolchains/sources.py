@@ -29,6 +29,10 @@ class BuildFlags:
     braces: bool = False
     default_origin: int = 0
     working_dir: Path = Path()
+    origin: int | None = None
+    """Where a binary lies."""
+    symbols: Sequence[Path] = ()
+    """Files that name the addresses of a program that another toolchain built."""
 
 
 @dataclass(frozen=True)

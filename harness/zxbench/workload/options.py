@@ -52,3 +52,7 @@ def settle(options: Sequence[Option], chosen: Settings) -> dict[str, str | int]:
             hint = f"use {', '.join(known)}" if known else "this program has none"
             raise InputError(f"there is no option {name!r}; {hint}")
     return {name: option.parse(chosen.get(name, option.default)) for name, option in known.items()}
+
+
+def equates(options: Sequence[Option], settings: Settings) -> dict[str, int]:
+    return {one.symbol or one.name: one.number(settings[one.name]) for one in options}

@@ -15,7 +15,7 @@ from zxbench.image import BasicProgram, Image
 from zxbench.program import Program
 from zxbench.toolchains.sources import assemble_in_place
 from zxbench.workload.definition import Definition, class_sources
-from zxbench.workload.options import Option, Settings
+from zxbench.workload.options import Option, Settings, equates
 
 Case = TypeVar("Case")
 Answer = TypeVar("Answer")
@@ -91,10 +91,7 @@ class Workload(ABC, Generic[Case, Answer]):
 
     def defines(self, settings: Settings) -> dict[str, int]:
         """The settings as equates."""
-        return {
-            option.symbol or option.name: option.number(settings[option.name])
-            for option in self.options
-        }
+        return equates(self.options, settings)
 
     def fixed_cases(self) -> Sequence[Case]:
         """Edge cases and known worst cases, which every check runs."""

@@ -1,0 +1,32 @@
+"""The bytes of a program that count, which leaves out its test data."""
+
+from collections.abc import Sequence
+
+from zxbench.errors import InputError
+from zxbench.image import MEMORY_SIZE, Image
+
+
+def counted_size(image: Image, data: Sequence[tuple[str, str | int | None]]) -> int:
+    """`data` has labels, each with a size, with the label that ends it, or with None."""
+    uncounted: set[int] = set()
+    for label, ending in data:
+        start = image.address(label)
+        if ending is None:
+            end = _next_label(image, start)
+        else:
+            end = image.address(ending) if isinstance(ending, str) else start + ending
+        if end < start:
+            raise InputError(f"{ending} comes before {label}, so it cannot end it")
+        uncounted.update(range(start, min(end, MEMORY_SIZE)))
+    return sum(
+        len(one.data) - len(uncounted.intersection(range(one.address, one.end)))
+        for one in image.segments
+    )
+
+
+def _next_label(image: Image, start: int) -> int:
+    """Or else the next instruction, or the end of memory."""
+    labels = (label.address for label in image.labels if not label.is_local)
+    code = (span.address for span in image.spans if span.is_code)
+    later = (address for address in (*labels, *code) if address > start)
+    return min(later, default=MEMORY_SIZE)

@@ -147,3 +147,9 @@ def test_an_interrupt_can_be_taken_for_32_tstates(machine, late, is_taken):
     # The first chance comes after the NOP that follows EI: 4 + 10 * 4 + 4 + 4 T-states in.
     run = call(machine, "di\nds 10\nei\nnop\nret", phase=STOCK_FRAME + late - 52)
     assert run.tstates == 62 + INTERRUPT * is_taken
+
+
+def test_seconds_are_of_the_machines_own_clock(cli, put):
+    put(f_asm="turn: jr turn")
+    [record] = cli("run f.asm --clock 7 --limit 0.01s --json").records
+    assert (record["tstates"], record["seconds"]) == (70_008, 70_008 / 7e6)

@@ -7,13 +7,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from zxbench.cli import arguments, measuring
-from zxbench.cli.project import Config, ProgramName, select_program
+from zxbench.cli.project import Config, select_program, select_project
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
     from zxbench.measure.compare import Entry
     from zxbench.workload import Settings, Workload
 
+Solvers = Annotated[
+    list[str] | None,
+    Option("--solver", metavar="NAME", help="A bundled numbers-game solver. May be repeated."),
+]
+Programs = Annotated[
+    list[str] | None,
+    Option("--program", metavar="NAME", help="One of the project's programs. May be repeated."),
+]
+NoFixed = Annotated[bool, Option("--no-fixed", help="Skip the fixed cases, for a quick look.")]
 Vary = Annotated[
     list[str] | None,
     Option(metavar="NAME=A,B", help="Values of an option; NAME alone is all. May be repeated."),
@@ -30,14 +39,15 @@ Html = Annotated[Path | None, Option(metavar="FILE", help="Write a page with cha
 
 def compare(
     config: Config = None,
-    solver: arguments.SolverName = None,
-    program: ProgramName = None,
+    solvers: Solvers = None,
+    programs: Programs = None,
     vary: Vary = None,
     each_off: EachOff = False,
     options: arguments.Options = None,
     cases: measuring.CaseCount = None,
     seed: measuring.Seed = None,
     given: measuring.GivenCases = None,
+    no_fixed: NoFixed = False,
     counters: Counters = None,
     by_case: ByCase = False,
     contended: arguments.Contended = False,
@@ -48,34 +58,49 @@ def compare(
     html: Html = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Build variants of a program, and run them all on the same cases."""
+    """Run several programs, or variants of one, on the same cases."""
     from zxbench.measure.compare import compare_variants, same_builds
+    from zxbench.measure.pairing import paired_plans
     from zxbench.report import compare as report
     from zxbench.report.outputs import Outputs
     from zxbench.report.terminal import print_json, progress, warn
     from zxbench.workload import Hardware, Variant
 
     outputs = Outputs({"--csv": csv, "--markdown": markdown, "--html": html}, as_json=as_json)
-    workload, usual_seed = select_program(config, solver, program)
+    workloads, of_project, usual_seed = _workloads(config, solvers or [], programs or [])
+    if len(workloads) > 1 and cases is None and not given:
+        cases = workloads[0].default_cases
+    plans = paired_plans(
+        workloads,
+        [
+            measuring.choose_cases(one, given, cases, seed, usual_seed, not no_fixed)
+            for one in workloads
+        ],
+    )
     hardware = Hardware(contended=contended, rom=rom)
-    plan = measuring.choose_cases(workload, given, cases, seed, usual_seed)
     variants = [
         Variant(workload, settings, hardware)
-        for settings in _settings(workload, vary or (), options, each_off)
+        for workload, settings in _builds(workloads, vary or (), options, each_off)
     ]
     outputs.protect_inputs()
     measuring.warn_of_builds(variants)
     for label, twin in same_builds(variants):
         warn(f"{label} builds to the same bytes as {twin}, so the option changes nothing here")
-    with progress(workload.name, len(variants)) as advance:
+    with progress("comparing", len(variants)) as advance:
         comparison = compare_variants(
-            variants, plan, counters=counters, workers=workers, advance=advance
+            variants,
+            [plans[workloads.index(one.workload)] for one in variants],
+            counters=counters,
+            workers=workers,
+            advance=advance,
         )
 
     def replay(entry: "Entry", case: str) -> str:
-        settings = entry.results.variant.settings
+        workload, settings = entry.results.variant.workload, entry.results.variant.settings
         changed = [one.name for one in workload.options if settings[one.name] != one.default]
-        flags: dict[str, object] = {"--config": config, "--solver": solver, "--program": program}
+        flags: dict[str, object] = {"--solver": workload.name}
+        if workload in of_project:
+            flags = {"--config": config, "--program": programs and workload.name}
         flags |= {"--option": [f"{name}={settings[name]}" for name in changed]}
         flags |= {"--contended": contended, "--rom": rom, "--case": case}
         return measuring.check_command(flags)
@@ -83,7 +108,7 @@ def compare(
     if outputs.is_stdout_free:
         report.print_comparison(comparison, replay, by_case=by_case)
     for entry in comparison.entries if as_json else ():
-        print_json(report.entry_record(entry, by_case=by_case))
+        print_json(report.entry_record(comparison, entry, by_case=by_case))
     outputs.save("--csv", lambda: report.comparison_csv(comparison, by_case=by_case))
     outputs.save(
         "--markdown", lambda: report.comparison_markdown(comparison, replay, by_case=by_case)
@@ -94,10 +119,58 @@ def compare(
         outputs.save("--html", lambda: comparison_page(comparison, replay, by_case=by_case))
 
 
+def _workloads(
+    config: Path | None, solvers: Sequence[str], programs: Sequence[str]
+) -> "tuple[list[Workload[Any, Any]], Sequence[Workload[Any, Any]], int]":
+    """All of them, those that are the project's, and the seed. Bundled solvers come first."""
+    bundled = [select_project(None, name).workloads[0] for name in dict.fromkeys(solvers)]
+    if bundled and not (programs or config):
+        return bundled, (), 0
+    if programs:
+        project = select_project(config, None, programs)
+        own, seed = project.workloads, project.seed
+    else:
+        only, seed = select_program(config, solvers[0] if solvers else None, None)
+        own = [only]
+    for one in own:
+        if one.name in solvers:
+            raise InputError(f"--program {one.name} has a bundled solver's name; rename it")
+    return [*bundled, *own], own, seed
+
+
+def _builds(
+    workloads: "Sequence[Workload[Any, Any]]",
+    vary: Sequence[str],
+    options: list[str] | None,
+    off: bool,
+) -> "list[tuple[Workload[Any, Any], Settings]]":
+    """An option applies to each program that has it. If none has, the first reports the mistake."""
+    from zxbench.measure.compare import each_off
+
+    def applies(text: str, workload: "Workload[Any, Any]") -> bool:
+        name = text.partition("=")[0].strip()
+        owners = [one for one in workloads if any(o.name == name for o in one.options)]
+        return workload in (owners or workloads)
+
+    builds, has_offs = [], False
+    for workload in workloads:
+        own = (
+            [text for text in texts if applies(text, workload)] for texts in (vary, options or ())
+        )
+        settings = _settings(workload, *own)
+        turned_off = each_off(workload.options, settings[0]) if off else []
+        has_offs |= bool(turned_off)
+        settings += [one for one in turned_off if one not in settings]
+        builds += [(workload, one) for one in settings]
+    if off and not has_offs:
+        raise InputError(f"--each-off: no option of {workloads[0].name} can go off; use --vary")
+    return builds
+
+
 def _settings(
-    workload: "Workload[Any, Any]", vary: Sequence[str], options: list[str] | None, off: bool
+    workload: "Workload[Any, Any]", vary: Sequence[str], options: Sequence[str]
 ) -> "list[Settings]":
-    from zxbench.measure.compare import combinations, each_off
+    from zxbench.measure.compare import combinations
 
     base, varied = arguments.assignments("--option", options), dict[str, list[str]]()
     for text in vary:
@@ -105,13 +178,7 @@ def _settings(
         if name in base or name in varied:
             raise InputError(f"option {name} is given twice; list all its values in one --vary")
         varied[name] = values
-    settings = combinations(workload.options, varied, base)
-    if off:
-        turned_off = each_off(workload.options, settings[0])
-        if not turned_off:
-            raise InputError(f"--each-off: no option of {workload.name} can go off; use --vary")
-        settings += [one for one in turned_off if one not in settings]
-    return settings
+    return combinations(workload.options, varied, base)
 
 
 def _varied(workload: "Workload[Any, Any]", text: str) -> tuple[str, list[str]]:

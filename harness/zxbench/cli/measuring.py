@@ -35,11 +35,12 @@ def choose_cases(
     count: int | None,
     seed: int | None,
     usual_seed: int,
+    fixed: bool = True,
 ) -> "Plan":
     from zxbench.measure.results import Plan, plan_cases
 
     if not given:
-        return plan_cases(workload, count, seed=usual_seed if seed is None else seed)
+        return plan_cases(workload, count, seed=usual_seed if seed is None else seed, fixed=fixed)
     if count is not None or seed is not None:
         raise InputError("--case names the cases; drop it, or --cases and --seed")
     return Plan((), [workload.parse_case(text) for text in given], is_hand_picked=True)

@@ -1,9 +1,10 @@
-"""Runs variants of one program on the same cases."""
+"""Runs programs, or variants of one, on the same cases."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import cached_property
+from itertools import groupby, product
 from typing import Any
 
 from zxbench.errors import InputError
@@ -18,6 +19,8 @@ MOST_VARIANTS = 256
 _OFF_NAMES = ("off", "no", "false", "none", "0")
 _CHEAP_TO_COUNT = 50_000_000
 """T-states over all variants. It is not host time, so that every host shows the same columns."""
+_Best = dict[int | str, tuple[float, str]]
+"""For each case, the least loss of any right answer, and who first gave it."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Loss:
     """The label of the variant with the best answer; None if this answer is plain wrong."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     label: str
     results: Results
@@ -45,7 +48,39 @@ class Comparison:
 
     @property
     def workload(self) -> Workload[Any, Any]:
+        """The first entry's, whose budget and unit the reports show."""
         return self.entries[0].results.variant.workload
+
+    @property
+    def name(self) -> str:
+        return ", ".join(dict.fromkeys(one.results.variant.workload.name for one in self.entries))
+
+    @cached_property
+    def best_trade_offs(self) -> list[Entry]:
+        """Those that lose no answers, and that no other such beats on both bytes and mean time."""
+        costs = [
+            (entry, entry.results.size, entry.results.mean_tstates)
+            for entry in self.entries
+            if not entry.losses
+        ]
+        known = [(one, size, mean) for one, size, mean in costs if size is not None and mean]
+        return [
+            entry
+            for entry, size, mean in sorted(known, key=lambda cost: cost[1:])
+            if not any(s <= size and m <= mean and (s, m) != (size, mean) for _, s, m in known)
+        ]
+
+    @property
+    def unlike_cases(self) -> tuple[str, str] | None:
+        """The first two cases that were paired although they are spelt differently."""
+        first = self.entries[0].results
+        pairs = (
+            (first.text_of(one), entry.results.text_of(other))
+            for entry in self.entries
+            if entry.results.variant.workload is not first.variant.workload
+            for one, other in zip(first.sample, entry.results.sample, strict=False)
+        )
+        return next((pair for pair in pairs if pair[0] != pair[1]), None)
 
     @property
     def fastest(self) -> Entry | None:
@@ -78,7 +113,15 @@ def each_off(options: Sequence[Option], base: Settings | None = None) -> list[Se
 
 
 def labels(variants: Sequence[Variant[Any, Any]]) -> list[str]:
-    """Short names: the options that are not at their defaults, and those that span a grid."""
+    """Short names: the program, if there are several, and the options that set each apart."""
+    programs = [(name, list(of)) for name, of in groupby(variants, lambda one: one.workload.name)]
+    if len(programs) == 1:
+        return [label or "default" for label in _option_labels(variants)]
+    return [f"{name} {label}".strip() for name, of in programs for label in _option_labels(of)]
+
+
+def _option_labels(variants: Sequence[Variant[Any, Any]]) -> list[str]:
+    """The options that are not at their defaults, and those that span a grid."""
     defaults = settle(variants[0].workload.options, {})
     values = {name: {one.settings[name] for one in variants} for name in defaults}
     is_grid = math.prod(map(len, values.values())) <= len(variants)
@@ -88,7 +131,6 @@ def labels(variants: Sequence[Variant[Any, Any]]) -> list[str]:
             for name, value in one.settings.items()
             if value != defaults[name] or (is_grid and len(values[name]) > 1)
         )
-        or "default"
         for one in variants
     ]
 
@@ -107,7 +149,7 @@ def same_builds(variants: Sequence[Variant[Any, Any]]) -> list[tuple[str, str]]:
 
 def compare_variants(
     variants: Sequence[Variant[Any, Any]],
-    plan: Plan,
+    plan: Plan | Sequence[Plan],
     *,
     counters: bool | None = None,
     workers: int | None = None,
@@ -115,15 +157,17 @@ def compare_variants(
 ) -> Comparison:
     """`advance` is told how many variants are done, and starts again if counters are taken.
 
-    By default they are if that is quick, or if the workload names a unit.
+    By default they are if that is quick, or if the workload names a unit. `plan` may be a list,
+    with one for each variant, whose samples are then paired by their order.
     """
-    size, runs = len(plan.cases), list[Results]()
+    plans = [plan] * len(variants) if isinstance(plan, Plan) else plan
+    sizes, runs = [len(one.cases) for one in plans], list[Results]()
 
     def advance_within(done: int) -> None:
-        advance(len(runs) + done / size)
+        advance(len(runs) + done / sizes[len(runs)])
 
-    for variant in variants:
-        runs.append(run_plan(variant, plan, workers=workers, advance=advance_within))
+    for variant, own_plan in zip(variants, plans, strict=True):
+        runs.append(run_plan(variant, own_plan, workers=workers, advance=advance_within))
     if _is_counted(runs, counters):
         plain, runs = runs, []
         for results in plain:
@@ -146,21 +190,20 @@ def _off_value(option: Option) -> str | int | None:
 
 
 def _is_counted(runs: Sequence[Results], wanted: bool | None) -> bool:
-    workload = runs[0].variant.workload
     if wanted is False:
         return False
-    for results in runs:
+    workloads, has_counters = [results.variant.workload for results in runs], False
+    for workload, results in zip(workloads, runs, strict=True):
         counters = workload.counters(results.variant.program.image)
+        has_counters |= bool(counters)
         if workload.unit is not None and workload.unit not in counters:
             raise InputError(
                 f"{workload.name}: its unit, {workload.unit!r}, is not a counter of it"
             )
-    if not any(workload.counters(results.variant.program.image) for results in runs):
-        if wanted:
-            raise InputError(f"{workload.name} has no counters; name some, or do not ask for them")
-        return False
+    if wanted and not has_counters:
+        raise InputError(f"{workloads[0].name} has no counters; name some, or do not ask for them")
     is_cheap = sum(sum(results.times) for results in runs) <= _CHEAP_TO_COUNT
-    return wanted or is_cheap or workload.unit is not None
+    return has_counters and (wanted or is_cheap or any(one.unit for one in workloads))
 
 
 def _ratio(first: Results, other: Results) -> Ratio | None:
@@ -172,20 +215,26 @@ def _ratio(first: Results, other: Results) -> Ratio | None:
     return paired_ratio(pairs, is_sample=first.plan.seed is not None)
 
 
-def _best_answers(names: Sequence[str], runs: Sequence[Results]) -> dict[int, tuple[float, str]]:
-    """By a case's place: the least loss of any right answer, and who first gave it."""
-    best: dict[int, tuple[float, str]] = {}
+def _keyed(results: Results) -> Iterator[tuple[int | str, Measurement]]:
+    """A case of the sample is known by its index, and a fixed one by its text."""
+    fixed = len(results.plan.extremes)
+    for index, one in enumerate(results.measurements):
+        yield results.text_of(one) if index < fixed else index - fixed, one
+
+
+def _best_answers(names: Sequence[str], runs: Sequence[Results]) -> _Best:
+    best: _Best = {}
     for name, results in zip(names, runs, strict=True):
-        for place, one in enumerate(results.measurements):
-            is_better = place not in best or one.verdict.loss < best[place][0]
+        for key, one in _keyed(results):
+            is_better = key not in best or one.verdict.loss < best[key][0]
             if one.verdict.fault is None and is_better:
-                best[place] = one.verdict.loss, name
+                best[key] = one.verdict.loss, name
     return best
 
 
-def _losses(results: Results, best: Mapping[int, tuple[float, str]]) -> list[Loss]:
+def _losses(results: Results, best: _Best) -> list[Loss]:
     return [Loss(one, None) for one in results.faults] + [
-        Loss(one, best[place][1])
-        for place, one in enumerate(results.measurements)
-        if one.verdict.fault is None and one.verdict.loss > best[place][0]
+        Loss(one, best[key][1])
+        for key, one in _keyed(results)
+        if one.verdict.fault is None and one.verdict.loss > best[key][0]
     ]

@@ -35,19 +35,21 @@ class Plan:
         return [*self.extremes, *self.sample]
 
 
-def plan_cases(workload: Workload[Any, Any], count: int | None = None, *, seed: int = 0) -> Plan:
-    """The fixed cases and `count` random ones, by default as many as the workload asks for."""
+def plan_cases(
+    workload: Workload[Any, Any], count: int | None = None, *, seed: int = 0, fixed: bool = True
+) -> Plan:
+    """`count` random cases, by default as many as the workload asks for, and the fixed ones."""
     count = workload.default_cases if count is None else count
     if count < 0 or seed < 0:
         raise InputError("the number of cases and the seed cannot be negative")
-    fixed = {workload.format_case(case): case for case in workload.fixed_cases()}
     drawn = list(workload.random_cases(count, seed))
+    listed = {workload.format_case(case): case for case in workload.fixed_cases()}
     texts = set(map(workload.format_case, drawn))
-    if not fixed and not drawn:
+    if not drawn and not (fixed and listed):
         raise InputError(f"{workload.name} has no cases to run; give it some")
-    if texts <= fixed.keys():
-        return Plan((), list(fixed.values()))
-    extremes = [case for text, case in fixed.items() if text not in texts]
+    if texts <= listed.keys():
+        return Plan((), list(listed.values()) if fixed else drawn)
+    extremes = [case for text, case in listed.items() if fixed and text not in texts]
     return Plan(extremes, drawn, None if len(drawn) < count else seed)
 
 

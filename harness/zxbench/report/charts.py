@@ -7,7 +7,7 @@ from typing import cast
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, PercentFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
 from zxbench.measure.compare import Comparison, Entry
 
@@ -16,8 +16,18 @@ _COLOURS = (
     "#8a6d00", "#d0387a", "#6b4a36", "#5a5fd6", "#55606b",
 )  # fmt: skip
 _DASHES = ("solid", "dashed", "dotted")
-_BUDGET_COLOUR, _GRID_COLOUR = "#b3261e", "#e3e6ea"
+_BUDGET_COLOUR, _GRID_COLOUR, _BEST_COLOUR = "#b3261e", "#e3e6ea", "#f7d774"
 _MOST_POINTS = 1000
+
+
+def has_flaws(comparison: Comparison) -> bool:
+    """Whether any answer in the sample is wrong or not optimal."""
+    return any(entry.results.optimal_rate not in (None, 1) for entry in comparison.entries)
+
+
+def times_vary(comparison: Comparison) -> bool:
+    """Enough for their spread to have a shape."""
+    return any(len(set(entry.results.times)) > 2 for entry in comparison.entries)
 
 
 def line_style(place: int) -> tuple[str, str]:
@@ -26,8 +36,29 @@ def line_style(place: int) -> tuple[str, str]:
     return _COLOURS[colour], _DASHES[rounds % len(_DASHES)]
 
 
+def bytes_against_time(comparison: Comparison) -> str:
+    axes = _axes("mean T-states", "bytes")
+    points = {
+        entry: (entry.results.mean_tstates, entry.results.size)
+        for entry in comparison.entries
+        if entry.results.mean_tstates is not None and entry.results.size is not None
+    }
+    for place, entry in reversed(list(enumerate(comparison.entries))):
+        if entry in points:
+            _mark(axes, place, *points[entry], is_hollow=bool(entry.losses))
+    if best := [points[entry] for entry in comparison.best_trade_offs]:
+        means, sizes = zip(*best, strict=True)
+        axes.plot(means, sizes, color=_BEST_COLOUR, linewidth=3, marker="o", markersize=26)
+    _scale_time(axes, [mean for mean, _ in points.values()])
+    largest = max([1, *(size for _, size in points.values())])
+    axes.set_ylim(0, 1.12 * largest + 1)
+    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    return _svg(axes)
+
+
 def solved_against_time(comparison: Comparison) -> str:
-    axes = _axes("T-states", "cases ended with an optimal answer")
+    axes = _axes("T-states", "cases finished" + " with an optimal answer" * has_flaws(comparison))
     budget = comparison.workload.budget.worst_tstates
     every = [time for entry in comparison.entries for time in entry.results.times]
     every += [budget] if budget else []
@@ -76,11 +107,11 @@ def _solved(entry: Entry, start: int, end: int) -> tuple[list[int], list[float]]
     return [start, *(times[count - 1] for count in counts), end], [*shares, shares[-1]]
 
 
-def _mark(axes: Axes, place: int, mean: float, rate: float, *, is_hollow: bool) -> None:
+def _mark(axes: Axes, place: int, mean: float, height: float, *, is_hollow: bool) -> None:
     colour = line_style(place)[0]
     face, ink = ("white", colour) if is_hollow else (colour, "white")
     disc = {"boxstyle": "circle,pad=0.25", "facecolor": face, "edgecolor": colour, "linewidth": 1.5}
-    mark = axes.text(mean, rate, str(place + 1), color=ink, ha="center", va="center", size=9)
+    mark = axes.text(mean, height, str(place + 1), color=ink, ha="center", va="center", size=9)
     mark.set(bbox=disc, in_layout=False)
 
 
@@ -104,7 +135,7 @@ def _scale_time(axes: Axes, times: Sequence[float]) -> None:
     else:
         margin = max(0.06 * (most - least), 0.01 * most)
         axes.set_xlim(max(least - margin, 0), most + margin)
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.xaxis.set_major_formatter(EngFormatter(sep="") if most >= 100_000 else "{x:,g}")
 
 
 def _budget_line(axes: Axes, tstates: int, title: str) -> None:

@@ -19,6 +19,7 @@ from zxbench.report.tables import (
 )
 from zxbench.report.wording import plural, visible
 from zxbench.workload import Measurement
+from zxbench.workload.measurement import Lapse
 
 Replay = Callable[[Entry, str], str]
 """The command that runs one case of a variant again."""
@@ -56,13 +57,21 @@ def summary_grid(comparison: Comparison) -> Grid:
                 f"{ratio.value:.3f}" if ratio else "",
                 _interval(ratio) if ratio and has_interval else "",
                 *map(figure, (results.size, results.stack_depth)),
-                *map(percent, (results.within_budget_rate, results.optimal_rate)),
+                percent(results.within_budget_rate),
+                percent(results.optimal_rate if is_judged(results) else None),
                 figure(len(entry.losses) or None),
                 *(figure(results.mean_counts.get(name)) for name in counters),
                 figure(results.tstates_per_unit),
+                "best"
+                if len(comparison.entries) > 1 and entry in comparison.best_trade_offs
+                else "",
             ]
         )
-    return Grid([*header, *counters, _PER_UNIT], rows).without_empty_columns()
+    return Grid([*header, *counters, _PER_UNIT, "trade-off"], rows).without_empty_columns()
+
+
+def is_judged(results: Results) -> bool:
+    return results.lapses.get(Lapse.NOT_JUDGED) != len(results.measurements)
 
 
 def case_grid(comparison: Comparison) -> Grid:
@@ -109,12 +118,18 @@ def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
         for note in lapse_notes(results.lapses, len(results.measurements))
     ):
         yield Finding(note)
+    if unlike := comparison.unlike_cases:
+        pair = " is paired with ".join(f"({case})" for case in unlike)
+        yield Finding(f"The programs' cases differ, so they are paired by their order: {pair}.")
+    if len(best := comparison.best_trade_offs) > 1:
+        listed = ", ".join(entry.label for entry in best)
+        yield Finding(f"Best trade-offs, from the smallest to the fastest: {listed}.")
     if len(comparison.entries) > 1:
         yield Finding(_verdict(comparison))
 
 
 def print_comparison(comparison: Comparison, replay: Replay, *, by_case: bool) -> None:
-    print(visible(f"{comparison.workload.name}: {heading(comparison)}"))
+    print(visible(f"{comparison.name}: {heading(comparison)}"))
     for grid in grids(comparison, by_case=by_case):
         print_grid(grid)
     for text, command in findings(comparison, replay):
@@ -126,14 +141,14 @@ def grids(comparison: Comparison, *, by_case: bool) -> list[Grid]:
 
 
 def comparison_markdown(comparison: Comparison, replay: Replay, *, by_case: bool) -> str:
-    parts = [markdown_text(f"Program {comparison.workload.name}: {heading(comparison)}.")]
+    parts = [markdown_text(f"Program {comparison.name}: {heading(comparison)}.")]
     parts += map(markdown_grid, grids(comparison, by_case=by_case))
     for text, command in findings(comparison, replay):
         parts += [markdown_text(text), *([markdown_code(command)] if command else [])]
     return "\n\n".join(parts) + "\n"
 
 
-def entry_record(entry: Entry, *, by_case: bool = False) -> dict[str, Any]:
+def entry_record(comparison: Comparison, entry: Entry, *, by_case: bool = False) -> dict[str, Any]:
     results, ratio = entry.results, entry.ratio
     record = {
         "program": results.variant.workload.name,
@@ -155,6 +170,7 @@ def entry_record(entry: Entry, *, by_case: bool = False) -> dict[str, Any]:
         "optimal_rate": results.optimal_rate,
         "wrong": len(results.faults),
         "lapses": results.lapses,
+        "best_trade_off": entry in comparison.best_trade_offs,
         "lost": len(entry.losses),
         "counter_example": results.text_of(entry.losses[0].measurement) if entry.losses else None,
         "mean_counts": results.mean_counts,
@@ -174,7 +190,7 @@ def comparison_csv(comparison: Comparison, *, by_case: bool) -> str:
             variant = {"variant": entry.label, "options": results.variant.settings}
             records += [variant | _case_record(results, one) for one in results.sample]
         else:
-            records.append(entry_record(entry))
+            records.append(entry_record(comparison, entry))
     return csv_text(list(map(_flat, records)))
 
 

@@ -23,8 +23,23 @@ def comparison_page(comparison: Comparison, replay: Replay, *, by_case: bool) ->
     template = Template((files(__package__) / "compare_page.html").read_text("utf-8"))
     entries = comparison.entries
     discs = [_disc(place, bool(entry.losses)) for place, entry in enumerate(entries)]
+    labels = [_text(flagged_label(entry)) for entry in entries]
+    disc_key = [disc + label for disc, label in zip(discs, labels, strict=True)]
+    hollow = " A hollow mark loses answers." * any(entry.losses for entry in entries)
+    more = []
+    if charts.times_vary(comparison):
+        note = "Higher and further left is better."
+        if charts.has_flaws(comparison):
+            note += " A line that stops short of 100% has answers that are wrong or not optimal."
+        key = [_line(place) + label for place, label in enumerate(labels)]
+        svg = charts.solved_against_time(comparison)
+        more.append(_chart("Share of cases finished against time", note, svg, key))
+    if charts.has_flaws(comparison):
+        note = f"The top left is best, and a dashed line is a budget.{hollow}"
+        svg = charts.quality_against_time(comparison)
+        more.append(_chart("Time against answer quality", note, svg, disc_key))
     return template.substitute(
-        name=_text(comparison.workload.name),
+        name=_text(comparison.name),
         heading=_text(heading(comparison)),
         table=_table(summary_grid(comparison), discs),
         findings="\n".join(
@@ -33,17 +48,23 @@ def comparison_page(comparison: Comparison, replay: Replay, *, by_case: bool) ->
             else f'<p class="verdict">{_text(text)}</p>'
             for text, command in findings(comparison, replay)
         ),
-        solved=charts.solved_against_time(comparison),
-        lines="\n".join(
-            f"<li>{_line(place)}{_text(flagged_label(entry))}</li>"
-            for place, entry in enumerate(entries)
+        trade_offs=_chart(
+            "Bytes against T-states",
+            "The bottom left is best. The gold line joins the best trade-offs: nothing else is "
+            "both as small and as fast." + hollow,
+            charts.bytes_against_time(comparison),
+            disc_key,
         ),
-        quality=charts.quality_against_time(comparison),
-        discs="\n".join(
-            f"<li>{disc}{_text(flagged_label(entry))}</li>"
-            for disc, entry in zip(discs, entries, strict=True)
-        ),
+        charts="\n".join(more),
         cases=f"<h2>Each case</h2>\n{_table(case_grid(comparison))}" if by_case else "",
+    )
+
+
+def _chart(title: str, note: str, svg: str, key: Sequence[str]) -> str:
+    items = "\n".join(f"<li>{item}</li>" for item in key)
+    return (
+        f'<h2>{title}</h2>\n<p class="note">{note}</p>\n'
+        f'<div role="img" aria-label="{title}">{svg}</div>\n<ul class="key">\n{items}\n</ul>'
     )
 
 

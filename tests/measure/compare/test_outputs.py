@@ -31,7 +31,7 @@ class Page(HTMLParser):
 def test_the_page_stands_alone_and_keeps_text_as_text(cli):
     assert cli(f"{AWKWARD} --html page.html").status == 0
     page = Page(Path("page.html").read_text())
-    assert page.tags.count("svg") == 2
+    assert page.tags.count("svg") == 3
     assert not {"i", "script", "link", "img"} & set(page.tags)
     assert all(link.startswith("#") for link in page.links)
     assert f"method=short idle={MARKUP} loses" in page.text

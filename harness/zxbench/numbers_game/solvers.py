@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from compte import classic, descent, fast, model
+from compte import classic, descent, fast, model, tiny
 from compte.rules import Game
 from zxbench.errors import InputError
 from zxbench.workload import Option
@@ -35,6 +35,7 @@ SOLVERS = {
     solver.name: solver
     for solver in [
         Solver("fast", fast.OPTIONS, fast.search, 30_000_000, is_complete=True, is_swept=True),
+        Solver("tiny", tiny.OPTIONS, tiny.search, 2_000_000, is_complete=True),
         Solver("classic", classic.OPTIONS, classic.search, 830_000),
         Solver("descent", descent.OPTIONS, descent.search, None),
     ]

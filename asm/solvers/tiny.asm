@@ -13,7 +13,7 @@
 
         default ORIGIN, 32768
 
-SPARE_FRAMES    equ 2                   ; the clock is checked for every part and every candidate
+SPARE_FRAMES    equ 8                   ; the clock is checked whenever two tiles are joined
 
         org ORIGIN
 
@@ -22,10 +22,14 @@ SPARE_FRAMES    equ 2                   ; the clock is checked for every part an
         include "common/entry.asm"
         include "tiny/state.asm"
         include "tiny/search.asm"
+        include "tiny/window.asm"
+
+; Each of these four runs on into the next.
         include "tiny/parts.asm"
         include "tiny/rules.asm"
         include "tiny/undo.asm"
         include "tiny/ask.asm"
+
         include "tiny/pairs.asm"
         include "tiny/best.asm"
         include "tiny/arithmetic.asm"

@@ -14,7 +14,7 @@ OPTIONS = (
     switch("reach", "never ask the rest for more than the product of its tiles"),
     switch("twins", "of equal tiles, try only the first"),
     switch("ones", "a part of 1 neither multiplies nor divides"),
-    switch("halves", "of two halves, the part is the larger"),
+    switch("halves", "of two halves, the rest has the largest tile"),
     switch("kinds", "a sum is not a term, and a product is not a factor"),
     switch("runs", "undo a run of like steps in one order"),
 )
@@ -50,17 +50,12 @@ class Part(NamedTuple):
     """Up to three tiles, joined from left to right."""
 
     value: int
-    steps: tuple[Step, ...]
-    first_tile: int
+    steps: tuple[Step, ...] = ()
 
     @property
     def size(self) -> int:
         return len(self.steps) + 1
 
-    @property
-    def rank(self) -> tuple[bool, int]:
-        """Single tiles rank above pairs, and then a larger first tile ranks higher."""
-        return self.size == 1, self.first_tile
 
 
 @dataclass
@@ -97,13 +92,11 @@ class _Tiny:
         ways: set[Way] = set()
         if "ones" in self.on and part.value == 1:
             ways |= FACTORS
-        if "halves" in self.on and 2 * part.size == node.size:
-            ways |= {Way.SUBTRACTING, Way.DIVIDING}
         if "kinds" in self.on and part.steps:
             ways |= TERMS if part.steps[-1].operator in "+-" else {Way.MULTIPLYING, Way.DIVIDING}
         if "runs" in self.on and node.trail:
             last_part, last_way = node.trail[-1]
-            if part.rank > last_part.rank:
+            if part.size == 1 and (last_part.size > 1 or part.value > last_part.value):
                 ways |= TERMS if last_way in TERMS else {last_way}
             if last_way in (Way.MULTIPLYING, Way.DIVIDING_INTO):
                 ways |= {Way.DIVIDING, Way.DIVIDING_INTO}
@@ -114,7 +107,7 @@ class _Tiny:
         tiles = tuple(sorted(self.game.tiles, reverse=True))
         with suppress(_ReachedError):
             for tile in tiles:
-                self.consider(Part(tile, (), tile), ())
+                self.consider(Part(tile), ())
             for size in range(2, len(tiles) + 1):
                 self.answer(Node(tiles, size, *self.aim()))
         return Search(tuple(self.improvements), self.operations)
@@ -131,10 +124,11 @@ class _Tiny:
                     self.consider(pair, node.trail)
             return
         for size in range(1, node.size // 2 + 1):
-            for part, rest in self.parts(node.tiles, size):
+            kept = int("halves" in self.on and 2 * size == node.size)
+            for part, left in self.parts(node.tiles[kept:], size):
                 if not node.trail:
                     node.low, node.high = self.aim()
-                self.undo_each(node, part, rest)
+                self.undo_each(node, part, node.tiles[:kept] + left)
 
     def undo_each(self, node: Node, part: Part, rest: Tiles) -> None:
         """Ask the rest a question for each way of joining the part that the rules allow."""
@@ -182,18 +176,18 @@ class _Tiny:
 def _joined(part: Part | None, tile: int) -> Iterator[Part]:
     """The part with one more tile. A pair is made once, with its larger tile first."""
     if part is None:
-        yield Part(tile, (), tile)
+        yield Part(tile)
     elif part.steps or part.value >= tile:
         for operator in OPERATORS:
             if step := _step(part.value, operator, tile):
-                yield Part(step.result, (*part.steps, step), part.first_tile)
+                yield Part(step.result, (*part.steps, step))
 
 
 def _step(one: int, operator: str, other: int) -> Step | None:
-    """The step with the larger operand first, unless it is illegal or too large."""
+    """The step with the larger operand first, unless it is illegal."""
     a, b = max(one, other), min(one, other)
     result = combine(a, operator, b)
-    return Step(a, operator, b, result) if result and result <= LARGEST else None
+    return Step(a, operator, b, result) if result else None
 
 
 def _undo(way: Way, low: int, high: int, part: int) -> tuple[int, int]:

@@ -11,7 +11,7 @@ calculate: proc
         bit 2,b
         jr nz,lowers                    ; "-" or "/"
         bit 0,b
-        jr z,multiply                   ; "*"
+        jr z,multiply_ordered           ; "*"
 sum:    add hl,de
         adc a,c
         ret nc
@@ -47,37 +47,34 @@ add_one:
         ret
 
 ; A product that does not fit comes out as the largest number.
-multiply: proc
-        local by_byte
+multiply:
+        if not OPT_KINDS                ; with that rule, operands are as multiply_ordered needs
         call order
-        ex de,hl
-        ld b,c
-        ld c,a                          ; C:DE is the larger, and B:HL the smaller
-        ld a,b
+        inc d
+        dec d
+        jr z,multiply_ordered
         add a,255
-        jr c,saturate                   ; both have over 16 bits
-        ld b,h
+        jr c,saturate                   ; over 16 bits by over 8
+        inc a
+        endif
+
+; The same, for 24 bits by 8 or 16 bits by 16.
+multiply_ordered:
+        ld c,a
+        ex de,hl                        ; C:DE is multiplied by HL
+        ld b,l
         inc h
         dec h
-        jr z,by_byte
+        jr z,multiply_byte
         push hl
         push de
-        push bc
-        call multiply_byte              ; by the high byte
-        pop bc
+        call multiply_byte              ; by the low byte
         pop de
-        ex (sp),hl
-        ld b,l
-        pop hl
-        add a,255
-        jr c,saturate
-        ld a,h                          ; times 256
-        ld h,l
-        ld l,0
+        pop bc
+        ld c,d                          ; then add 256 times the larger, by the high byte
+        ld d,e
+        ld e,0
         jr halve_multiplier
-by_byte:
-        ld b,l
-        endp
 
 ; Russian multiplication: halve B and double C:DE, and add C:DE whenever B is odd.
 ; In:       C:DE and B = the operands

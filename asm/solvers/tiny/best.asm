@@ -3,41 +3,31 @@
 ; In:       chosen, joins
 ; Destroys: every register but BC, IX and IY
 consider: proc
-        local measured, done
+        local done
         push ix
         push bc
-        push hl
         ld h,0                          ; a trial, which writes nothing
         call play_all
         jr c,done                       ; a window lets through values that do not divide
-        or a
-        jr nz,done                      ; far too large
-        ld b,h                          ; BC keeps the value
-        ld c,l
         ld de,(block_target)
-        sbc hl,de
-        jr nc,measured
-        ex de,hl
+        ld c,a                          ; zero, as the value is a tile or in the root's window
+        call order
         or a
-        sbc hl,bc
-measured:                               ; HL is the gap
+        sbc hl,de                       ; the gap
         ld de,(best_gap)
         sbc hl,de
         jr nc,done                      ; the window dates from before the best answer
         add hl,de
         ld (best_gap),hl
-        ld (block_value),bc
-        ld (block_length),a             ; zero: write_step counts them
-        push hl
-        ld hl,block_steps
+        ld (block_length),a             ; zero: make_step counts them
+        ld hl,block_steps               ; again, and this time write it down
         call play_all
-        pop hl
+        ld (block_value),hl
+        ld hl,(best_gap)
         ld a,h
         or l
-        jp z,search_over
-done:   check_clock
-        pop hl
-        pop bc
+        jp z,search_over                ; no gap is left
+done:   pop bc
         pop ix
         ret
         endp
@@ -65,15 +55,14 @@ each_join:
         ld c,a
         push bc                         ; the join, and the value so far
         push hl
-        call m,play_rest
+        call m,play                     ; ENDS_PART: it joins the whole of the rest
         pop de
         pop bc
         bit 7,b
-        call z,get_tile
+        call z,get_tile                 ; or else only the next tile
         call nc,make_step
         jr nc,each_join
         ret
-play_rest equ play
         endp
 
 ; Out:      A:HL = the tile in slot IX; no carry
@@ -93,21 +82,20 @@ make_step:
         exx
         jr z,calculate
         call order
-        call write_number
-        push af
-        ld a,b
-        and 255 - ENDS_PART
+        call write_number               ; the larger operand
+        push bc
         exx
-        ld (hl),a                       ; the operator
+        pop de
+        res 7,d
+        ld (hl),d                       ; the operator
         inc hl
         ex de,hl
         ld hl,block_length
-        inc (hl)
+        inc (hl)                        ; one more step
         ex de,hl
         exx
-        pop af
         call swap
-        call write_number
+        call write_number               ; the smaller
         call calculate                  ; on into write_number
 
 ; In:       A:HL = a number, HL' = a field of a step

@@ -1,15 +1,19 @@
 ; Answers a question for two tiles, by making each value of each free pair.
 
-; In:       rest_low, HL = the window's high end, in 16 bits; IX = the last filled slot
+; In:       the rest's window; IX = the last filled slot
 ; Destroys: every register but IX and IY
 try_pairs: proc
-        local each_larger, each_smaller, next_smaller, next_larger, smaller_done
-        ld (rest_high),hl
+        local each_larger, each_smaller, each_operator, missed, next_smaller
+        if not OPT_REACH
+        ld a,(rest_low + 2)
+        or a
+        ret nz                          ; two tiles make less than 65,536
+        endif
         push ix
         pop hl
-        inc hl
-        ld b,(hl)                       ; B is the larger tile
+        inc hl                          ; HL walks the free tiles
 each_larger:
+        ld b,(hl)                       ; B is the larger tile
         inc hl
         ld a,(hl)
         or a
@@ -18,90 +22,42 @@ each_larger:
 each_smaller:
         ld c,a                          ; and C is the smaller
         push hl
-        call try_pair
-        pop hl
-next_smaller:
-        inc hl
-        ld a,(hl)
-        if OPT_TWINS
-        cp c
-        jr z,next_smaller
-        endif
-        or a
-        jr nz,each_smaller
-        pop hl
-        if OPT_TWINS
-        ld a,b
-        dec hl
-next_larger:
-        inc hl
-        cp (hl)
-        jr z,next_larger
-        ld a,(hl)
-        or a
-        ret z
-        endif
-        ld b,(hl)
-        jr each_larger
-        endp
-
-; Try the pair's product, sum, difference and quotient.
-; In:       B = the larger tile, C = the smaller; the rest's window; IX = the last filled slot
-; Destroys: every register but BC, IX and IY
-try_pair:
-        push bc
-        ld e,b
-        ld b,c
-        ld d,0
-        ld c,d
-        call multiply_byte
-        pop bc
         ld a,"*"
-        call try_value
-        ld a,(rest_low + 1)
-        or a
-        ret nz                          ; the other three are at most 200
-        ld h,a
-        ld a,b
-        add a,c
-        ld l,a
-        ld a,"+"
-        call try_value
-        ld a,(rest_low)
-        dec a
-        cp b
-        ret nc                          ; the other two are at most the larger tile
-        ld h,0
-        ld a,b
-        sub c                           ; zero is below every window
-        ld l,a
-        ld a,"-"
-        call try_value
-        push bc
-        ld l,b
-        ld e,c
-        xor a
-        ld h,a
-        ld d,a
-        ld c,a
-        call divide
-        pop bc
-        ret c                           ; it leaves a remainder
-        ld a,"/"                        ; on into try_value
-
-; Consider the expression that ends with this pair, if the pair's value is in the window.
-; In:       HL = the value, A = its operator, BC = the pair; IX = the last filled slot
-; Destroys: every register but BC, IX and IY
-try_value:
-        ex de,hl
-        ld hl,(rest_high)
-        or a
-        sbc hl,de
-        ret c                           ; above the window
+each_operator:
+        ld (ix + JOIN + 1),a
+        ld e,b
+        ld d,0
+        call join_tile
+        jr c,missed                     ; the step is illegal
+        ex de,hl                        ; DE is the pair's value
         ld hl,(rest_low)
         scf
         sbc hl,de
-        ret nc                          ; below it
+        jr z,missed                     ; just below the window
+        jr nc,next_smaller              ; further below, and no later value is more than 1 larger
+        ld a,(rest_high + 2)
+        ld hl,(rest_high)
+        or a
+        sbc hl,de
+        sbc a,0
+        call nc,consider_tiles          ; it is not above the window either
+missed: ld a,(ix + JOIN + 1)
+        next_operator
+        jr c,each_operator
+next_smaller:
+        pop hl
+        inc hl
+        ld a,(hl)
+        or a
+        jr nz,each_smaller
+        pop hl
+        jr each_larger
+        endp
+
+; Consider the expression that ends with two more tiles.
+; In:       B and C = the tiles; IX = the last filled slot. If (ix + JOIN + 1) is 0, only B counts
+; Destroys: every register but BC, IX and IY
+consider_tiles:
         ld (ix + CHOSEN + 1),b
         ld (ix + CHOSEN + 2),c
-        ld (ix + JOIN + 1),a            ; on into consider
+        ld (ix + JOIN + 2),0            ; the expression ends there; on into consider

@@ -1,5 +1,13 @@
 ; Makes every part of at most half a node's tiles. The tiles that it leaves are the rest.
 
+; Step A through "*", "+", "-" and "/", which are 42, 43, 45 and 47.
+; Out:      no carry after the last
+next_operator macro
+        inc a
+        or 1
+        cp "/" + 1
+        endm
+
 ; Answer the node's question, with parts of one tile, then of two, then of three.
 ; In:       IX = the slot before the node's first; rest_size = how many tiles it must use
 ; Destroys: every register but IX and IY
@@ -16,29 +24,62 @@ each_size:
         ld b,(hl)
         cp b
         ret c                           ; that is more than half
-        ld de,0                         ; the part has no value yet
         call take_tile
         jr each_size
         endp
 
-; Fill the next slot with each free tile in turn. Swapping them in from left to right keeps
-; the tiles behind the slot in order.
-; In:       IX = the last filled slot, DE = the part's value so far, B = the tiles that it lacks
+; Join a tile to a value. The search does this so often that it minds the clock too.
+; In:       DE = the value, C = the tile, A = an operator
+; Out:      A:HL = what they make, or carry if the step is illegal
+; Destroys: DE, BC', DE'
+join_tile:
+        push bc
+        ld b,a
+        check_clock
+        ex de,hl                        ; A:HL is to be the value
+        ld e,c                          ; and C:DE the tile
+        xor a
+        ld d,a
+        ld c,a
+        call calculate
+        pop bc
+        ret
+
+; Fill the next slot with each free tile in turn. Each is lifted out of the hand, and the one
+; before is put in its place, which keeps the free tiles in order.
+; In:       IX = the last filled slot, B = the tiles that the part lacks, DE = its value so far
 ; Destroys: every register but IX and IY
 take_tile: proc
-        local each_tile, next_tile, put_back, shift
+        local lift, each_tile, tried, next_tile, shift, join, in_order, each_operator
         inc ix
+        if OPT_HALVES
+        ld hl,(rest_size)               ; and H = part_size
+        ld a,l
+        cp h                            ; Z if they are halves
+        endif
         push ix
         pop hl                          ; HL is where the tile comes from
         ld c,(hl)                       ; and C is the tile
+        if OPT_HALVES
+        jr nz,each_tile
+        inc hl                          ; rule `halves`: the largest tile stays in the rest
+        ld a,(hl)
+        else
+        jr each_tile
+        endif
+lift:   ld (hl),c
+        ld c,a
 each_tile:
         ld (ix + CHOSEN),c
         push hl
-        push de
         push bc
-        call join_tile
-        pop bc
-        pop de
+        ld a,(part_size)
+        sub b                           ; the part's tiles before this one
+        jr nz,join
+        ld h,a
+        ld l,c                          ; the first tile is the part's value
+        call grow_part
+tried:  pop bc
         pop hl
 next_tile:
         inc hl
@@ -48,84 +89,62 @@ next_tile:
         jr z,next_tile                  ; rule `twins`: an equal tile would do the same
         endif
         or a
-        jr z,put_back
-        ld (hl),c                       ; the tile that has been tried takes its place
-        ld c,a
-        jr each_tile
+        jr nz,lift                      ; until the zero that ends the hand
 
-put_back:                               ; C is the smallest tile, and belongs last
-        push ix
+        push ix                         ; C is the smallest tile, and belongs last
         pop hl
-        ld d,h
-        ld e,l
-shift:  inc hl                          ; move the others down by one slot
+shift:  inc hl                          ; so move the others down, into the empty slot
         ld a,(hl)
-        ld (de),a
-        inc de
+        dec hl
+        ld (hl),a
+        inc hl
         or a
         jr nz,shift
         dec hl
         ld (hl),c                       ; over the zero that was just moved down
         dec ix
         ret
-        endp
 
-; Join the slot's tile to the part with each operator.
-; In:       IX = the slot, C = its tile, DE = the value so far or 0, B = the tiles lacking, with it
-; Destroys: every register but IX and IY
-join_tile: proc
-        local joined, in_order, each_operator
-        ld a,d
-        or e
-        jr nz,joined
-        ld h,a                          ; the first tile is the value
-        ld l,c
-        if OPT_REACH
-        call bound_rest
-        endif
-        xor a
-        jr grow_part
-
-joined: bit 7,(ix + JOIN - 2)
-        jr z,in_order                   ; it is the third tile
+join:   dec a
+        jr nz,in_order                  ; it is the third tile
         ld a,e
         cp c
-        ret c                           ; a pair is taken once, with its larger tile first
+        jr c,tried                      ; a pair is taken once, with its larger tile first
 in_order:
+        ld a,"*"
+each_operator:
+        ld (ix + JOIN - 1),a
+        pop bc                          ; the count and the tile again
+        push bc
+        push de
+        call join_tile
+        call nc,grow_part               ; if the step is legal
+        pop de
+        ld a,(ix + JOIN - 1)
+        next_operator
+        jr c,each_operator
+        jr tried
+        endp
+
+; Take the part's next tile if it lacks one, and otherwise try it.
+; In:       IX = its last slot, A:HL = its value, B = one more than the tiles that it lacks
+; Destroys: every register but IX and IY
+grow_part:
+        ex de,hl                        ; two tiles make less than 65,536
+        djnz take_tile
+try_part:
+        ld (part),de
+        ld (part + 2),a
+        ld a,(last_role)
+        or a
+        call z,aim                      ; at the root, a nearer answer narrows the window
         if OPT_REACH
         call bound_rest
         endif
-        ld hl,operators
-each_operator:
-        ld a,(hl)
-        or a
-        ret z
-        ld (ix + JOIN - 1),a
-        push hl
-        push de
-        push bc
-        push bc
-        ld b,a
-        ld l,c
-        xor a
-        ld h,a                          ; A:HL is the tile
-        ld c,a                          ; and C:DE the value so far
-        call calculate
-        pop bc
-        call nc,grow_part
-        pop bc
-        pop de
-        pop hl
-        inc hl
-        jr each_operator
-        endp
-
-operators:      db "*+-/", 0
-
-; In:       IX = the part's last slot, A:HL = its value, B = one more than the tiles that it lacks
-; Destroys: every register but IX and IY
-grow_part:
-        dec b
-        jp z,undo_each
-        ex de,hl                        ; two tiles make less than 65,536
-        jr take_tile
+        call get_low
+        scf
+        sbc hl,de
+        sbc a,c
+        sbc a,a                         ; a part that is below the window cannot come first
+        or 255 - (SUBTRACTING_FROM | DIVIDING_INTO)
+        ld b,a                          ; on into rules

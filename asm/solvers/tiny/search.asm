@@ -8,59 +8,50 @@ search: proc
         local each_number, each_tile, differs, each_round
         ld hl,MAX_TARGET                ; no tile is that far from any target
         ld (best_gap),hl
-        ld ix,hand - 1
-        ld (ix + JOIN + 1),0            ; an expression of one tile
+        ld ix,hand - 1                  ; no slot is filled
+        ld (ix + JOIN + 1),0            ; the expression ends with its first tile
         ld de,hand
-        ld a,MAX_TILE                   ; counts down, so the largest tile comes first
+        ld b,MAX_TILE                   ; counts down, which sorts the hand from the largest tile
 each_number:
         ld hl,block_count
-        ld b,(hl)
+        ld c,(hl)
 each_tile:
         inc hl
-        cp (hl)
+        ld a,(hl)
+        cp b
         jr nz,differs
         ld (de),a                       ; into the hand
         inc de
-        ld (chosen),a                   ; and on its own, as an answer of no steps
         push de
-        call consider
-        pop de
-        ld a,(chosen)
-differs:
-        djnz each_tile
-        dec a
-        jr nz,each_number
-        ld (de),a                       ; a zero ends the hand
-        ld (last_role),a                ; nothing has led to the root
-
-        ld hl,joins                     ; HL is the last join, and B the tiles that are used
-        inc b
-each_round:
-        inc hl
-        ld (hl),0
-        inc b
         push hl
-        push bc
-        call aim
-        ld a,b
-        ld (rest_size),a
-        cp 2
-        push af
-        call z,try_pairs
-        pop af
-        call nz,try_parts
-        pop bc
+        call consider_tiles             ; and on its own, as an answer of no steps
         pop hl
-        ld a,(block_count)
-        cp b
-        jr nz,each_round
-publish:                                ; `consider` has written the best answer already
-        ret
+        pop de
+differs:
+        dec c
+        jr nz,each_tile
+        djnz each_number
+        xor a
+        ld (de),a                       ; a zero ends the hand
+
+        call aim
+        call try_pairs
+        ld a,2                          ; A is the number of tiles that have been used
+each_round:
+        ld hl,block_count
+        cp (hl)
+        ret z
+        inc a
+        ld (rest_size),a
+        push af
+        call try_parts
+        pop af
+        jr each_round
         endp
 
-; Set the root's window to the values that are nearer than the best answer.
-; Out:      the same window for try_pairs: rest_low and HL
-; Destroys: AF, C, DE
+; Make the root's question: a value that is nearer to the target than the best answer.
+; Out:      that question, both for the rest and in the node
+; Destroys: AF, BC, DE, HL
 aim:    ld hl,(block_target)
         ld de,(best_gap)
         dec de                          ; the widest gap that is still of use
@@ -68,11 +59,21 @@ aim:    ld hl,(block_target)
         xor a
         ld c,a
         call subtract
-        ld (window_low),hl
         ld (rest_low),hl
-        ld (window_low + 2),a           ; zero
-        ld (window_high + 2),a
         pop hl
         add hl,de
-        ld (window_high),hl
+        ld (rest_high),hl
+        ld (rest_low + 2),a             ; zero, as is the root's role
+        ld (rest_high + 2),a            ; on into adopt_question
+
+; Make the rest's question the node's own.
+; In:       A = the role of the part that leads to it
+; Destroys: BC, DE, HL
+adopt_question:
+        ld (last_role),a
+        ld hl,rest_low
+        ld de,window_low
+        ld bc,WINDOW_SIZE
+        ldir
+publish:                                ; `consider` has written the best answer already
         ret

@@ -1,0 +1,82 @@
+; Fetches the ends of the node's window, and holds the rest's window to rule `reach`.
+
+; Out:      A:HL = the window's low end, C:DE = the part; the flags are kept
+; Destroys: B
+get_low:
+        ld hl,(window_low)
+        ld a,(window_low + 2)
+get_part:
+        ld de,(part)
+        ld bc,(part + 2)                ; for C
+        ret
+
+; Set the low end of the rest's window.
+; In:       A:HL = that end
+; Out:      carry if the rest cannot reach it; otherwise as get_high
+; Destroys: B
+set_low:
+        ld (rest_low),hl
+        ld (rest_low + 2),a
+        or a
+        if OPT_REACH
+        ex de,hl
+        ld c,a
+        ld hl,(rest_bound)
+        ld a,(rest_bound + 2)
+        sbc hl,de                       ; the bound less the low end
+        sbc a,c
+        ret c
+        endif                           ; on into get_high
+
+; Out:      A:HL = the window's high end, C:DE = the part; the flags are kept
+; Destroys: B
+get_high:
+        ld hl,(window_high)
+        ld a,(window_high + 2)
+        jr get_part
+
+; As set_low, for the two ways in which the part comes first.
+; Out:      carry as from set_low; A:HL = the part, C:DE = the window's low end
+set_low_reversed:
+        call set_low
+        call get_low
+        jp swap
+
+        if OPT_REACH
+; The rest makes at most the product of its largest tiles, with each 1 taken as 2.
+; In:       IX = the part's last slot
+; Out:      rest_bound
+; Destroys: AF, BC, DE, HL
+bound_rest: proc
+        local each_tile
+        push ix
+        pop hl
+        inc hl                          ; HL walks the free tiles
+        ld d,0
+        ld c,d
+        ld a,(rest_size)
+        dec a
+        ld b,a                          ; counts the multiplications
+        ld a,(hl)
+        cp 2
+        adc a,d                         ; 1 becomes 2
+        ld e,a                          ; C:DE is the product so far
+each_tile:
+        inc hl
+        push hl
+        push bc
+        ld a,(hl)
+        cp 2
+        adc a,0                         ; 1 becomes 2
+        ld b,a
+        call multiply_byte
+        ld (rest_bound),hl
+        ex de,hl                        ; the product goes back to C:DE
+        pop bc
+        pop hl
+        ld c,a
+        djnz each_tile
+        ld (rest_bound + 2),a
+        ret
+        endp
+        endif

@@ -6,17 +6,18 @@
 #   j$(slot)  the operator that joins it to the next
 #   e(slot)   1 if a part ends there, so that the operator joins it to the whole of the rest
 # BASIC has no local variables, so a subroutine that calls itself keeps them in k(), a stack.
+# Names have no spaces, because the ROM would read `part size` as `part`.
 
 100 REM Ask: can size free tiles make a value from low to high?
 110 IF size=2 THEN GO TO 800
-120 LET part size=1
-130 LET rest size=size-part size: LET taken=0: GO SUB 200
-140 LET part size=part size+1: IF 2*part size<=size AND NOT over THEN GO TO 130
+120 LET partSize=1
+130 LET restSize=size-partSize: LET taken=0: GO SUB 200
+140 LET partSize=partSize+1: IF 2*partSize<=size AND NOT over THEN GO TO 130
 150 RETURN
 
 200 REM Take each free tile into the next slot of the part
 210 LET slot=slot+1: LET taken=taken+1: LET source=slot
-215 IF halves AND part size=rest size THEN LET source=slot+1: GO TO 250
+215 IF halves AND partSize=restSize THEN LET source=slot+1: GO TO 250
 220 GO SUB 300
 230 LET source=source+1: IF source>count OR over THEN GO TO 260
 240 IF twins AND h(source)=h(slot) THEN GO TO 230
@@ -28,51 +29,51 @@
 300 REM Start the part with that tile, or join the tile to it with each operator
 310 IF taken=1 THEN LET part=h(slot): GO TO 370
 # A pair is taken once, with its larger tile first.
-320 IF taken=2 AND so far<h(slot) THEN RETURN
+320 IF taken=2 AND soFar<h(slot) THEN RETURN
 330 LET operator=1
 340 LET o$="*+-/"(operator): LET j$(slot-1)=o$: LET e(slot-1)=0
-345 LET a=so far: LET b=h(slot): GO SUB 1200: IF result THEN LET part=result: GO SUB 370
+345 LET a=soFar: LET b=h(slot): GO SUB 1200: IF result THEN LET part=result: GO SUB 370
 350 LET operator=operator+1: IF operator<=4 AND NOT over THEN GO TO 340
 360 RETURN
-370 IF taken<part size THEN GO SUB 1400: LET so far=part: GO SUB 200: GO TO 1450
+370 IF taken<partSize THEN GO SUB 1400: LET soFar=part: GO SUB 200: GO TO 1450
 
 400 REM Try the part: undo each way of joining it to the rest
-410 GO SUB 1300: IF over THEN RETURN
-420 IF NOT last way THEN GO SUB 1350
+410 IF NOT lastWay THEN GO SUB 1350
 # The rest makes at most the product of its largest tiles, with each 1 taken as 2.
-430 IF reach THEN LET bound=1: FOR n=slot+1 TO slot+rest size: LET a=bound: LET b=h(n)+(h(n)=1): GO SUB 10: LET bound=result: NEXT n
-440 LET way=adding
+420 IF reach THEN LET bound=1: FOR n=slot+1 TO slot+restSize: LET a=bound: LET b=h(n)+(h(n)=1): GO SUB 10: LET bound=result: NEXT n
+430 LET way=adding
+440 GO SUB 1300: IF over THEN RETURN
 450 GO SUB 500
-460 LET way=way+1: IF way<=dividing into AND NOT over THEN GO TO 450
+460 LET way=way+1: IF way<=dividingInto THEN GO TO 440
 470 RETURN
 
 500 REM The prune rules: RETURN if this way is not worth undoing
-510 LET term=(way=adding OR way=subtracting OR way=subtracting from)
+510 LET term=(way=adding OR way=subtracting OR way=subtractingFrom)
 # A part of 1 neither multiplies nor divides.
 520 IF ones AND part=1 AND NOT term THEN RETURN
 # A sum is not a term, and a product is not a factor.
-530 IF kinds AND part size>1 THEN LET sum=(j$(slot-1)="+" OR j$(slot-1)="-"): IF sum=term AND way<>dividing into THEN RETURN
+530 IF kinds AND partSize>1 THEN LET sum=(j$(slot-1)="+" OR j$(slot-1)="-"): IF sum=term AND way<>dividingInto THEN RETURN
 # A run of like steps is undone in one order: the largest tile first, and divisions first.
-540 IF runs AND part size=1 AND part>last tile AND (way=last way OR term AND last term) THEN RETURN
-550 IF runs AND (last way=multiplying OR last way=dividing into) AND (way=dividing OR way=dividing into) THEN RETURN
+540 IF runs AND partSize=1 AND part>lastTile AND (way=lastWay OR term AND lastTerm) THEN RETURN
+550 IF runs AND (lastWay=multiplying OR lastWay=dividingInto) AND (way=dividing OR way=dividingInto) THEN RETURN
 590 REM A new rule goes here
 
 600 REM Undo the step, which gives the rest its window
-610 IF way=adding THEN LET rest low=low-part: LET rest high=high-part
-620 IF way=subtracting THEN LET rest low=low+part: LET rest high=high+part
-630 IF way=multiplying THEN LET a=low+part-1: LET b=part: GO SUB 20: LET rest low=result: LET a=high: GO SUB 20: LET rest high=result
-640 IF way=dividing THEN LET a=low: LET b=part: GO SUB 10: LET rest low=result: LET a=high: GO SUB 10: LET rest high=result
-650 IF way=subtracting from THEN LET rest low=part-high: LET rest high=part-low
-660 IF way=dividing into THEN LET a=part+high-1: LET b=high: GO SUB 20: LET rest low=result: LET a=part: LET b=low: GO SUB 20: LET rest high=result
-670 IF rest low<1 THEN LET rest low=1
-675 IF rest low>largest THEN LET rest low=largest
-680 IF rest high>largest THEN LET rest high=largest
-690 IF rest low>rest high OR reach AND rest low>bound THEN RETURN
+610 IF way=adding THEN LET restLow=low-part: LET restHigh=high-part
+620 IF way=subtracting THEN LET restLow=low+part: LET restHigh=high+part
+630 IF way=multiplying THEN LET a=low+part-1: LET b=part: GO SUB 20: LET restLow=result: LET a=high: GO SUB 20: LET restHigh=result
+640 IF way=dividing THEN LET a=low: LET b=part: GO SUB 10: LET restLow=result: LET a=high: GO SUB 10: LET restHigh=result
+650 IF way=subtractingFrom THEN LET restLow=part-high: LET restHigh=part-low
+660 IF way=dividingInto THEN LET a=part+high-1: LET b=high: GO SUB 20: LET restLow=result: LET a=part: LET b=low: GO SUB 20: LET restHigh=result
+670 IF restLow<1 THEN LET restLow=1
+675 IF restLow>largest THEN LET restLow=largest
+680 IF restHigh>largest THEN LET restHigh=largest
+690 IF restLow>restHigh OR reach AND restLow>bound THEN RETURN
 
 700 REM Ask the rest. That is one operation
 710 LET ops=ops+1: LET j$(slot)="+-*/-/"(way): LET e(slot)=1: GO SUB 1400
-720 LET last way=way: LET last term=term: LET last tile=(part AND part size=1)
-730 LET size=rest size: LET low=rest low: LET high=rest high: GO SUB 100
+720 LET lastWay=way: LET lastTerm=term: LET lastTile=(part AND partSize=1)
+730 LET size=restSize: LET low=restLow: LET high=restHigh: GO SUB 100
 740 GO TO 1450
 
 800 REM Two tiles: make each value of each free pair
@@ -80,6 +81,8 @@
 820 GO SUB 1300: IF over THEN RETURN
 830 LET o$="*+-/"(o): LET a=h(x): LET b=h(y): GO SUB 1200
 840 IF result>=low AND result<=high THEN GO SUB 860
+# No later value of the pair is more than 1 larger than this one.
+845 IF result AND result+1<low THEN LET o=4
 850 NEXT o: NEXT y: NEXT x: RETURN
 860 FOR n=1 TO slot: LET c(n)=h(n): NEXT n: LET c(slot+1)=h(x): LET c(slot+2)=h(y)
 870 LET j$(slot+1)=o$: LET e(slot+1)=0: LET used=slot+2
@@ -96,8 +99,8 @@
 970 NEXT n
 
 1000 REM Keep it if it is the nearest yet
-1010 IF ABS (result-target)>=best gap THEN RETURN
-1020 LET value=result: LET best gap=ABS (value-target): LET over=(best gap=0): LET steps=made
+1010 IF ABS (result-target)>=bestGap THEN RETURN
+1020 LET value=result: LET bestGap=ABS (value-target): LET over=(bestGap=0): LET steps=made
 1030 FOR n=1 TO steps: FOR m=1 TO 4: LET s(n,m)=p(n,m): NEXT m: NEXT n: RETURN
 
 1100 REM Play the step that joins result and b, and note it in p()
@@ -116,26 +119,26 @@
 1320 RETURN
 
 1350 REM Aim at the values that are nearer than the best answer
-1360 LET high=target+best gap-1: LET low=target-best gap+1: IF low<1 THEN LET low=1
+1360 LET high=target+bestGap-1: LET low=target-bestGap+1: IF low<1 THEN LET low=1
 1370 RETURN
 
 1400 REM Keep the search's variables on the stack
 1410 LET depth=depth+1: LET k(depth,1)=size: LET k(depth,2)=low: LET k(depth,3)=high
-1415 LET k(depth,4)=part size: LET k(depth,5)=rest size: LET k(depth,6)=taken: LET k(depth,7)=source
-1420 LET k(depth,8)=so far: LET k(depth,9)=operator: LET k(depth,10)=part: LET k(depth,11)=bound
-1425 LET k(depth,12)=way: LET k(depth,13)=last way: LET k(depth,14)=last term: LET k(depth,15)=last tile
+1415 LET k(depth,4)=partSize: LET k(depth,5)=restSize: LET k(depth,6)=taken: LET k(depth,7)=source
+1420 LET k(depth,8)=soFar: LET k(depth,9)=operator: LET k(depth,10)=part: LET k(depth,11)=bound
+1425 LET k(depth,12)=way: LET k(depth,13)=lastWay: LET k(depth,14)=lastTerm: LET k(depth,15)=lastTile
 1430 RETURN
 
 1450 REM Take them back
 1460 LET size=k(depth,1): LET low=k(depth,2): LET high=k(depth,3)
-1465 LET part size=k(depth,4): LET rest size=k(depth,5): LET taken=k(depth,6): LET source=k(depth,7)
-1470 LET so far=k(depth,8): LET operator=k(depth,9): LET part=k(depth,10): LET bound=k(depth,11)
-1475 LET way=k(depth,12): LET last way=k(depth,13): LET last term=k(depth,14): LET last tile=k(depth,15)
+1465 LET partSize=k(depth,4): LET restSize=k(depth,5): LET taken=k(depth,6): LET source=k(depth,7)
+1470 LET soFar=k(depth,8): LET operator=k(depth,9): LET part=k(depth,10): LET bound=k(depth,11)
+1475 LET way=k(depth,12): LET lastWay=k(depth,13): LET lastTerm=k(depth,14): LET lastTile=k(depth,15)
 1480 LET depth=depth-1: RETURN
 
 7000 REM Solve
-7010 LET status=0: LET over=0: LET ops=0: LET value=0: LET steps=0: LET best gap=1000
-7020 LET slot=0: LET depth=0: LET last way=0: LET last term=0: LET last tile=0
+7010 LET status=0: LET over=0: LET ops=0: LET value=0: LET steps=0: LET bestGap=1000
+7020 LET slot=0: LET depth=0: LET lastWay=0: LET lastTerm=0: LET lastTile=0
 # An interrupt between the PEEKs gives too low a time, so it is read twice.
 # The last 500 frames are kept for the work that is under way.
 7030 LET deadline=FN t(): IF FN t()>deadline+100 THEN LET deadline=FN t()
@@ -151,15 +154,15 @@
 
 8000 REM The variables, busiest first, for the ROM looks them up in that order
 8010 LET a=0: LET b=0: LET result=0: LET rest=0: LET doubled=0: LET halved=0: LET half=0
-8020 LET way=0: LET part=0: LET depth=0: LET source=0: LET so far=0: LET operator=0: LET bound=0
+8020 LET way=0: LET part=0: LET depth=0: LET source=0: LET soFar=0: LET operator=0: LET bound=0
 8030 DIM h(6): DIM j$(6): DIM e(6): DIM k(4,15): DIM c(6): DIM v(4): DIM w$(4): DIM p(5,4): DIM s(5,4)
 8100 REM The ways in which a last step can join the part and the rest
 8110 LET adding=1: REM rest+part
 8120 LET subtracting=2: REM rest-part
 8130 LET multiplying=3: REM rest*part
 8140 LET dividing=4: REM rest/part
-8150 LET subtracting from=5: REM part-rest
-8160 LET dividing into=6: REM part/rest
+8150 LET subtractingFrom=5: REM part-rest
+8160 LET dividingInto=6: REM part/rest
 8170 LET largest=16777215: REM the Z80 has 24 bits
 8200 REM The rules: 1 is on and 0 is off
 8210 LET reach=1: REM never ask the rest for more than its bound

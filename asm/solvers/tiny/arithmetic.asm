@@ -1,7 +1,7 @@
 ; Arithmetic on 24-bit numbers, in few bytes. Unless a routine says otherwise:
 ; In:       A:HL and C:DE = the operands, from 1 up
 ; Out:      A:HL = the result, with carry if the true one is not a positive whole number that fits
-; Destroys: B, C:DE, BC', DE'
+; Destroys: B, C:DE, C':DE'
 
 ; One step, with the larger operand first.
 ; In:       B = the operator in ASCII; bit 7 is ignored
@@ -95,7 +95,7 @@ halve_multiplier:
         srl b
         jr z,last
         jr nc,double
-        jp odd
+        jr odd
 last:   ret nc                          ; B was zero
         jr sum
         endp

@@ -19,10 +19,13 @@ consider: proc
         jr nc,done                      ; the window dates from before the best answer
         add hl,de
         ld (best_gap),hl
-        ld (block_length),a             ; zero: make_step counts them
+        ld b,a                          ; zero: no steps yet
         ld hl,block_steps               ; again, and this time write it down
         call play_all
         ld (block_value),hl
+        exx
+        ld a,b
+        ld (block_length),a
         ld hl,(best_gap)
         ld a,h
         or l
@@ -34,7 +37,7 @@ done:   pop bc
 
 ; Work out the whole expression.
 ; In:       HL = where to write its steps, or H = 0 for nowhere
-; Out:      as play
+; Out:      as play; B' = B plus the number of steps that were written
 play_all:
         exx
         ld ix,hand                      ; on into play
@@ -74,7 +77,7 @@ get_tile:
 
 ; As calculate, but the step is written down too.
 ; In:       HL' = where, or H' = 0 for nowhere
-; Out:      HL' = the next step
+; Out:      HL' = the next step, and B' has counted this one
 make_step:
         exx
         inc h
@@ -89,10 +92,7 @@ make_step:
         res 7,d
         ld (hl),d                       ; the operator
         inc hl
-        ex de,hl
-        ld hl,block_length
-        inc (hl)                        ; one more step
-        ex de,hl
+        inc b                           ; one more step
         exx
         call swap
         call write_number               ; the smaller

@@ -67,9 +67,8 @@ undo_subtracting_from:                  ; from part - high to part - low
         call swap
         call subtract
         call set_low_reversed
-        ret c
-        call subtract
-        ret c                           ; the part is not above the window's low end
+        call nc,subtract
+        ret c                           ; out of reach, or the part is too small
         jr ask_for_minus
 
 undo_adding:                            ; from low - part to high - part

@@ -35,7 +35,7 @@ SOLVERS = {
     solver.name: solver
     for solver in [
         Solver("fast", fast.OPTIONS, fast.search, 30_000_000, is_complete=True, is_swept=True),
-        Solver("tiny", tiny.OPTIONS, tiny.search, 2_000_000, is_complete=True),
+        Solver("tiny", tiny.OPTIONS, tiny.search, 15_000_000, is_complete=True),
         Solver("classic", classic.OPTIONS, classic.search, 830_000),
         Solver("descent", descent.OPTIONS, descent.search, None),
     ]

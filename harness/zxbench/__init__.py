@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from zxbench.measure.compare import Comparison, compare_variants
     from zxbench.measure.results import Plan, Results, plan_cases, run_plan
     from zxbench.measure.sweep import Sweep, read_sweep, run_sweep
+    from zxbench.numbers_game.mirrors import solver_disagreements
+    from zxbench.numbers_game.own_solver import own_solver
     from zxbench.numbers_game.workloads import solver_workload
     from zxbench.profile import Profile, profiling
     from zxbench.program import Program, Result, Timing
@@ -72,12 +74,14 @@ __all__ = [
     "list_program",
     "load_project",
     "loading_tape",
+    "own_solver",
     "plan_cases",
     "profiling",
     "read_sweep",
     "read_tape",
     "run_plan",
     "run_sweep",
+    "solver_disagreements",
     "solver_workload",
     "tokenise",
     "tokenise_text",
@@ -104,6 +108,8 @@ _HOMES = (
     "project",
     "project.gate",
     "numbers_game.workloads",
+    "numbers_game.own_solver",
+    "numbers_game.mirrors",
 )
 
 if not TYPE_CHECKING:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from compte.rules import Answer
 
+__all__ = ["Option", "Search", "Settings", "settle", "switch"]
+
 Settings = Mapping[str, str | int]
 
 

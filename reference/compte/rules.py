@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import NamedTuple
 
-__all__ = ["Answer", "Game", "InvalidGameError", "Step"]
+__all__ = ["TARGETS", "TILE_VALUES", "Answer", "Game", "InvalidGameError", "Step", "combine"]
 
 TILE_COUNTS = range(2, 7)
 TILE_VALUES = range(1, 101)

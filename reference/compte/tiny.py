@@ -57,7 +57,6 @@ class Part(NamedTuple):
         return len(self.steps) + 1
 
 
-
 @dataclass
 class Node:
     """A question: can `size` of these tiles make a value from `low` to `high`?"""

@@ -41,7 +41,7 @@ RUNS = SOURCE + "cases = [{}]\n"
         (RUNS + 'unit = "moves"', "p.unit: there is no counter 'moves'"),
         (RUNS + 'reference = "model"', "p.reference: write 'model' as"),
         (RUNS + 'reference = "model.py:f"', "model.py: cannot read it"),
-        (RUNS + 'workload = "w.py:W"', "p.source: with a `workload`"),
+        (RUNS + 'workload = "w.py:W"', "p.cases: with a `workload`"),
         (SOURCE + "cases = [{}, 3]", "p.cases[2]: 3 is not a table"),
         (
             SOURCE + "cases = [{ inn = {} }]",

@@ -36,6 +36,8 @@ ByCase = Annotated[bool, Option("--by-case", help="Give the figures of each case
 Csv = Annotated[Path | None, Option(metavar="FILE", help="Write CSV here; - is stdout.")]
 Html = Annotated[Path | None, Option(metavar="FILE", help="Write a page with charts here.")]
 
+_BUNDLED = "bundled "
+
 
 def compare(
     config: Config = None,
@@ -98,7 +100,7 @@ def compare(
     def replay(entry: "Entry", case: str) -> str:
         workload, settings = entry.results.variant.workload, entry.results.variant.settings
         changed = [one.name for one in workload.options if settings[one.name] != one.default]
-        flags: dict[str, object] = {"--solver": workload.name}
+        flags: dict[str, object] = {"--solver": workload.name.removeprefix(_BUNDLED)}
         if workload in of_project:
             flags = {"--config": config, "--program": programs and workload.name}
         flags |= {"--option": [f"{name}={settings[name]}" for name in changed]}
@@ -133,8 +135,8 @@ def _workloads(
         only, seed = select_program(config, solvers[0] if solvers else None, None)
         own = [only]
     for one in own:
-        if one.name in solvers:
-            raise InputError(f"--program {one.name} has a bundled solver's name; rename it")
+        if one.name in solvers:  # A project from `init --solver` keeps the name.
+            bundled[list(dict.fromkeys(solvers)).index(one.name)].name = _BUNDLED + one.name
     return [*bundled, *own], own, seed
 
 

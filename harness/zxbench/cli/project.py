@@ -9,6 +9,7 @@ from typer import Option
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
+    from zxbench.numbers_game.solvers import Solver
     from zxbench.project import Project
     from zxbench.workload import Workload
 
@@ -56,3 +57,16 @@ def select_program(
         names = " or ".join(workload.name for workload in project.workloads)
         raise InputError(f"the project has several programs; pick {names} with --program")
     return project.workloads[0], project.seed
+
+
+def select_solver(
+    config: Path | None, solver: str | None, program: Sequence[str] | None
+) -> "Solver":
+    """A project's own solver if --config or --program is given, and otherwise a bundled one."""
+    from zxbench.numbers_game.solvers import find_solver
+
+    if not (config or program):
+        return find_solver(solver)
+    from zxbench.numbers_game.own_solver import solver_of
+
+    return solver_of(select_program(config, solver, program)[0])

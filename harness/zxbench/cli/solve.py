@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from zxbench.cli import arguments
+from zxbench.cli.project import Config, ProgramName, select_solver
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
+    from zxbench.numbers_game.solvers import Solver
     from zxbench.numbers_game.solving import Game, Solved, Solving
     from zxbench.workload import Hardware
 
@@ -26,6 +28,8 @@ def solve(
         Path | None, Option(metavar="FILE", help="One game a row: tiles, then target. - is stdin.")
     ] = None,
     solver: arguments.SolverName = None,
+    config: Config = None,
+    program: ProgramName = None,
     on: Annotated[
         str | None, Option(metavar="z80|basic|python|all", help="Where to run it. Default: z80.")
     ] = None,
@@ -45,7 +49,6 @@ def solve(
 ) -> None:
     """Solve numbers games on an emulated Spectrum, and referee the answers."""
     from zxbench.numbers_game import display, listing
-    from zxbench.numbers_game.solvers import find_solver
     from zxbench.numbers_game.solving import PYTHON, Solving, TimeLimits
     from zxbench.report.terminal import print_json
     from zxbench.workload import Hardware
@@ -58,16 +61,17 @@ def solve(
     if list_all or (on or "").lower() == PYTHON:
         _warn_of_unused(hardware, seconds)
     if list_all:
-        if solver or options or time_limit or on not in (None, "python"):
+        if solver or config or program or options or time_limit or on not in (None, "python"):
             raise InputError("--all lists by the Python reference; leave out the solver's flags")
         for game in to_solve:
             listing.show(game, chains=chains, as_json=as_json)
         return
-    chosen_solver = find_solver(solver)
+    chosen_solver = select_solver(config, solver, program)
+    settings = arguments.assignments("--option", options)
     solving = Solving(
         chosen_solver,
-        _platforms(on, has_basic=chosen_solver.basic_tstates_per_operation is not None),
-        arguments.assignments("--option", options),
+        _platforms(on, chosen_solver, settings),
+        settings,
         TimeLimits() if time_limit is None else TimeLimits(seconds, seconds),
         hardware,
     )
@@ -113,12 +117,17 @@ def _warn_of_unused(hardware: "Hardware", time_limit: float | None) -> None:
         warn(f"Python runs no Spectrum, so it passes over {' and '.join(flags)}")
 
 
-def _platforms(on: str | None, *, has_basic: bool) -> list[str]:
-    from zxbench.numbers_game.solving import BASIC, PLATFORMS, Z80
+def _platforms(on: str | None, solver: "Solver", settings: dict[str, str]) -> list[str]:
+    from zxbench.numbers_game.solving import PLATFORMS, Z80, why_not_mirrored
+    from zxbench.report.terminal import warn
 
     on = (on or Z80).lower()
     if on == "all":
-        return [platform for platform in PLATFORMS if has_basic or platform != BASIC]
+        gaps = {platform: why_not_mirrored(solver, platform, settings) for platform in PLATFORMS}
+        for platform, gap in gaps.items():
+            if gap and solver.own:
+                warn(f"{platform} is left out: {gap}")
+        return [platform for platform, gap in gaps.items() if not gap]
     if on not in PLATFORMS:
         raise InputError(f"--on {on}: use {', '.join(PLATFORMS)} or all")
     return [on]
@@ -131,6 +140,9 @@ def _solve(solving: "Solving", game: "Game", on: str, time_limit: float | None) 
 
     if on != BASIC:
         return solving.solve(game, on)
+    if not solving.can_model:
+        with progress("BASIC", None) as tick:
+            return solving.solve(game, on, tick)
     operations = solving.model(game).operations
     expected = (operations + 1) * (solving.solver.basic_tstates_per_operation or 0)
     if time_limit is not None:

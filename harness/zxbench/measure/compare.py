@@ -11,12 +11,11 @@ from zxbench.errors import InputError
 from zxbench.measure.results import Plan, Results, run_plan
 from zxbench.measure.statistics import Ratio, paired_ratio
 from zxbench.workload import Measurement, Variant
-from zxbench.workload.options import Option, Settings, settle
-from zxbench.workload.workload import Workload
+from zxbench.workload.options import Option, Settings, off_value, settle
+from zxbench.workload.workload import Budget, Workload
 
 MOST_VARIANTS = 256
 
-_OFF_NAMES = ("off", "no", "false", "none", "0")
 _CHEAP_TO_COUNT = 50_000_000
 """T-states over all variants. It is not host time, so that every host shows the same columns."""
 _Best = dict[int | str, tuple[float, str]]
@@ -48,8 +47,14 @@ class Comparison:
 
     @property
     def workload(self) -> Workload[Any, Any]:
-        """The first entry's, whose budget and unit the reports show."""
+        """The first entry's, whose unit the reports show."""
         return self.entries[0].results.variant.workload
+
+    @property
+    def budget(self) -> Budget:
+        """An empty one unless they all have the same."""
+        budgets = {entry.results.variant.workload.budget for entry in self.entries}
+        return budgets.pop() if len(budgets) == 1 else Budget()
 
     @property
     def name(self) -> str:
@@ -106,7 +111,7 @@ def combinations(
 def each_off(options: Sequence[Option], base: Settings | None = None) -> list[Settings]:
     """`base` with one option turned off, for each that is on and has such a value."""
     settings = settle(options, base or {})
-    offs = {option.name: _off_value(option) for option in options}
+    offs = {option.name: off_value(option) for option in options}
     return [
         settings | {name: off} for name, off in offs.items() if off not in (None, settings[name])
     ]
@@ -180,13 +185,6 @@ def compare_variants(
             for name, results in zip(names, runs, strict=True)
         ]
     )
-
-
-def _off_value(option: Option) -> str | int | None:
-    if isinstance(option.values, range):
-        return 0 if 0 in option.values else None
-    by_spelling = {value.lower(): value for value in option.values}
-    return next((by_spelling[name] for name in _OFF_NAMES if name in by_spelling), None)
 
 
 def _is_counted(runs: Sequence[Results], wanted: bool | None) -> bool:

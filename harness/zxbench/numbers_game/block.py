@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from compte.rules import Answer, Game, Step
-from zxbench.errors import ProgramError
+from zxbench.errors import InputError, ProgramError
+from zxbench.image import Image
 
 INPUTS, OUTPUTS = 4, 15
 """Offsets from the solver's origin."""
 LONGEST_LIMIT = 0xFFFF
+
+_VERSION_OFFSET, _VERSION = 3, 1
 
 _INPUTS = struct.Struct("<B6sHH")
 _RESULT = struct.Struct("<BBI")
@@ -33,6 +36,14 @@ class Outcome:
     finished: bool = True
     """False if the time limit stopped it."""
     operations: int | None = None
+
+
+def check_version(image: Image) -> None:
+    if (found := image.byte_at(image.origin + _VERSION_OFFSET)) != _VERSION:
+        raise InputError(
+            f"the program does not start with the solvers' parameter block: the byte at offset "
+            f"{_VERSION_OFFSET} is {'missing' if found is None else found}, not version {_VERSION}"
+        )
 
 
 def pack_inputs(game: Game, limit_frames: int) -> bytes:

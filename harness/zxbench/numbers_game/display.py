@@ -63,6 +63,13 @@ def _verdict(solved: Solved) -> str:
 
 
 def _agreement(results: Sequence[Solved]) -> str:
+    if results[-1].on != PYTHON:
+        is_whole = all(solved.outcome.finished for solved in results)
+        return (
+            "BASIC: in agreement with the Z80."
+            if is_whole
+            else "The clock stopped one, so they were not compared."
+        )
     names = " and ".join(PLATFORM_NAMES[solved.on] for solved in results if solved.on != PYTHON)
     if not all(solved.outcome.finished for solved in results):
         return f"{names}: in agreement with the Python model, as far as the clock let them go."

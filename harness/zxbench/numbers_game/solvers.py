@@ -7,7 +7,8 @@ from pathlib import Path
 from compte import classic, descent, fast, model, tiny
 from compte.rules import Game
 from zxbench.errors import InputError
-from zxbench.workload import Option
+from zxbench.image import Image
+from zxbench.workload import Option, Settings
 
 _PACKAGE = Path(__file__).parent
 SOURCES = _PACKAGE if (_PACKAGE / "asm").is_dir() else _PACKAGE.parents[2]
@@ -15,10 +16,19 @@ SOURCES = _PACKAGE if (_PACKAGE / "asm").is_dir() else _PACKAGE.parents[2]
 
 
 @dataclass(frozen=True)
+class OwnParts:
+    """What a project's solver has in place of a bundled one's files."""
+
+    options: tuple[Option, ...]
+    build: Callable[[Settings], Image]
+    listing: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
 class Solver:
     name: str
     model_options: tuple[model.Option, ...]
-    model: Callable[[Game, model.Settings], model.Search]
+    model: Callable[[Game, model.Settings], model.Search] | None
     basic_tstates_per_operation: int | None
     """Roughly, to warn of a long wait. None if there is no BASIC prototype."""
     is_complete: bool = False
@@ -26,9 +36,20 @@ class Solver:
     is_swept: bool = False
     """Whether a sweep of every game is kept beside this file, as NAME.sweep.json."""
 
+    own: "OwnParts | None" = None
+
     @property
     def options(self) -> tuple[Option, ...]:
-        return tuple(map(_bench_option, self.model_options))
+        return self.own.options if self.own else tuple(map(_bench_option, self.model_options))
+
+    @property
+    def listing(self) -> tuple[Path, ...]:
+        """The files of its BASIC prototype."""
+        if self.own or self.basic_tstates_per_operation is None:
+            return self.own.listing if self.own else ()
+        return tuple(
+            SOURCES / "basic" / f"{part}.bas" for part in (self.name, "arithmetic", "console")
+        )
 
 
 SOLVERS = {

@@ -10,16 +10,16 @@ from compte.rules import Game as Game  # The command line names it, and may not 
 from zxbench.errors import InputError
 from zxbench.machine.observers import Ticker
 from zxbench.numbers_game.block import Outcome
+from zxbench.numbers_game.judging import judge
 from zxbench.numbers_game.solvers import Solver
 from zxbench.numbers_game.workloads import (
     ARITHMETIC,
     TIME_LIMIT,
     BasicSolver,
     Z80Solver,
-    judge,
 )
-from zxbench.workload import Hardware, Settings, Variant
-from zxbench.workload.options import settle
+from zxbench.workload import Hardware, Option, Settings, Variant
+from zxbench.workload.options import off_value, settle
 
 Z80, BASIC, PYTHON = PLATFORMS = ("z80", "basic", "python")
 
@@ -94,18 +94,27 @@ class Solving:
         self.solver, self.platforms = solver, platforms
         if ARITHMETIC.name in chosen and BASIC not in platforms:
             raise InputError(f"option {ARITHMETIC.name} is BASIC's alone; add --on basic")
-        shared = {name: value for name, value in chosen.items() if name != ARITHMETIC.name}
-        self.settings = settle(solver.options, shared)
+        self.settings = _shared_settings(solver, chosen)
+        for platform in platforms:
+            if gap := why_not_mirrored(solver, platform, chosen):
+                raise InputError(gap)
         self.variants: dict[str, Variant[Game, Outcome]] = {}
         if Z80 in platforms:
-            self.variants[Z80] = Variant(Z80Solver(solver, limits.z80), shared, hardware)
+            self.variants[Z80] = Variant(Z80Solver(solver, limits.z80), self.settings, hardware)
         if BASIC in platforms:
-            self.variants[BASIC] = Variant(BasicSolver(solver, limits.basic), chosen, hardware)
+            prototype, given = BasicSolver(solver, limits.basic), {**chosen, **self.settings}
+            mirrored = {one.name: given[one.name] for one in prototype.options if one.name in given}
+            self.variants[BASIC] = Variant(prototype, mirrored, hardware)
+        self.can_model = why_not_mirrored(solver, PYTHON, chosen) is None
         self._modelled: tuple[Game, Search] | None = None
+        self._on_z80: Solved | None = None
 
     def model(self, game: Game) -> Search:
+        assert self.solver.model
         if self._modelled is None or self._modelled[0] != game:
-            self._modelled = game, self.solver.model(game, self.settings)
+            names = mirrored_options(self.solver, PYTHON)
+            settings = {name: value for name, value in self.settings.items() if name in names}
+            self._modelled = game, self.solver.model(game, settings)
         return self._modelled[1]
 
     def solve(self, game: Game, on: str, tick: Callable[[int], None] | None = None) -> Solved:
@@ -115,19 +124,64 @@ class Solving:
             outcome = Outcome(search.answer, operations=search.operations)
             return Solved(game, self.solver.name, on, outcome, judge(game, outcome).fault)
         variant = self.variants[on]
-        is_compared = PYTHON in self.platforms
-        measure = variant.measure_counting if is_compared and on == Z80 else variant.measure
+        measure = (
+            variant.measure_counting if len(self.platforms) > 1 and on == Z80 else variant.measure
+        )
         with variant.program.spectrum.observing(*([Ticker(tick)] if tick else [])):
             measured = measure(game)
         outcome = measured.answer or Outcome(None)
         if measured.counts:
             outcome = replace(outcome, operations=measured.counts["operations"])
         fault = measured.verdict.fault
-        if is_compared and not fault:
+        if PYTHON in self.platforms and not fault:
             fault = disagreement(outcome, self.model(game))
-        return Solved(
+        elif on == BASIC and self._on_z80 and self._on_z80.game == game and not fault:
+            fault = _difference_from_z80(outcome, self._on_z80.outcome)
+        solved = Solved(
             game, self.solver.name, on, outcome, fault, measured.tstates, variant.hardware
         )
+        self._on_z80 = solved if on == Z80 else self._on_z80
+        return solved
+
+
+def mirrored_options(solver: Solver, platform: str) -> set[str]:
+    if platform == PYTHON:
+        return {one.name for one in solver.model_options}
+    return {one.name for one in (BasicSolver(solver) if platform == BASIC else solver).options}
+
+
+def why_not_mirrored(solver: Solver, platform: str, chosen: Settings) -> str | None:
+    """A project's model and BASIC may lack a rule of its assembly, which must then be off."""
+    form = {Z80: "assembly", BASIC: "BASIC prototype", PYTHON: "Python model"}[platform]
+    if not {Z80: True, BASIC: solver.listing, PYTHON: solver.model}[platform]:
+        return f"the {solver.name} solver has no {form}"
+    settings, mirrored = _shared_settings(solver, chosen), mirrored_options(solver, platform)
+    for option in solver.options:
+        wanted = unmirrored_value(option)
+        if option.name not in mirrored and settings[option.name] != wanted:
+            needed = f"--option {option.name}={wanted}"
+            return f"the {form} has no option {option.name}, so it needs {needed}"
+    return None
+
+
+def unmirrored_value(option: Option) -> str | int:
+    """What a model or prototype that lacks an option is taken to do."""
+    return option.default if (off := off_value(option)) is None else off
+
+
+def _shared_settings(solver: Solver, chosen: Settings) -> dict[str, str | int]:
+    shared = {name: value for name, value in chosen.items() if name != ARITHMETIC.name}
+    return settle(solver.options, shared)
+
+
+def _difference_from_z80(outcome: Outcome, on_z80: Outcome) -> str | None:
+    if not (outcome.finished and on_z80.finished):
+        return None
+    if outcome.answer != on_z80.answer:
+        return "its steps differ from the Z80's"
+    if on_z80.operations not in (None, outcome.operations):
+        return f"it made {outcome.operations:,} operations, and the Z80 {on_z80.operations:,}"
+    return None
 
 
 def disagreement(outcome: Outcome, model: Search) -> str | None:

@@ -6,7 +6,7 @@ from zxbench.errors import InputError
 from zxbench.image import Image
 from zxbench.machine.screen import SCREEN
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
-from zxbench.numbers_game.workloads import BasicSolver, Z80Solver
+from zxbench.numbers_game.workloads import BasicSolver, Z80Solver, solver_end
 from zxbench.program import Program
 from zxbench.toolchains.basic import tokenise_text
 from zxbench.toolchains.sources import Built, assemble_in_place
@@ -23,13 +23,17 @@ _EXAMPLE_ROOM = 400
 _GAME = SOURCES / "asm" / "game"
 
 
-def game_part(part: str, solver_name: str | None, chosen: Settings, origin: int | None) -> Built:
+def game_part(
+    part: str, solver: Solver | str | None, chosen: Settings, origin: int | None
+) -> Built:
     """The game; a solver with a short BASIC program that calls it; or a BASIC prototype."""
-    solver = find_solver(solver_name)
+    solver = solver if isinstance(solver, Solver) else find_solver(solver)
     if part not in PARTS:
         raise InputError(f"--part {part}: use {' or '.join(PARTS)}")
     if origin is not None and part != "solver":
         raise InputError("--origin goes with --part solver")
+    if origin is not None and solver.own:
+        raise InputError(f"--origin: {solver.name} lies where its source or zxbench.toml puts it")
     if part == "basic":
         prototype = BasicSolver(solver)
         return Built((), prototype.build(settle(prototype.options, chosen)))
@@ -40,7 +44,12 @@ def game_part(part: str, solver_name: str | None, chosen: Settings, origin: int 
 def _game(solver: Solver, image: Image) -> Built:
     defines = {"SOLVER": image.origin, "SOLVER_IS_COMPLETE": int(solver.is_complete)}
     game = assemble_in_place(_GAME / "compte.asm", defines=defines)
-    if (excess := image.address("solver_end") - game.address("STACK_BOTTOM")) > 0:
+    if image.origin >= game.address("STACK_BOTTOM"):
+        raise InputError(
+            f"the {solver.name} solver starts at {image.origin}, but must lie below the game; "
+            f"give it an origin of {_USUAL_ORIGIN}"
+        )
+    if (excess := solver_end(image) - game.address("STACK_BOTTOM")) > 0:
         raise InputError(
             f"with these options the {solver.name} solver is {excess:,} bytes too large "
             "for the game; use --part solver"

@@ -1,13 +1,13 @@
 """A solver, in Z80 or in BASIC, as a workload like any user's."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
-from compte import decks, optimal
-from compte.referee import IllegalAnswerError, referee
-from compte.rules import TARGETS, Answer, Game, Step
+from compte import decks
+from compte.rules import Answer, Game, Step
 from zxbench.errors import InputError, ProgramError
 from zxbench.image import BasicProgram, Image
 from zxbench.machine.timing import STOCK_FRAME, Clock
@@ -15,21 +15,19 @@ from zxbench.numbers_game import block
 from zxbench.numbers_game.block import Outcome, Status
 from zxbench.numbers_game.budgets import BUDGETS, DRAWS
 from zxbench.numbers_game.games_file import parse_game, read_games
+from zxbench.numbers_game.judging import judge, judge_with_steps, judging_sources
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.program import Program
 from zxbench.toolchains.basic import tokenise, tokenise_text
 from zxbench.toolchains.sources import assemble_in_place
 from zxbench.workload import Budget, Option, Settings, Verdict, Workload
 from zxbench.workload.definition import Definition
-from zxbench.workload.imports import Sources, read_source
 from zxbench.workload.lazy import LazySequence
 
 TIME_LIMIT = 45.0
 """Seconds on the programme's clock."""
 ARITHMETIC = Option("arithmetic", {"own": 0, "rom": 1}, "own")
 """BASIC only: whether the ROM multiplies and divides."""
-LOSS_PER_STEP = 0.1
-"""For each step too many. Five of them are still a smaller loss than a gap that is 1 too wide."""
 
 _HARD_GAMES = Path(__file__).with_name("hard_games.txt")
 _SWITCHES_LINE = 9990
@@ -37,29 +35,6 @@ _OPERATION_LABEL = "attempt_"
 # Beyond these a solver is taken to have hung.
 _LATE_FRAMES = 1000
 _UNTIMED_Z80, _UNTIMED_BASIC = 10**11, 10**14
-
-
-def judge(game: Game, outcome: Outcome) -> Verdict:
-    """The loss is how much wider the gap is than it need be. No answer counts as reaching 0."""
-    if outcome.answer is None:
-        return Verdict(loss=max(game.target - optimal.best_gap(game), 1))
-    try:
-        referee(game, outcome.answer)
-    except IllegalAnswerError as error:
-        return Verdict(fault=f"illegal answer: {error}")
-    return Verdict(loss=game.gap(outcome.answer.value) - optimal.best_gap(game))
-
-
-def _spare_steps(game: Game, answer: Answer) -> int:
-    """How much longer an answer with the best gap is than the shortest."""
-    return len(answer.steps) - _fewest_steps(game.tiles)[game.target - TARGETS[0]]
-
-
-@lru_cache(maxsize=256)
-def _fewest_steps(tiles: tuple[int, ...]) -> list[int]:
-    """For every target at once, because a sweep plays them all with the same tiles."""
-    fewest: list[int] = optimal.fewest_steps(tiles, targets=TARGETS).tolist()
-    return fewest
 
 
 class SolverWorkload(Workload[Game, Outcome]):
@@ -79,14 +54,10 @@ class SolverWorkload(Workload[Game, Outcome]):
         return decks.random_draws(count, seed)
 
     def judge(self, case: Game, answer: Outcome) -> Verdict:
-        verdict = judge(case, answer)
-        if not (self.solver.is_complete and verdict.is_optimal and answer.answer):
-            return verdict
-        spare = _spare_steps(case, answer.answer)
-        return Verdict(loss=round(spare * LOSS_PER_STEP, 1)) if spare else verdict
+        return (judge_with_steps if self.solver.is_complete else judge)(case, answer)
 
     def definition(self) -> Definition:
-        return super().definition().plus(Definition(_judges()))
+        return super().definition().plus(Definition(judging_sources()))
 
     def format_case(self, case: Game) -> str:
         return " ".join(map(str, (*case.tiles, case.target)))
@@ -115,22 +86,29 @@ class Z80Solver(SolverWorkload):
             self.proof = Path(__file__).with_name(f"{solver.name}.sweep.json")
 
     def build(self, settings: Settings) -> Image:
+        if self.solver.own:
+            return self.solver.own.build(settings)
         placed = {} if self.origin is None else {"ORIGIN": self.origin}
         return assemble_in_place(self.source, defines=self.defines(settings) | placed)
 
     def play(self, program: Program, case: Game) -> Outcome:
         origin = program.image.origin
         program.write(origin + block.INPUTS, block.pack_inputs(case, self.limit_frames))
-        program.call("solver", limit=self._hang_limit(program, _UNTIMED_Z80))
+        program.call(origin, limit=self._hang_limit(program, _UNTIMED_Z80))
         return block.unpack_outputs(program.read(origin + block.OUTPUTS, block.OUTPUTS_SIZE))
 
     def size(self, program: Program) -> int:
         """Code, tables, work areas and the deepest stack so far."""
-        return program.address("solver_end") - program.image.origin + (program.stack_depth or 0)
+        return solver_end(program.image) - program.image.origin + (program.stack_depth or 0)
 
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
         marks = [at for name, at in image.symbols.items() if name.startswith(_OPERATION_LABEL)]
         return {"operations": marks} if marks else {}
+
+
+def solver_end(image: Image) -> int:
+    """The first address after a solver's work areas, which may lie beyond its bytes."""
+    return image.symbols.get("solver_end", image.end)
 
 
 def solver_workload(name: str) -> Z80Solver:
@@ -140,23 +118,31 @@ def solver_workload(name: str) -> Z80Solver:
 
 class BasicSolver(SolverWorkload):
     def __init__(self, solver: Solver, time_limit: float | None = None) -> None:
-        if solver.basic_tstates_per_operation is None:
+        if not solver.listing:
             raise InputError(f"the {solver.name} solver has no BASIC prototype")
         super().__init__(solver, time_limit)
-        self.options = (*solver.options, ARITHMETIC)
+        self.options = tuple(one for one in (*solver.options, ARITHMETIC) if self._has_switch(one))
 
     def build(self, settings: Settings) -> BasicProgram:
         """The listing, its last line setting each switch that is not at its default."""
-        folder = SOURCES / "basic"
-        parts = (folder / f"{part}.bas" for part in (self.solver.name, "arithmetic", "console"))
-        listing = tokenise(*parts)
+        listing = tokenise(*self.solver.listing)
         switches = "".join(
-            f"LET {option.name}={option.number(settings[option.name])}: "
+            f"LET {_variable(option)}={option.number(settings[option.name])}: "
             for option in self.options
-            if settings[option.name] != option.default
+            if settings[option.name] != option.default or self.solver.own
         )
         plain, switched = (tokenise_text(f"{_SWITCHES_LINE} {s}RETURN") for s in ("", switches))
+        if not listing.code.endswith(plain.code):
+            last = self.solver.listing[-1]
+            raise InputError(f"{last}: the BASIC must end with the line `{_SWITCHES_LINE} RETURN`")
         return replace(listing, code=listing.code.removesuffix(plain.code) + switched.code)
+
+    def _has_switch(self, option: Option) -> bool:
+        """A project's BASIC need not mirror each option of its assembly."""
+        if not self.solver.own:
+            return True
+        text = "\n".join(line.text for line in tokenise(*self.solver.listing).lines.values())
+        return bool(re.search(rf"\bLET +{re.escape(_variable(option))} *=", text, re.IGNORECASE))
 
     def play(self, program: Program, case: Game) -> Outcome:
         tiles = "".join(f"LET t({n})={tile}: " for n, tile in enumerate(case.tiles, 1))
@@ -173,11 +159,8 @@ class BasicSolver(SolverWorkload):
         return Outcome(answer, found["status"] != Status.TIMED_OUT, _whole(found["ops"]))
 
 
-@cache
-def _judges() -> Sources:
-    folder = Path(optimal.__file__).parent
-    files = (folder / f"{name}.py" for name in ("rules", "referee", "optimal", "_tables"))
-    return {file: read_source(file) for file in files}
+def _variable(option: Option) -> str:
+    return option.name.replace("_", "")  # BASIC's names have no underscores.
 
 
 def _whole(number: float) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine.timing import Clock
+from zxbench.project.building import BUILD_KEYS, read_building
 from zxbench.project.routines import ROUTINE_KEYS, read_routine
 from zxbench.project.user_code import UserObject
 from zxbench.project.user_workload import UserWorkload
@@ -57,12 +58,14 @@ def _routine(table: Table) -> Workload[Any, Any]:
 
 
 def _python_workload(table: Table) -> Workload[Any, Any]:
+    building = read_building(table) if "source" in table else None
     for key in ROUTINE_KEYS:
-        if key in table:
+        if key in table and not (building and key in BUILD_KEYS):
             raise table.error(key, "with a `workload`, this is up to its Python class; remove it")
     text, arguments = table.get("workload", str) or "", table.table("arguments").content
+    folder = table.file.parent.absolute()
     with table.blaming("workload"):
-        return UserWorkload(UserObject.named(text, table.file.parent), arguments)
+        return UserWorkload(UserObject.named(text, table.file.parent), arguments, folder, building)
 
 
 def _budget(table: Table, own: Budget) -> Budget:

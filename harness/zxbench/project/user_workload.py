@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from inspect import getattr_static
+from inspect import getattr_static, isfunction, signature
 from itertools import islice
 from pathlib import Path
 from typing import Any, SupportsFloat
@@ -10,6 +10,7 @@ from typing import Any, SupportsFloat
 from zxbench.errors import InputError
 from zxbench.image import BasicProgram, Image
 from zxbench.program import Program
+from zxbench.project.building import Building
 from zxbench.project.user_code import UserObject
 from zxbench.workload.definition import Definition
 from zxbench.workload.lazy import LazySequence
@@ -31,9 +32,21 @@ _SETTABLE += ("stack", "writable", "limit", "register_seed")
 class UserWorkload(Workload[Any, Any]):
     """Passes each call on. It pickles as the recipe, so the user's own object need not."""
 
-    def __init__(self, maker: UserObject, arguments: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        maker: UserObject,
+        arguments: Mapping[str, Any],
+        folder: Path,
+        building: Building | None = None,
+    ) -> None:
+        """`building` takes the place of the workload's own `source`, `build` and `options`."""
         self._maker, self._arguments = maker, arguments
-        self.inner = inner = _make(maker, arguments)
+        self._folder, self._building = folder, building
+        self.inner = inner = _make(maker, arguments, folder)
+        if building:
+            inner.source, inner.options = building.source, building.options
+        elif not hasattr(inner, "source") and type(inner).build is Workload.build:
+            raise InputError(f"{maker} needs a `source`, or a `build` method")
         for name in _SETTABLE:
             setattr(self, name, maker.call(getattr, inner, name))
         if hasattr(inner, "source"):
@@ -55,10 +68,14 @@ class UserWorkload(Workload[Any, Any]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = {name: value for name in _SETTABLE if not callable(value := getattr(self, name))}
-        return type(self), (self._maker, self._arguments), settings
+        return type(self), (self._maker, self._arguments, self._folder, self._building), settings
 
     def build(self, settings: Settings) -> Image | BasicProgram:
-        built = self._maker.call(self.inner.build, settings)
+        if self._building:
+            made = self._building.build(settings)
+            built = made.program or made.image
+        else:
+            built = self._maker.call(self.inner.build, settings)
         if not isinstance(built, Image | BasicProgram):
             raise InputError(f"{self._maker}: `build` must return what assemble or tokenise gives")
         return built
@@ -122,17 +139,16 @@ class UserWorkload(Workload[Any, Any]):
         return InputError(f"case {self.format_case(case)}: {cause}")
 
 
-def _make(maker: UserObject, arguments: Mapping[str, Any]) -> Workload[Any, Any]:
+def _make(maker: UserObject, arguments: Mapping[str, Any], folder: Path) -> Workload[Any, Any]:
     """From a class, a function or an instance. Its `source` and `proof` lie beside its file."""
     found = maker.load()
+    if isfunction(found) and "project_folder" in signature(found).parameters:
+        arguments = {"project_folder": folder, **arguments}
     workload = maker.call(found, **arguments) if callable(found) else found
     if not isinstance(workload, Workload):
         raise InputError(f"{maker} is not a zxbench.Workload, and does not make one")
     if workload.proof is not None and isinstance(maker.home, Path):
         workload.proof = maker.home.parent / workload.proof
-    if hasattr(workload, "source"):
-        if isinstance(maker.home, Path) and not Path(workload.source).is_absolute():
-            workload.source = maker.home.parent / workload.source
-    elif type(workload).build is Workload.build:
-        raise InputError(f"{maker} needs a `source`, or a `build` method")
+    if hasattr(workload, "source") and isinstance(maker.home, Path):
+        workload.source = maker.home.parent / workload.source
     return workload

@@ -59,7 +59,7 @@ def bytes_against_time(comparison: Comparison) -> str:
 
 def solved_against_time(comparison: Comparison) -> str:
     axes = _axes("T-states", "cases finished" + " with an optimal answer" * has_flaws(comparison))
-    budget = comparison.workload.budget.worst_tstates
+    budget = comparison.budget.worst_tstates
     every = [time for entry in comparison.entries for time in entry.results.times]
     every += [budget] if budget else []
     for place, entry in enumerate(comparison.entries):
@@ -76,7 +76,7 @@ def solved_against_time(comparison: Comparison) -> str:
 
 def quality_against_time(comparison: Comparison) -> str:
     axes = _axes("mean T-states", "optimal answers")
-    budget = comparison.workload.budget
+    budget = comparison.budget
     means, rates = [], []
     for place, entry in reversed(list(enumerate(comparison.entries))):
         mean, rate = entry.results.mean_tstates, entry.results.optimal_rate

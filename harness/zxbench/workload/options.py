@@ -9,6 +9,8 @@ from zxbench.spelling import whole_number
 Settings = Mapping[str, str | int]
 """Values of options, by name."""
 
+_OFF_NAMES = ("off", "no", "false", "none", "0")
+
 
 @dataclass(frozen=True)
 class Option:
@@ -56,3 +58,10 @@ def settle(options: Sequence[Option], chosen: Settings) -> dict[str, str | int]:
 
 def equates(options: Sequence[Option], settings: Settings) -> dict[str, int]:
     return {one.symbol or one.name: one.number(settings[one.name]) for one in options}
+
+
+def off_value(option: Option) -> str | int | None:
+    if isinstance(option.values, range):
+        return 0 if 0 in option.values else None
+    by_spelling = {value.lower(): value for value in option.values}
+    return next((by_spelling[name] for name in _OFF_NAMES if name in by_spelling), None)

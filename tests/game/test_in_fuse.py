@@ -6,7 +6,7 @@ from compte.rules import Game
 from zxbench import Spectrum
 from zxbench.machine.screen import screen_text
 from zxbench.numbers_game import block
-from zxbench.numbers_game.workloads import judge
+from zxbench.numbers_game.judging import judge
 
 SOLVER = 32768
 FRAMES, FLAGS = 23672, 23611

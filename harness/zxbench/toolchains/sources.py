@@ -33,6 +33,8 @@ class BuildFlags:
     """Where a binary lies."""
     symbols: Sequence[Path] = ()
     """Files that name the addresses of a program that another toolchain built."""
+    machine: str | None = None
+    """`48k` or `128k`: what a tape with a loader of its own is loaded on."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,17 @@ from zxbench.spelling import whole_number
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
 Clock = Annotated[float, Option("--clock", metavar="MHZ", help="CPU speed; the frame rate stays.")]
 Contended = Annotated[bool, Option("--contended", help="Model the ULA's memory contention.")]
-Rom = Annotated[Path | None, Option("--rom", metavar="FILE", help="A 48K ROM of your own.")]
+Rom = Annotated[Path | None, Option("--rom", metavar="FILE", help="A ROM of your own.")]
+Machine = Annotated[
+    str | None, Option("--machine", metavar="48k|128k", help="Default: a snapshot's own, or 48k.")
+]
+Origin = Annotated[
+    str | None, Option("--origin", metavar="ADDRESS", help="Where a binary file is loaded.")
+]
+Symbols = Annotated[
+    list[Path] | None,
+    Option("--symbols", metavar="FILE", help="Another toolchain's symbol file. May be repeated."),
+]
 SolverName = Annotated[
     str | None, Option("--solver", metavar="NAME", help="A bundled numbers-game solver.")
 ]

@@ -20,7 +20,7 @@ _CASES, _BASIC_CASES = 20, 1
 def profile(
     file: Annotated[
         Path | None,
-        Argument(metavar="[FILE]", help="An .asm, .bas or .tap file. Default: the project."),
+        Argument(metavar="[FILE]", help="Any that `run` takes. Default: the project."),
     ] = None,
     call: run.Call = None,
     registers: run.Registers = None,
@@ -31,6 +31,8 @@ def profile(
     equates: arguments.Equates = None,
     auto_local: arguments.AutoLocal = False,
     braces: arguments.Braces = False,
+    origin: arguments.Origin = None,
+    symbols: arguments.Symbols = None,
     config: project.Config = None,
     program: project.ProgramName = None,
     solver: arguments.SolverName = None,
@@ -43,6 +45,7 @@ def profile(
     ] = None,
     seed: measuring.Seed = None,
     case: measuring.GivenCases = None,
+    machine: arguments.Machine = None,
     clock: arguments.Clock = arguments.STOCK_CLOCK,
     contended: arguments.Contended = False,
     rom: arguments.Rom = None,
@@ -58,27 +61,28 @@ def profile(
     from zxbench.report.outputs import Outputs
     from zxbench.report.profile import profile_record, show_profile
     from zxbench.report.terminal import print_json
-    from zxbench.toolchains.sources import BuildFlags
     from zxbench.workload import Variant
 
     outputs = Outputs({"--callgrind": callgrind}, as_json=as_json)
-    hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended)
+    hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended, machine=machine)
     if file:
         _refuse(
             "is for a project or --solver, not for a FILE",
             {"--config": config, "--program": program, "--solver": solver, "--on": on},
             {"--option": options, "--cases": cases, "--seed": seed, "--case": case},
         )
-        flags = BuildFlags(arguments.equates(equates), include_dirs or (), auto_local, braces)
+        flags = run.build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
         loaded = run.load(file, flags, hardware, call, registers, keys, stop_at, limit)
         outputs.protect_inputs()
         found, count, failure = _of_file(loaded)
+        hardware = loaded.spectrum.hardware
     else:
         _refuse(
             "needs a FILE to profile",
             {"--call": call, "--set": registers, "--keys": keys or None, "--stop-at": stop_at},
             {"--limit": limit, "-I": include_dirs, "--equ": equates},
             {"--alocal": auto_local or None, "--braces": braces or None},
+            {"--origin": origin, "--symbols": symbols},
         )
         workload, usual_seed = _workload(config, solver, program, on)
         settings = arguments.assignments("--option", options)
@@ -92,6 +96,7 @@ def profile(
             wanted = cases or (_BASIC_CASES if on == "basic" else _CASES)
             chosen = list(workload.random_cases(wanted, usual_seed if seed is None else seed))
         found, count, failure = _of_cases(variant, chosen)
+        hardware = variant.hardware
     if as_json:
         print_json(profile_record(found, hardware.clock) | {"cases": count})
     elif outputs.is_stdout_free:

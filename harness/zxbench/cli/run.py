@@ -1,5 +1,6 @@
 """`zxbench run`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -31,7 +32,9 @@ _SHOWN_REGISTERS = ("a", "f", "bc", "de", "hl", "ix", "iy", "sp", "pc")
 
 
 def run(
-    file: Annotated[Path, Argument(metavar="FILE", help="An .asm, .bas or .tap file.")],
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="A source, a binary, a tape or a snapshot.")
+    ],
     call: Call = None,
     registers: Registers = None,
     keys: Keys = "",
@@ -42,6 +45,9 @@ def run(
     equates: arguments.Equates = None,
     auto_local: arguments.AutoLocal = False,
     braces: arguments.Braces = False,
+    origin: arguments.Origin = None,
+    symbols: arguments.Symbols = None,
+    machine: arguments.Machine = None,
     clock: arguments.Clock = arguments.STOCK_CLOCK,
     contended: arguments.Contended = False,
     rom: arguments.Rom = None,
@@ -51,13 +57,12 @@ def run(
     from zxbench.machine import Hardware
     from zxbench.report.outputs import Outputs
     from zxbench.report.terminal import print_json, warn
-    from zxbench.toolchains.sources import BuildFlags
 
     if png and png.suffix.lower() != ".png":
         raise InputError(f"--png {png}: the name must end in .png")
     outputs = Outputs({"--png": png})
-    hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended)
-    flags = BuildFlags(arguments.equates(equates), include_dirs or (), auto_local, braces)
+    hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended, machine=machine)
+    flags = build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
     loaded = load(file, flags, hardware, call, registers, keys, stop_at, limit)
     outputs.protect_inputs()
     result, spectrum = loaded.run(), loaded.spectrum
@@ -73,6 +78,27 @@ def run(
         raise ProgramError(failure)
 
 
+def build_flags(
+    equates: list[str] | None,
+    include_dirs: list[Path] | None,
+    auto_local: bool,
+    braces: bool,
+    origin: str | None,
+    symbols: list[Path] | None,
+) -> "BuildFlags":
+    """Read the flags that say how a file is built or opened."""
+    from zxbench.toolchains.sources import BuildFlags
+
+    return BuildFlags(
+        arguments.equates(equates),
+        include_dirs or (),
+        auto_local,
+        braces,
+        origin=None if origin is None else arguments.number("--origin", origin),
+        symbols=symbols or (),
+    )
+
+
 def load(
     file: Path,
     flags: "BuildFlags",
@@ -83,14 +109,18 @@ def load(
     stop_at: str | None,
     limit: str | None,
 ) -> "FileRun":
-    """Build a file, and read the flags that say how it is started and stopped."""
+    """Build a file, and read the flags that say how it is started and stopped.
+
+    A snapshot may choose the machine, so take the clock from the result's `spectrum`.
+    """
     from zxbench.machine.registers import check_overlaps, register_name
     from zxbench.program.launch import FileRun, Launch
     from zxbench.report.terminal import warn
     from zxbench.spelling import whole_number
     from zxbench.toolchains.sources import open_program
 
-    built = open_program(file, flags)
+    built = open_program(file, replace(flags, machine=hardware.machine))
+    hardware = hardware.suited_to(built.image)
     for warning in built.warnings:
         warn(warning)
     values = {}

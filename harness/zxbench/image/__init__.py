@@ -1,7 +1,8 @@
 """What a build gives: machine code or a BASIC program, with the way back to its source."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, asdict, dataclass, field
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 from zxbench.errors import InputError, nearest_name
 
 MEMORY_SIZE, BANK_SIZE = 0x10000, 0x4000
+PAGED = range(0xC000, MEMORY_SIZE)
+"""Where a 128K can put any of its RAM banks."""
 
 _BYTES = bytes, bytearray, memoryview
 
@@ -119,6 +122,22 @@ class Image:
         return self.origin + len(self.code)
 
     @property
+    def size(self) -> int:
+        """The bytes in all segments."""
+        return sum(len(segment.data) for segment in self.segments)
+
+    @property
+    def content(self) -> bytes:
+        """With `origin`, all that tells one build from another. For one segment, its bytes."""
+        is_paged = self.bank is not None and self.origin >= PAGED.start
+        if not self.further_segments and not is_paged and self.snapshot is None:
+            return bytes(self.code)
+        layout = [(one.address, len(one.data), one.bank) for one in self.segments]
+        state = self.snapshot and asdict(self.snapshot)
+        heading = json.dumps([layout, state], sort_keys=True, default=list)
+        return b"".join([heading.encode(), *(one.data for one in self.segments)])
+
+    @property
     def start(self) -> int:
         """Where the program is entered unless a label is named."""
         return self.origin if self.entry is None else self.entry
@@ -159,3 +178,11 @@ class BasicProgram:
     lines: Mapping[int, SourceLine] = field(default_factory=dict)
     """Where each BASIC line was written."""
     warnings: tuple[str, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return len(self.code)
+
+    @property
+    def content(self) -> bytes:
+        return self.code

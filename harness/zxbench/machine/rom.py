@@ -24,10 +24,14 @@ FONT = 0x3D00
 
 
 def read_rom(path: str | PathLike[str] | None = None, model: Model = SPECTRUM_48K) -> bytes:
-    """The user's ROM, or else the one that SkoolKit ships."""
+    """The user's ROMs, or else those that SkoolKit ships, end to end."""
     if path is None:
-        return (files("skoolkit") / "resources" / model.rom).read_bytes()
-    rom = read_bytes(Path(path), limit=1 << 20)
-    if len(rom) != ROM_SIZE:
-        raise InputError(f"{path}: a 48K ROM has {ROM_SIZE:,} bytes, and this has {len(rom):,}")
+        folder = files("skoolkit") / "resources"
+        return b"".join((folder / name).read_bytes() for name in model.roms)
+    rom, size = read_bytes(Path(path), limit=1 << 20), ROM_SIZE * len(model.roms)
+    if len(rom) != size:
+        order = "; join ROM 0 and ROM 1 in one file" if model.has_paging else ""
+        raise InputError(
+            f"{path}: a {model.name} ROM has {size:,} bytes, and this has {len(rom):,}{order}"
+        )
     return rom

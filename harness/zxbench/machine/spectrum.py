@@ -60,10 +60,13 @@ class Spectrum:
         rom: str | PathLike[str] | None = None,
         clock_mhz: float = STOCK_MHZ,
         contended: bool = False,
+        machine: str | None = None,
         hardware: Hardware | None = None,
     ) -> None:
         """`hardware` stands for all the other keywords."""
-        self.hardware = hardware or Hardware(rom=rom, clock_mhz=clock_mhz, contended=contended)
+        self.hardware = hardware or Hardware(
+            rom=rom, clock_mhz=clock_mhz, contended=contended, machine=machine
+        )
         self.clock, self.contended = self.hardware.clock, self.hardware.contended
         self.engine = _engine_for(self.hardware)
         self.memory = self.engine.memory

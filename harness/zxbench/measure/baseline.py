@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from zxbench.errors import InputError
 from zxbench.files import decode, read_bytes, write_whole
 from zxbench.formats.table import Table, shown
+from zxbench.machine.model import SPECTRUM_48K
 from zxbench.measure.metrics import METRICS
 from zxbench.measure.results import Results
 
@@ -43,6 +44,8 @@ class Record(NamedTuple):
             "seed": plan.seed,
             "cases_digest": _digest(texts.encode()),
         }
+        if machine.machine != SPECTRUM_48K.machine:  # A file that names none is of a 48K.
+            conditions["machine"] = machine.machine
         if seed is not None:
             conditions["register_seed"] = seed
         figures = {metric.name: round(metric.of(results) or 0, 2) for metric in METRICS}
@@ -59,7 +62,7 @@ class Record(NamedTuple):
         return None
 
     def _flat_conditions(self) -> dict[str, Any]:
-        flat = dict(self.conditions)
+        flat = {"machine": SPECTRUM_48K.machine, **self.conditions}
         return {f"option {name}": value for name, value in flat.pop("options", {}).items()} | flat
 
 

@@ -39,5 +39,5 @@ def contention(
 def paging(hardware: Hardware) -> str:
     return (
         "the program wrote to port 0x7FFD, which pages memory on a 128K; "
-        f"this is a {hardware.model.name} machine, so nothing was paged"
+        f"this is a {hardware.model.name} machine, so nothing was paged; use --machine 128k"
     )

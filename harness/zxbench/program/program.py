@@ -80,15 +80,17 @@ class Program:
         contended: bool = False,
         clock_mhz: float = STOCK_MHZ,
         rom: str | PathLike[str] | None = None,
+        machine: str | None = None,
         hardware: Hardware | None = None,
     ) -> None:
-        """`hardware` stands for the three keywords before it."""
+        """`hardware` stands for the four keywords before it."""
         if not isinstance(built, Image | BasicProgram):
             raise InputError(f"a Program takes what assemble or tokenise gives, not {built!r}")
         self.built, self.limit = built, checked_whole("limit", limit, least=1)
         self.image = built if isinstance(built, Image) else NO_CODE
         self.runner = Runner(
-            hardware or Hardware(rom=rom, clock_mhz=clock_mhz, contended=contended),
+            hardware
+            or Hardware(rom=rom, clock_mhz=clock_mhz, contended=contended, machine=machine),
             self._guards(stack, writable),
             self.image,
             basic=built if isinstance(built, BasicProgram) else None,

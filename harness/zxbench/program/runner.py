@@ -37,7 +37,7 @@ class Runner:
     ) -> None:
         """With a tape, that is what is loaded, and `image` says what code it holds."""
         self.image, self._basic, self._guards = image, basic, guards
-        self.spectrum = spectrum = Spectrum(hardware=hardware)
+        self.spectrum = spectrum = Spectrum(hardware=hardware.suited_to(image))
         if tape:
             spectrum.load_tape(tape)
         elif basic:

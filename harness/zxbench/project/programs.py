@@ -1,21 +1,26 @@
 """One [programs.NAME] table: what any program may say, and a workload written in Python."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from zxbench.formats.table import Table, shown, suggestion
+from zxbench.image import Image
+from zxbench.machine import Hardware
 from zxbench.machine.timing import Clock
 from zxbench.project.building import BUILD_KEYS, read_building
 from zxbench.project.routines import ROUTINE_KEYS, read_routine
 from zxbench.project.user_code import UserObject
 from zxbench.project.user_workload import UserWorkload
 from zxbench.spelling import whole_number
-from zxbench.workload.options import Option
+from zxbench.workload.options import Option, settle
+from zxbench.workload.variant import machine_of
 from zxbench.workload.workload import Budget, Workload
 
-_COMMON_KEYS = ("budget", "settings", "random_cases", "contended", "unit", "proof")
+_COMMON_KEYS = ("budget", "settings", "random_cases", "contended", "machine", "unit", "proof")
 _GUARD_KEYS = ("stack", "writable", "limit", "register_seed")
 _PYTHON_KEYS = ("workload", "arguments")
+_SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
 
 
 def read_program(name: str, table: Table) -> Workload[Any, Any]:
@@ -24,8 +29,11 @@ def read_program(name: str, table: Table) -> Workload[Any, Any]:
         raise table.error(None, "a program's name must be one line of visible text")
     workload = _python_workload(table) if "workload" in table else _routine(table)
     workload.name = name
-    workload.budget = _budget(table.table("budget"), workload.budget)
     workload.options = _with_defaults(table.table("settings"), workload)
+    machine = table.get("machine", str) if "machine" in table else machine_of(workload)
+    with table.blaming("machine"):
+        workload.machine = Hardware(machine=machine).machine
+    workload.budget = _budget(table.table("budget"), workload)
     workload.unit = table.get("unit", str) or workload.unit
     if proof := table.get("proof", str):
         workload.proof = table.near(proof)
@@ -65,30 +73,45 @@ def _python_workload(table: Table) -> Workload[Any, Any]:
     text, arguments = table.get("workload", str) or "", table.table("arguments").content
     folder = table.file.parent.absolute()
     with table.blaming("workload"):
-        return UserWorkload(UserObject.named(text, table.file.parent), arguments, folder, building)
+        workload = UserWorkload(
+            UserObject.named(text, table.file.parent), arguments, folder, building
+        )
+    workload.machine = machine_of(workload.inner)
+    return workload
 
 
-def _budget(table: Table, own: Budget) -> Budget:
+def _budget(table: Table, workload: Workload[Any, Any]) -> Budget:
     """The workload's own budget, with each bound that the file gives put in its place."""
     table.allow(
         "worst_tstates", "worst_seconds", "mean_tstates", "mean_seconds", "bytes", "optimal_rate"
     )
     bounds: dict[str, Any] = {
-        "worst_tstates": _tstates(table, "worst"),
-        "mean_tstates": _tstates(table, "mean"),
+        "worst_tstates": _tstates(table, "worst", workload),
+        "mean_tstates": _tstates(table, "mean", workload),
         "bytes": table.whole("bytes", least=0),
         "optimal_rate": table.amount("optimal_rate", most=1),
     }
-    return replace(own, **{key: bound for key, bound in bounds.items() if bound is not None})
+    given = {key: bound for key, bound in bounds.items() if bound is not None}
+    return replace(workload.budget, **given)
 
 
-def _tstates(table: Table, figure: str) -> int | None:
+def _tstates(table: Table, figure: str, workload: Workload[Any, Any]) -> int | None:
     seconds, tstates = table.amount(f"{figure}_seconds"), table.whole(f"{figure}_tstates", least=0)
     if seconds is None:
         return tstates
     if tstates is not None:
         raise table.error(f"{figure}_seconds", f"{figure}_tstates is given too; keep one")
-    return Clock().tstates(seconds)
+    return _clock(workload).tstates(seconds)
+
+
+def _clock(workload: Workload[Any, Any]) -> Clock:
+    """A snapshot names its own machine, so one is opened to ask it."""
+    hardware = Hardware(machine=workload.machine)
+    source = Path(getattr(workload, "source", ""))
+    if workload.machine is None and source.suffix.lower() in _SNAPSHOT_ENDINGS:
+        built = workload.build(settle(workload.options, {}))
+        hardware = hardware.suited_to(built if isinstance(built, Image) else None)
+    return hardware.clock
 
 
 def _with_defaults(settings: Table, workload: Workload[Any, Any]) -> tuple[Option, ...]:

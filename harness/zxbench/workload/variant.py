@@ -49,9 +49,14 @@ class Variant(Generic[Case, Answer]):
         self.workload = workload
         self.settings = settle(workload.options, settings or {})
         hardware = hardware or Hardware()
-        self.hardware = replace(hardware, contended=hardware.contended or workload.contended)
+        self.hardware = replace(
+            hardware,
+            contended=hardware.contended or workload.contended,
+            machine=hardware.machine or machine_of(workload),
+        )
         self._guards = _guards_of(workload)
         self.program = self._load(built or workload.build(self.settings))
+        self.hardware = self.program.spectrum.hardware  # A snapshot may have chosen the machine.
         self._seed = None if workload.register_seed is None else self._checked_seed()
         self._size: int | None = None
 
@@ -160,6 +165,11 @@ class Variant(Generic[Case, Answer]):
     @cached_property
     def _fixed_cases(self) -> frozenset[str]:
         return frozenset(map(self.workload.format_case, self.workload.fixed_cases()))
+
+
+def machine_of(workload: Workload[Any, Any]) -> str | None:
+    """A subclass may use the name for an object of its own."""
+    return workload.machine if isinstance(workload.machine, str) else None
 
 
 def _guards_of(workload: Workload[Any, Any]) -> dict[str, Any]:

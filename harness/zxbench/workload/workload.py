@@ -76,6 +76,8 @@ class Workload(ABC, Generic[Case, Answer]):
     """How many random cases are run unless the user gives a number."""
     contended: bool = False
     """Whether contention is modelled even when the user does not ask for it."""
+    machine: str | None = None
+    """`48k` or `128k`. With None it is that of a snapshot, or else a 48K."""
     unit: str | None = None
     """The counter that measures the work done, so that T-states can be given for each."""
     stack: int | None = None
@@ -122,7 +124,7 @@ class Workload(ABC, Generic[Case, Answer]):
 
     def size(self, program: Program) -> int:
         """The bytes that count against the budget. It is asked after cases have been played."""
-        return len(program.built.code)
+        return program.built.size
 
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
         """Things to count by name, each as the passes through some addresses."""

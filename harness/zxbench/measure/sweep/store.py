@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from zxbench.errors import InputError
 from zxbench.files import decode, read_bytes, write_whole
+from zxbench.machine.model import model_named
 from zxbench.machine.timing import Clock
 from zxbench.measure.sweep.identity import Identity
 from zxbench.measure.sweep.places import joined
@@ -26,7 +27,12 @@ _MAX_BYTES = 64 * 1024 * 1024
 _LISTS = ("slowest", "first_faults", "worst_losses")
 _KEYS = {"faults": "wrong", "size": "bytes", "stack_depth": "stack_bytes"}
 """Fields that are stored under the names that every command's JSON gives them."""
-_ABSENT: dict[str, Any] = {"code_sha256": None, "cases_of_unknown_code": 0, "lapses": {}}
+_ABSENT: dict[str, Any] = {
+    "code_sha256": None,
+    "machine": "48k",
+    "cases_of_unknown_code": 0,
+    "lapses": {},
+}
 """Keys that the first release did not write. They are left out while they have these values."""
 _LOCK_WAIT_SECONDS = 0.5
 """The workers of a sweep that was killed hold its lock for a moment longer."""
@@ -123,7 +129,7 @@ def _shaped(shape: type[Shape], found: Mapping[str, Any]) -> Shape:
 
 def _checked(sweep: Sweep) -> Sweep:
     tally, size = sweep.tally, sweep.identity.space_size
-    Clock(sweep.identity.clock_mhz)
+    Clock(sweep.identity.clock_mhz, model_named(sweep.identity.machine))
     holds = (
         size > 0
         and all(one.start >= 0 and one.stop <= size for one in sweep.done)

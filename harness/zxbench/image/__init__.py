@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, asdict, dataclass, field
+from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
+from typing import TypeVar
 
 from zxbench.errors import InputError, nearest_name
-
-MEMORY_SIZE, BANK_SIZE = 0x10000, 0x4000
-PAGED = range(0xC000, MEMORY_SIZE)
-"""Where a 128K can put any of its RAM banks."""
+from zxbench.image.locations import BANK_SIZE as BANK_SIZE
+from zxbench.image.locations import MEMORY_SIZE as MEMORY_SIZE
+from zxbench.image.locations import PAGED, address_of, bank_of, checked_location, located
+from zxbench.spelling import whole_number
 
 _BYTES = bytes, bytearray, memoryview
 
@@ -28,7 +29,7 @@ class SourceLine:
 
 @dataclass(frozen=True)
 class Span:
-    """The bytes of one instruction or data directive."""
+    """The bytes of one line: an instruction, a data directive, or all that a line of C became."""
 
     address: int
     size: int
@@ -46,6 +47,9 @@ class Label:
     is_local: bool
     bank: int | None = None
     """As for a segment."""
+
+
+_Placed = TypeVar("_Placed", Label, Span)
 
 
 @dataclass(frozen=True)
@@ -110,6 +114,10 @@ class Image:
     warnings: tuple[str, ...] = ()
     inputs: tuple[Path, ...] = field(default=(), compare=False)
     """The source, and the files that it brings in."""
+    loaded_bank: int | None = None
+    """Once it is in a 128K, where the bytes from 0xC000 up went that named no bank."""
+    viewed_bank: int | None = None
+    """Set in what `in_bank` gives, where a plain address then means that bank."""
 
     @cached_property
     def segments(self) -> tuple[Segment, ...]:
@@ -142,6 +150,13 @@ class Image:
         """Where the program is entered unless a label is named."""
         return self.origin if self.entry is None else self.entry
 
+    @cached_property
+    def start_location(self) -> int:
+        segments = (one for one in self.segments if one.address <= self.start < one.end)
+        first = next(segments, None) if self.snapshot is None else None
+        bank = first.bank if first and first.address in PAGED else None
+        return located(self.start, self.loaded_bank if bank is None else bank)
+
     def address(self, symbol: str) -> int:
         """The value of a symbol, or an error that suggests the nearest name."""
         if symbol in self.symbols:
@@ -150,14 +165,125 @@ class Image:
         hint = f"; did you mean {near!r}?" if near else ""
         raise InputError(f"the program has no global label {symbol!r}{hint}")
 
+    def location(self, place: str) -> int:
+        """A symbol with the bank of its label, or a bank and an address such as `3:0xC000`."""
+        if place in self._locations:
+            return self._locations[place]
+        bank, address = map(whole_number, place.partition(":")[::2])
+        if bank is None or address is None:
+            return self.address(place)
+        return checked_location(address, bank)
+
+    def sole_location(self, address: int) -> int:
+        """An address with the bank of its label, if only one bank has a label there."""
+        if address not in PAGED:
+            return address
+        banks = {label.bank for label in self.labels if label.address == address}
+        return located(address, banks.pop()) if len(banks) == 1 else address
+
+    @cached_property
+    def landmarks(self) -> tuple[Label, ...]:
+        """The labels. If there are none, the symbols that point into the image stand for them."""
+        return self.labels or tuple(
+            Label(name, address, is_local=False)
+            for name, address in self.symbols.items()
+            if any(one.address <= address < one.end for one in self.segments)
+        )
+
+    def flattened(self) -> "Image":
+        """For a 48K, where nothing needs to name bank 0, and a label needs no bank at all."""
+        parts: list[Label | Span | Segment] = [*self.labels, *self.spans, *self.segments]
+        if all(one.bank is None for one in parts):
+            return self
+        first, *further = (one if one.bank else replace(one, bank=None) for one in self.segments)
+        return replace(
+            self,
+            bank=first.bank,
+            further_segments=tuple(further),
+            labels=tuple(replace(one, bank=None) for one in self.labels),
+            spans=tuple(replace(one, bank=None) for one in self.spans),
+        )
+
+    def loaded_into(self, bank: int) -> "Image":
+        """With this bank given to all that names none, and was loaded from 0xC000 up."""
+        loose = [one for one in self.segments if one.bank is None and one.end > PAGED.start]
+        if not loose or self.loaded_bank is not None:
+            return self
+
+        def pinned(one: _Placed) -> _Placed:
+            is_loaded = any(segment.address <= one.address <= segment.end for segment in loose)
+            is_loose = is_loaded and one.bank is None and one.address in PAGED
+            return replace(one, bank=bank) if is_loose else one
+
+        labels, spans = tuple(map(pinned, self.landmarks)), tuple(map(pinned, self.spans))
+        return replace(self, labels=labels, spans=spans, loaded_bank=bank)
+
+    def in_bank(self, bank: int | None) -> "Image":
+        """What the Z80 sees of it with this bank paged in. With None, only what names no bank."""
+        if bank not in self._views:
+            self._views[bank] = self._view(bank)
+        return self._views[bank]
+
+    def seen_from(self, location: int) -> "Image":
+        return self if self.viewed_bank is not None else self.in_bank(bank_of(location))
+
+    def segment_at(self, location: int) -> Segment | None:
+        address = self._address_in_view(location)
+        segments = reversed(self.seen_from(location).segments)
+        return next((one for one in segments if one.address <= address < one.end), None)
+
+    def bytes_at(self, location: int, size: int) -> bytes:
+        """Fewer, if its segment ends first."""
+        if (segment := self.segment_at(location)) is None:
+            return b""
+        offset = address_of(location) - segment.address
+        return bytes(segment.data[offset : offset + size])
+
     def byte_at(self, address: int) -> int | None:
-        for segment in reversed(self.segments):
-            if segment.address <= address < segment.end:
-                return segment.data[address - segment.address]
-        return None
+        return next(iter(self.bytes_at(address, 1)), None)
 
     def span_at(self, address: int) -> Span | None:
-        return self._spans_by_address.get(address)
+        """The address may be a location."""
+        return self.seen_from(address)._spans_by_address.get(self._address_in_view(address))
+
+    @staticmethod
+    def _address_in_view(location: int) -> int:
+        return location if bank_of(location) is None else address_of(location)
+
+    def _view(self, bank: int | None) -> "Image":
+        def is_seen(one: Label | Span) -> bool:
+            return one.address not in PAGED or one.bank in (None, bank)
+
+        def seen_part(one: Segment) -> Segment:
+            owner = one.bank if one.address in PAGED and one.bank is not None else self.loaded_bank
+            if owner in (None, bank) or one.end <= PAGED.start:
+                return one
+            return replace(one, data=one.data[: max(PAGED.start - one.address, 0)])
+
+        first, *further = segments = tuple(map(seen_part, self.segments))
+        labels, spans = tuple(filter(is_seen, self.landmarks)), tuple(filter(is_seen, self.spans))
+        is_whole = (segments, labels, spans) == (self.segments, self.landmarks, self.spans)
+        if is_whole and bank is None:
+            return self
+        further_segments = tuple(one for one in further if one.data)
+        return replace(
+            self,
+            code=first.data,
+            further_segments=further_segments,
+            symbols={},
+            labels=labels,
+            spans=spans,
+            viewed_bank=bank,
+        )
+
+    @cached_property
+    def _views(self) -> dict[int | None, "Image"]:
+        return {}
+
+    @cached_property
+    def _locations(self) -> dict[str, int]:
+        banks = {(one.name, one.address): one.bank for one in self.labels}
+        return {name: located(at, banks.get((name, at))) for name, at in self.symbols.items()}
 
     @cached_property
     def _spans_by_address(self) -> dict[int, Span]:

@@ -1,4 +1,4 @@
-"""A headless 48K Spectrum that counts T-states."""
+"""A headless Spectrum, 48K or 128K, that counts T-states."""
 
 from zxbench.machine.hardware import Hardware
 from zxbench.machine.registers import Registers

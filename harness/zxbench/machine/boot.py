@@ -4,27 +4,73 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from zxbench.errors import InputError
-from zxbench.machine import rom, system
-from zxbench.machine.engine import Engine
+from zxbench.machine import editor, rom, system
+from zxbench.machine.engine import Engine, EngineState
+from zxbench.machine.hardware import Hardware
+from zxbench.machine.model import SPECTRUM_128K
 from zxbench.machine.registers import Registers
 from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.machine.z80_engine import Z80Engine
 from zxbench.toolchains.basic import tokenise_command
 
 USR_COMMAND = f"RANDOMIZE USR {rom.UNUSED}"
+TAPE_LOADER, _128_BASIC = 0, 1
+"""Items of a 128K's menu."""
 _LONGEST_BOOT = 500 * STOCK_FRAME
 
 
 class Booted(NamedTuple):
     memory: bytes
+    """The 64 KB that are paged in."""
     registers: Registers
     has_basic: bool
     """False for a ROM that lacks Sinclair's entry points: it can serve machine code only."""
+    state: EngineState | None = None
+    """All of a 128K."""
+    menu: EngineState | None = None
+    """A 128K earlier on, as it waits at its opening menu."""
+
+
+def switch_on(hardware: Hardware) -> tuple[Engine, Booted]:
+    """The machine as RANDOMIZE USR hands it to a routine just after switching on."""
+    hardware.check()
+    roms, name = hardware.read_rom(), str(hardware.rom)
+    booted = (_boot_128k if hardware.model.has_paging else _boot_48k)(roms, name)
+    engine = _engine_for(hardware, roms)
+    if booted.state:
+        engine.restore(booted.state)
+    engine.memory[:] = booted.memory
+    engine.begin(booted.registers)
+    return engine, booted
+
+
+def _engine_for(hardware: Hardware, roms: bytes) -> Engine:
+    """SkoolKit is slow to import, so that waits until it is needed."""
+    if not hardware.contended:
+        return Z80Engine(hardware.clock)
+    from zxbench.machine.paged_engine import PagedEngine
+    from zxbench.machine.skoolkit_engine import ContendedEngine
+
+    if hardware.model.has_paging:
+        return PagedEngine(hardware.clock, roms)
+    return ContendedEngine(hardware.clock)
 
 
 @lru_cache(maxsize=4)
-def boot(rom_image: bytes, name: str) -> Booted:
-    """The machine as RANDOMIZE USR hands it to a routine just after switching on."""
+def _boot_128k(roms: bytes, name: str) -> Booted:
+    engine = _engine_for(Hardware(machine=SPECTRUM_128K.machine), roms)
+    engine.begin(Registers())
+    if not engine.run(_LONGEST_BOOT, frozenset([rom.KEY_WAIT_128])):
+        raise InputError(f"{name}: it does not start up as a Spectrum 128 or +2 ROM; use another")
+    menu = engine.save()
+    editor.choose_from_menu(engine, _128_BASIC)
+    editor.submit(engine, USR_COMMAND)
+    editor.reach(engine, rom.UNUSED)
+    return Booted(bytes(engine.memory), caller_registers(engine), True, engine.save(), menu)
+
+
+@lru_cache(maxsize=4)
+def _boot_48k(rom_image: bytes, name: str) -> Booted:
     engine = Z80Engine(Clock())
     engine.memory[: len(rom_image)] = rom_image
     engine.begin(Registers())

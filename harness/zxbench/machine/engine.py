@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from zxbench.image import BANK_SIZE
 from zxbench.image import MEMORY_SIZE as MEMORY_SIZE
+from zxbench.machine.paging import FIXED_BANKS, Ports128
 from zxbench.machine.ports import Ports
 from zxbench.machine.registers import Registers
 from zxbench.machine.timing import Clock
@@ -44,13 +45,16 @@ class Engine(ABC):
     """A Z80 with 64 KB of memory, of which it cannot write the first 16.
 
     Every engine does all of this, so that no guard or observer depends on which one is in use.
+    A stop is a location: see `image.locations`.
     """
 
     memory: memoryview
+    """As the Z80 sees it now. It stays the same object, whatever is paged in."""
 
     def __init__(self, clock: Clock) -> None:
         self.frame, self._interrupt_length = clock.frame, clock.model.interrupt_length
-        self.ports = Ports()
+        self.ports = Ports128() if clock.model.has_paging else Ports()
+        self.has_paging = clock.model.has_paging
         self.now = 0
         """T-states since the top of the frame in which `begin` was called."""
         self.next_interrupt = self.frame
@@ -111,6 +115,32 @@ class Engine(ABC):
         return self.pc in stops and not self.halted
 
     @property
+    def location(self) -> int:
+        """PC, with the bank or the ROM that it is in."""
+        return self.pc
+
+    @property
+    def aliases(self) -> tuple[int, ...]:
+        """Every location that stands for PC."""
+        return (self.pc,)
+
+    def view(self, paging: int) -> memoryview:
+        """For reading, the 64 KB as they would be with this written to port 0x7FFD."""
+        return self.memory
+
+    def bank(self, number: int) -> bytes:
+        start = FIXED_BANKS.get(number, MEMORY_SIZE - BANK_SIZE)
+        return bytes(self.memory[start : start + BANK_SIZE])
+
+    def store(self, location: int, data: bytes) -> None:
+        """Write to RAM, whether or not the bank is paged in."""
+        address = location % MEMORY_SIZE
+        self.memory[address : address + len(data)] = data
+
+    def page(self, paging: int) -> None:  # noqa: B027
+        """Set port 0x7FFD, even if it is locked. A machine that has none is left as it is."""
+
+    @property
     def is_stuck(self) -> bool:
         """Halted with interrupts disabled. `run` gives up at the end of such a frame."""
         return self.halted and not self.registers().iff
@@ -150,6 +180,7 @@ class Engine(ABC):
 
         Gives the `position` after each step, and the T-states since the call.
         A prefix may be a step of its own. A HALT is one step, however long it lasts.
+        A step that pages is the last.
         """
 
     @abstractmethod

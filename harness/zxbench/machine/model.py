@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zxbench.errors import InputError
 from zxbench.image import BANK_SIZE, Segment
+from zxbench.image.locations import address_of, bank_of, spelt
 
 CONTENDED_RAM = range(0x4000, 0x8000)
 
@@ -70,3 +71,11 @@ def model_named(machine: str) -> Model:
     if not isinstance(machine, str) or machine.lower() not in _MODELS:
         raise InputError(f"there is no machine {machine!r:.40}; use {' or '.join(_MODELS)}")
     return _MODELS[machine.lower()]
+
+
+def on_48k(location: int) -> int:
+    """A location as a plain address. The top of a 48K's RAM counts as bank 0."""
+    bank = bank_of(location)
+    if bank:
+        raise InputError(f"a 48K has no {spelt(location)}; {USE_128K}")
+    return location if bank is None else address_of(location)

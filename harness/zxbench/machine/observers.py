@@ -16,7 +16,7 @@ class Observer:
     """Each kind fills in what it needs, and pays only for that."""
 
     addresses: frozenset[int] = frozenset()
-    """Where it wants `reached` and `before`. It may give another set at any time."""
+    """The locations where it wants `reached` and `before`. It may give another set at any time."""
     follows_steps = False
     """Whether it wants `stepped` and `interrupted`, which makes the host many times slower."""
 
@@ -43,7 +43,7 @@ class Observer:
         """As from `Engine.trace`, with the position before the first step in front."""
 
     def interrupted(self, engine: Engine, address: int, tstates: int) -> None:
-        """An interrupt was taken at this address, and PC is at its handler."""
+        """An interrupt was taken at this plain address, and PC is at its handler."""
 
 
 class ObservedRun:
@@ -82,14 +82,14 @@ class ObservedRun:
     ) -> None:
         engine = self._engine
         while driver.run(end, self._all_stops(stops, observers)):
-            address = engine.pc
-            if address in stops or engine.now >= end:
+            aliases = engine.aliases
+            if not stops.isdisjoint(aliases) or engine.now >= end:
                 return
-            interested = [one for one in observers if address in one.addresses]
-            for one in interested:
+            interested = [(one, at) for one in observers for at in aliases if at in one.addresses]
+            for one, address in interested:
                 one.reached(engine, address)
             if not driver.take_due_interrupt():
-                for one in interested:
+                for one, address in interested:
                     one.before(engine, address)
                 driver.run_instruction()
 

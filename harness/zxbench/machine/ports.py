@@ -1,8 +1,10 @@
-"""What the Z80 finds at its ports: the ULA, and nothing else."""
+"""What the Z80 finds at a 48K's ports: the ULA, and nothing else."""
+
+from typing import Any
 
 from zxbench.machine.keyboard import NO_KEYS, port_values
 
-PortState = tuple[int, int, bytes]
+PortState = tuple[Any, ...]
 
 _SPEAKER, _EAR = 0x10, 0x40
 _PAGING_LINES = 0x8002
@@ -10,6 +12,10 @@ _PAGING_LINES = 0x8002
 
 
 class Ports:
+    paging = 0x30
+    """To a program, a 48K is like a 128K that is locked with 48 BASIC and bank 0 paged in."""
+    ay_selected, ay_registers = 0, bytes(16)
+
     def __init__(self) -> None:
         self.border = 7
         self.ear = 0
@@ -17,7 +23,7 @@ class Ports:
         self.keys = port_values(NO_KEYS)
         """What each port reads with the keys that are down."""
         self.paging_writes = 0
-        """How often a program has tried to page. Restoring a state does not undo these."""
+        """How often a program has tried to page a 48K. Restoring a state does not undo these."""
 
     def read(self, port: int) -> int:
         return self.keys[port] | self.ear

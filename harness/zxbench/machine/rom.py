@@ -1,4 +1,4 @@
-"""The 48K ROM: where it comes from, and the addresses in it that the bench knows."""
+"""The ROMs: where they come from, and the locations in them that the bench knows."""
 
 from importlib.resources import files
 from os import PathLike
@@ -6,12 +6,16 @@ from pathlib import Path
 
 from zxbench.errors import InputError
 from zxbench.files import read_bytes
+from zxbench.image.locations import EDITOR_ROM
 from zxbench.machine.engine import ROM_SIZE
 from zxbench.machine.model import SPECTRUM_48K, Model
 
 RESET = 0x0000
 LOAD_BYTES = 0x0556
 LOAD_RETURN = 0x053F
+LOAD_START = 0x056C
+"""Where LD-BYTES first listens to the tape. Loaders enter it at various points before this."""
+LOAD_END = 0x05E2
 REPORT = 0x1303
 REPORT_MESSAGES = 0x1391
 KEY_WAIT = 0x15DE
@@ -21,6 +25,19 @@ INKEY = 0x2634
 UNUSED = 0x3CF0
 """Never executed, so a routine that is called by the bench can return to it."""
 FONT = 0x3D00
+
+# 128 BASIC has an editor and an interpreter of its own, and calls on 48 BASIC for the rest.
+COMMAND_128 = EDITOR_ROM + 0x026B
+REPORT_128 = EDITOR_ROM + 0x0321
+REPORT_MESSAGES_128 = 0x048C
+LINE_RUN_128 = EDITOR_ROM + 0x1838
+KEY_WAIT_128 = EDITOR_ROM + 0x3683
+REPORT_WAIT_128 = EDITOR_ROM + 0x25E3
+"""A report stays on the screen until a key is pressed."""
+KEY_TAKEN_128 = EDITOR_ROM + 0x3689
+KEY_WAITS = frozenset([KEY_WAIT, KEY_WAIT_128, REPORT_WAIT_128])
+PAGING_ROUTINES = range(0x5B00, 0x5B58)
+"""A 128K's ROMs copy these to RAM, to get from one to the other."""
 
 
 def read_rom(path: str | PathLike[str] | None = None, model: Model = SPECTRUM_48K) -> bytes:

@@ -1,4 +1,4 @@
-"""The contended engine. All that relies on SkoolKit's undocumented simulator is here."""
+"""The contended engine. Only it and its 128K subclass rely on SkoolKit's undocumented simulator."""
 
 from array import array
 from collections.abc import Sequence
@@ -48,7 +48,7 @@ _DEFERS_INTERRUPT = frozenset([0xFB, 0xDD, 0xFD, HALT])
 """After EI, an idle prefix or HALT, the interrupt depends on which instruction ran last."""
 
 
-class _Tracer:
+class PortTracer:
     """The ports, as the simulator wants them."""
 
     border = 0
@@ -75,12 +75,8 @@ class ContendedEngine(Engine):
                 "install a C compiler, then reinstall skoolkit"
             )
         self._clock = clock
-        self._cpu = simutils.from_memory(skoolkit.CCMIOSimulator, bytearray(MEMORY_SIZE))
-        self._state = memoryview(self._cpu.registers)
-        self._state_bytes = self._state.cast("B")
-        self._tracer = _Tracer(self.ports)
-        self._cpu.set_tracer(self._tracer)
-        self.memory = memoryview(self._cpu.memory)
+        self._tracer = PortTracer(self.ports)
+        self._switch_on()
         self._previous_pc, self._is_waking = 0, False
         self._latest_stop, self._is_in_rom, self._halts_each_frame = _NOWHERE, False, False
         """Guesses at what comes next, which change the host's time and nothing else."""
@@ -129,7 +125,8 @@ class ContendedEngine(Engine):
         start, positions, times = self.now, array("I"), array("I")
         end = min(until, self.next_interrupt)
         self._goal, self._clear_until = (end, stops), 0
-        while self.now < end and not self.is_at(stops):
+        ports, paging = self.ports, self.ports.paging
+        while self.now < end and not self.is_at(stops) and ports.paging == paging:
             if self.halted and positions:
                 self.run(end, stops)
                 times[-1] = self.now - start
@@ -138,6 +135,20 @@ class ContendedEngine(Engine):
                 positions.append(self.position)
                 times.append(self.now - start)
         return positions, times
+
+    def _switch_on(self) -> None:
+        self._make_cpu(bytearray(MEMORY_SIZE))
+        self.memory = memoryview(self._cpu.memory)
+
+    def _make_cpu(self, memory: object) -> None:
+        self._cpu = simutils.from_memory(skoolkit.CCMIOSimulator, memory)
+        self._state = memoryview(self._cpu.registers)
+        self._state_bytes = self._state.cast("B")
+        self._cpu.set_tracer(self._tracer)
+
+    def _in_view(self, stops: frozenset[int]) -> frozenset[int]:
+        """The addresses that the stops have now."""
+        return stops
 
     @cached_property
     def _rehearsal(self) -> Rehearsal:
@@ -166,6 +177,7 @@ class ContendedEngine(Engine):
     def _run_stretch(self, until: int, stops: frozenset[int]) -> None:
         """Run at full speed, and know at the end whether the last instruction matters."""
         before, near_edge = self.save(), self.next_interrupt - LONGEST_INSTRUCTION
+        stops = self._in_view(stops)
         if self._halts_each_frame:
             until = min(until, near_edge)
         self._run_to_first_stop(until, stops, before)
@@ -199,6 +211,7 @@ class ContendedEngine(Engine):
         if self.watcher and self._clear_until <= self.now:
             until, stops = self._goal
             until = min(until, self.next_interrupt + self._interrupt_length)
+            stops = self._in_view(stops)
             self._clear_until = self._rehearsal.clear_until(self, self.watcher, until, stops)
         return self._clear_until
 

@@ -1,4 +1,4 @@
-"""The parts of a 48K Spectrum, wired together."""
+"""The parts of a Spectrum, wired together."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,26 +10,32 @@ from typing import Any
 
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.tap import Block, program_blocks
-from zxbench.image import BasicProgram, Image, Segment
+from zxbench.image import BasicProgram, Image
+from zxbench.image.locations import PAGED, address_of, bank_of, located, spelt
 from zxbench.machine import editor, keyboard, screen, system
 from zxbench.machine import rom as rom_map
-from zxbench.machine.boot import USR_COMMAND, boot, caller_registers, resume_basic
-from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine, ParkingStops
+from zxbench.machine.boot import TAPE_LOADER, USR_COMMAND, caller_registers, resume_basic, switch_on
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, ParkingStops
 from zxbench.machine.hardware import Hardware
+from zxbench.machine.model import on_48k
 from zxbench.machine.observers import ObservedRun, Observer
+from zxbench.machine.paging import AS_48K, BANK_BITS, LOCK, SECOND_SCREEN, SECOND_SCREEN_BANK
 from zxbench.machine.registers import AF, BC, PC, SP, Registers, assign
 from zxbench.machine.run import Ending, Run
+from zxbench.machine.snapshots import put_snapshot, take_snapshot
+from zxbench.machine.stack_room import stack_ceiling
 from zxbench.machine.tape_deck import play_block, play_first_program
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
 from zxbench.machine.typist import Typist
-from zxbench.machine.z80_engine import Z80Engine
 from zxbench.spelling import checked_whole
 
 _ENDINGS = {
     rom_map.UNUSED: Ending.RETURNED,
     rom_map.REPORT: Ending.REPORT,
     rom_map.LOAD_BYTES: Ending.NEEDS_TAPE,
-    rom_map.KEY_WAIT: Ending.NEEDS_KEY,
+    rom_map.LOAD_START: Ending.NEEDS_TAPE,
+    rom_map.REPORT_128: Ending.REPORT,
+    **dict.fromkeys(rom_map.KEY_WAITS, Ending.NEEDS_KEY),
 }
 _STOPS = ParkingStops(_ENDINGS)
 _STOPS.exit = rom_map.UNUSED
@@ -42,7 +48,6 @@ _WITH_UNSET = itemgetter(*{name: index for index, name in enumerate(_PAIRS)}.val
 """From Registers followed by UNSET_PAIRS, picks the last value of each pair."""
 _NO_STOPS: frozenset[int] = frozenset()
 _RETURN_ADDRESS = rom_map.UNUSED.to_bytes(2, "little")
-_STACK_ROOM = 128
 _LOWEST_CLEAR = 0x5E00
 _PRINTER_BUFFER_END = 0x5C00
 
@@ -52,7 +57,7 @@ SavedState = tuple[Any, ...]
 
 
 class Spectrum:
-    """A booted 48K machine. Not modelled: the floating bus, tape signals, sound, add-ons."""
+    """A booted 48K or 128K. Not modelled: the floating bus, tape signals, sound, add-ons."""
 
     def __init__(
         self,
@@ -68,8 +73,9 @@ class Spectrum:
             rom=rom, clock_mhz=clock_mhz, contended=contended, machine=machine
         )
         self.clock, self.contended = self.hardware.clock, self.hardware.contended
-        self.engine = _engine_for(self.hardware)
+        self.engine, booted = switch_on(self.hardware)
         self.memory = self.engine.memory
+        """The 64 KB that are paged in."""
         self.tstates = 0
         """All that was ever run, whoever asked for it. Nothing turns this clock back."""
         self.observers: tuple[Observer, ...] = ()
@@ -78,10 +84,9 @@ class Spectrum:
         self._observed_run, self._typist = ObservedRun(self.engine), Typist()
         self._tape: deque[Block] = deque()
         self._stop_to_pass: int | None = None
-        booted = boot(self.hardware.read_rom(), str(self.hardware.rom))
         self._has_basic, self._basic_is_running = booted.has_basic, False
-        self.memory[:], self._caller = booted.memory, booted.registers
-        self.engine.begin(booted.registers)
+        self._caller, self._menu = booted.registers, booted.menu
+        self._booted_engine = self.engine.save()
         self._booted = self.save()
 
     def reset(self) -> None:
@@ -110,11 +115,34 @@ class Spectrum:
         return caller_registers(self.engine) if self._basic_is_running else self._caller
 
     def load(self, image: Image) -> None:
-        """Put machine code in memory, first moving the stack below it if it is in the way."""
+        """Put machine code in memory, first moving the stack below it if it is in the way.
+
+        On a 128K the stack also moves below 0xC000, so that paging cannot take it away.
+        A snapshot replaces the whole machine, which is then ready for `run`.
+        """
+        model = self.hardware.model
+        if image.snapshot:
+            put_snapshot(self.engine, model, image, image.snapshot)
+            self._basic_is_running, self._stop_to_pass = True, None
+            return
         for segment in image.segments:
-            self.hardware.model.check_fits(segment)
-            self._move_stack_from(segment)
-            self.memory[segment.address : segment.end] = segment.data
+            model.check_fits(segment)
+        highest = PAGED.start if model.has_paging else MEMORY_SIZE
+        if ceiling := stack_ceiling(self.caller.sp, image.segments, highest):
+            self._move_stack_below(ceiling)
+        for segment in image.segments:
+            self.engine.store(located(segment.address, segment.bank), segment.data)
+
+    def snapshot(self) -> Image:
+        """The machine as it is now, which `load` takes back."""
+        return take_snapshot(self.engine, self.hardware.model)
+
+    def read(self, location: int, size: int) -> bytes:
+        """From a bank or a ROM that need not be paged in."""
+        address, bank = address_of(location), bank_of(location)
+        if location == address:
+            return bytes(self.memory[address : address + size])
+        return bytes(self.engine.view(bank or 0)[address : address + size])
 
     def call(
         self,
@@ -140,7 +168,7 @@ class Spectrum:
             return list(_WITH_UNSET(self._caller + self.unset_registers))
         state = list(self._caller)
         # As from USR. Relocatable code finds itself by BC.
-        state[BC], state[AF] = address, state[AF] & 0xFF | address << 8 & 0xFF00
+        state[BC], state[AF] = address & 0xFFFF, state[AF] & 0xFF | address << 8 & 0xFF00
         return state
 
     def begin_call(
@@ -154,16 +182,15 @@ class Spectrum:
         """Get ready for `run`. `state` is left as the registers at the first instruction.
 
         `stacked` goes on the stack, just above the return address.
+        The address may be a location, whose bank is then paged in and left so.
         """
         if registers:
             if "pc" in registers:
                 raise InputError("pc cannot be set: the routine to call says where to start")
             assign(state, registers)
-        state[PC] = address
         size = 2 + len(stacked)
         state[SP] = top = state[SP] - size & 0xFFFF
-        if not 0 <= address <= 0xFFFF:
-            raise InputError(f"cannot call {address}: an address goes from 0 to 65535")
+        state[PC] = address if 0 <= address <= 0xFFFF else self._page_in(address, top + size)
         if phase and not 0 <= phase < self.engine.frame:
             raise InputError(f"a phase of {phase} is outside a frame of {self.engine.frame:,} T")
         if not ROM_SIZE <= top <= MEMORY_SIZE - size:
@@ -185,15 +212,15 @@ class Spectrum:
         try:
             while ending is None:
                 if advance(until, stops):
-                    is_home = (pc := engine.pc) == rom_map.UNUSED != stop_at
-                    ending = _RETURNED if is_home else self._serve_stop(pc, stop_at)
+                    is_home = engine.pc == rom_map.UNUSED != stop_at
+                    ending = _RETURNED if is_home else self._serve_stop(stop_at)
                 elif engine.is_stuck:
                     ending = Ending.HALTED
                 elif engine.now >= until:
                     ending = Ending.LIMIT
         finally:
             self.tstates += engine.now - start
-        report = system.report(self.memory) if ending is _REPORT else None
+        report = self._report() if ending is _REPORT else None
         return Run(ending, engine.now - start, engine.registers(), report)
 
     def enter(self, command: str, *, limit: int = DEFAULT_LIMIT, stop_at: int | None = None) -> Run:
@@ -214,21 +241,27 @@ class Spectrum:
         """LOAD "" as far as the end of the first program, ready for `run`.
 
         Its own LOADs get the remaining blocks, which take no time.
+        A 128K that has done nothing yet uses its Tape Loader.
         """
         if isinstance(blocks, str | bytes | PathLike):
             raise InputError("load_tape takes blocks, such as those of read_tape(path)")
-        self.submit('LOAD ""')
+        if self._menu and self.engine.save() == self._booted_engine:
+            self.engine.restore(self._menu)
+            editor.choose_from_menu(self.engine, TAPE_LOADER)
+            self._basic_is_running, self._stop_to_pass = True, None
+        else:
+            self.submit('LOAD ""')
         self._tape = deque(blocks)
         play_first_program(self.engine, self._tape)
 
     def load_basic(self, program: BasicProgram) -> None:
         """Load a program without starting it, ready for `enter`."""
         self.load_tape(program_blocks("program", replace(program, autostart=None)))
-        editor.reach(self.engine, rom_map.REPORT)
-        if not (report := system.report(self.memory)).startswith("0"):
+        editor.reach(self.engine, rom_map.REPORT, rom_map.REPORT_128)
+        if not (report := self._report()).startswith("0"):
             raise ProgramError(f"the BASIC program does not load: {report}")
         self.submit("CLS")
-        editor.reach(self.engine, rom_map.REPORT)
+        editor.reach(self.engine, rom_map.REPORT, rom_map.REPORT_128)
 
     @contextmanager
     def observing(self, *observers: Observer) -> Iterator[None]:
@@ -267,37 +300,71 @@ class Spectrum:
 
     def screen_text(self) -> list[str]:
         """24 rows of 32 characters; U+FFFD stands for a cell that holds no character."""
-        return screen.screen_text(self.memory)
+        return screen.screen_text(self._as_displayed())
 
     def screen_png(self, scale: int = 2) -> bytes:
-        return screen.screen_png(self.memory, self.engine.ports.border, scale)
+        return screen.screen_png(self._as_displayed(), self.engine.ports.border, scale)
 
     def variables(self) -> dict[str, Any]:
         """BASIC's variables by lower-case name. An array is nested lists, under `a()`."""
-        return system.variables(self.memory)
+        return system.variables(self.engine.view(AS_48K))
+
+    def _report(self) -> str:
+        engine = self.engine
+        return system.report(engine.view(AS_48K), engine.view(0) if engine.has_paging else None)
+
+    def _as_displayed(self) -> memoryview:
+        """The memory with the ROM that has the font, and at 0x4000 the screen that is on show."""
+        paging = self.engine.ports.paging
+        memory = memoryview(bytearray(self.engine.view(AS_48K | paging)))
+        if paging & SECOND_SCREEN:
+            second = self.engine.bank(SECOND_SCREEN_BANK)
+            memory[screen.SCREEN.start : screen.SCREEN.stop] = second[: len(screen.SCREEN)]
+        return memory
+
+    def _page_in(self, location: int, stack_end: int) -> int:
+        """Make a routine ready to be called, and give its address."""
+        bank, paging = bank_of(location), self.engine.ports.paging
+        if bank is None:
+            raise InputError(f"cannot call {location}: an address goes from 0 to 65535")
+        if not self.engine.has_paging:
+            return on_48k(location)
+        if bank != paging & BANK_BITS:
+            refusal = f"cannot call {spelt(location)}"
+            if paging & LOCK:
+                raise InputError(f"{refusal}: the program has locked the paging")
+            if stack_end > PAGED.start:
+                raise InputError(f"{refusal}: that would page out the stack; set sp below 0xC000")
+            self.engine.page(paging & ~BANK_BITS | bank)
+            if self.memory[system.BANKM] == paging:  # Or else the program has put it to other use.
+                self.memory[system.BANKM] = self.engine.ports.paging
+        return address_of(location)
 
     def _advance(self, until: int, stops: frozenset[int]) -> bool:
         observers = self.observers
         if self._typist.script:
             # A wait for a key is no ending while there are keys to come.
-            observers, stops = (*observers, self._typist), stops - {rom_map.KEY_WAIT}
+            observers, stops = (*observers, self._typist), stops - rom_map.KEY_WAITS
         if not observers:
             return self.engine.run(until, stops)
         return self._observed_run.run(observers, until, stops)
 
-    def _serve_stop(self, address: int, stop_at: int | None) -> Ending | None:
-        """Say why the run ends at this address, or else get past it."""
-        if address == self._stop_to_pass:
+    def _serve_stop(self, stop_at: int | None) -> Ending | None:
+        """Say why the run ends where it has stopped, or else get past that."""
+        is_asked_for = stop_at in self.engine.aliases
+        stop = stop_at if is_asked_for else self.engine.location
+        ending = Ending.STOPPED if is_asked_for else _ENDINGS[self.engine.location]
+        if stop == self._stop_to_pass:
             self._pass_stop()
-        elif address == stop_at or address == rom_map.REPORT:
-            self._stop_to_pass = address
-            return Ending.STOPPED if address == stop_at else Ending.REPORT
-        elif address == rom_map.KEY_WAIT and self.memory[system.FLAGS] & system.NEW_KEY:
+        elif ending in (Ending.STOPPED, Ending.REPORT):
+            self._stop_to_pass = stop
+            return ending
+        elif ending is Ending.NEEDS_KEY and self.memory[system.FLAGS] & system.NEW_KEY:
             self._pass_stop()
-        elif address == rom_map.LOAD_BYTES and self._tape:
+        elif ending is Ending.NEEDS_TAPE and self._tape:
             play_block(self.engine, self._tape.popleft())
         else:
-            return _ENDINGS[address]
+            return ending
         return None
 
     def _pass_stop(self) -> None:
@@ -306,11 +373,9 @@ class Spectrum:
         if self.engine.interrupts == interrupts:
             self._stop_to_pass = None
 
-    def _move_stack_from(self, segment: Segment) -> None:
-        if segment.address >= self.caller.sp + 16 or segment.end <= self.caller.sp - _STACK_ROOM:
-            return
-        if segment.address > _LOWEST_CLEAR and self._has_basic:
-            self.submit(f"CLEAR {segment.address - 1}: {USR_COMMAND}")
+    def _move_stack_below(self, ceiling: int) -> None:
+        if ceiling > _LOWEST_CLEAR and self._has_basic:
+            self.submit(f"CLEAR {ceiling - 1}: {USR_COMMAND}")
             editor.reach(self.engine, rom_map.UNUSED)
             self._leave_basic()
         else:
@@ -319,12 +384,3 @@ class Spectrum:
 
     def _leave_basic(self) -> None:
         self._caller, self._basic_is_running = self.caller, False
-
-
-def _engine_for(hardware: Hardware) -> Engine:
-    hardware.check()
-    if not hardware.contended:
-        return Z80Engine(hardware.clock)
-    from zxbench.machine.skoolkit_engine import ContendedEngine
-
-    return ContendedEngine(hardware.clock)

@@ -7,6 +7,10 @@ from zxbench.machine import rom
 from zxbench.toolchains.basic.numbers import decode_number
 
 SYSTEM_VARIABLES = range(0x5C00, 0x5CB6)
+SYSTEM_VARIABLES_128 = range(0x5B00, 0x5CB6)
+BANKM = 23388
+"""Where a 128K's ROMs keep what they last wrote to port 0x7FFD."""
+OLDSP, TSTACK = 23425, 23551
 LAST_K = 23560
 CHARS = 23606
 ERR_NR = 23610
@@ -21,6 +25,7 @@ STKBOT = 23651
 STKEND = 23653
 FLAGX = 23665
 FRAMES = 23672
+RAMTOP = 23730
 
 NEW_KEY = 0x20
 """The bit of FLAGS that is set from a key press until a program takes the key."""
@@ -30,6 +35,7 @@ ENTER = 0x0D
 _END_OF_VARIABLES = 0x80
 _DIRECT_COMMAND = 0xFFFE
 _REPORT_CODES = "0123456789ABCDEFGHIJKLMNOPQR"
+_REPORT_CODES_128 = "abcdefghijklmn"
 _NUMBER_SIZE = 5
 _STRING, _NUMBER, _NUMBERS, _LONG_NAME, _STRINGS, _LOOP = range(2, 8)
 _LOOP_SIZE = 18
@@ -55,20 +61,29 @@ def submit_line(memory: memoryview, line: bytes) -> None:
     memory[FLAGS] |= NEW_KEY
 
 
-def report(memory: memoryview) -> str:
-    """The report that BASIC is about to print, such as `0 OK, 10:1`."""
+def report(memory: memoryview, editor_rom: memoryview | None = None) -> str:
+    """The report that BASIC is about to print, such as `0 OK, 10:1`.
+
+    `memory` has 48 BASIC's ROM. That of 128 BASIC holds further messages.
+    """
     number = memory[ERR_NR] + 1 & 0xFF
     line = 0 if word(memory, PPC) == _DIRECT_COMMAND else word(memory, PPC)
-    return f"{_report_text(memory, number)}, {line}:{memory[SUBPPC]}"
+    return f"{_report_text(memory, number, editor_rom)}, {line}:{memory[SUBPPC]}"
 
 
-def _report_text(memory: memoryview, number: int) -> str:
-    if number >= len(_REPORT_CODES):
+def _report_text(memory: memoryview, number: int, editor_rom: memoryview | None) -> str:
+    if number < len(_REPORT_CODES):
+        return f"{_REPORT_CODES[number]} {_message(memory, rom.REPORT_MESSAGES, number + 1)}"
+    further = number - len(_REPORT_CODES)
+    if editor_rom is None or further >= len(_REPORT_CODES_128):
         return f"? Unknown error {number - 1}"
-    at, message = rom.REPORT_MESSAGES, ""
-    for _ in range(number + 2):
-        message, at = _marked_text(memory, at)
-    return f"{_REPORT_CODES[number]} {message}"
+    return f"{_REPORT_CODES_128[further]} {_message(editor_rom, rom.REPORT_MESSAGES_128, further)}"
+
+
+def _message(memory: memoryview, table: int, index: int) -> str:
+    for _ in range(index):
+        _, table = _marked_text(memory, table)
+    return _marked_text(memory, table)[0]
 
 
 def variables(memory: memoryview) -> dict[str, Any]:

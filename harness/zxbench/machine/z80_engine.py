@@ -5,13 +5,14 @@ import operator
 import struct
 import weakref
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
 import z80
 
-from zxbench.machine.engine import LONGEST_INSTRUCTION, ROM_SIZE, Engine
+from zxbench.image import BANK_SIZE
+from zxbench.machine.engine import LONGEST_INSTRUCTION, MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.registers import PC, Registers
 from zxbench.machine.timing import Clock
 
@@ -26,6 +27,7 @@ _TRACED = slice(8, 24)
 """From PC and SP to the tick counter."""
 _HALTED, _PREFIX = 41, 43
 
+LONGEST_ENCODING = 4
 _BREAKPOINT_EVENT = 1
 # Its tick counter wraps at 100,000.
 _LONGEST_BURST = 99_000
@@ -76,6 +78,11 @@ class Z80Engine(Engine):
             self._has_marks = True
         change = self._cpu.mark_addrs if marked else self._cpu.unmark_addrs
         change(addresses.start, len(addresses), self._cpu.WRITE_MARK)
+
+    def mirror(self, low: int) -> None:
+        """From now on, repeat each write to the top 16 KB at `low`, and the other way round."""
+        self.mark_writes(range(ROM_SIZE, MEMORY_SIZE), True)
+        self._cpu.set_write_callback(_mirrored_write(weakref.ref(self), low))
 
     def trace(self, until: int, stops: frozenset[int]) -> "tuple[array[int], array[int]]":
         # Steps are twice as quick if they ignore stops, so a rehearsal finds where to end.
@@ -142,10 +149,13 @@ class Z80Engine(Engine):
         return self._longs[_TICKS] > 0
 
     def _set_stops(self, stops: frozenset[int]) -> None:
+        # Locations in a 128K's banks and ROMs are never reached here.
         for address in self._stops - stops:
-            self._cpu.clear_breakpoint(address)
+            if address < MEMORY_SIZE:
+                self._cpu.clear_breakpoint(address)
         for address in stops - self._stops:
-            self._cpu.set_breakpoint(address)
+            if address < MEMORY_SIZE:
+                self._cpu.set_breakpoint(address)
         self._stops = stops
 
 
@@ -154,6 +164,15 @@ def disassemble(code: bytes) -> str:
     text, _size = z80.Z80Machine._disasm(code)
     # Capitals in its output only mark the kinds of operand.
     return "".join(letter for letter in text if not letter.isupper())
+
+
+def instructions(code: bytes) -> Iterator[tuple[int, bytes]]:
+    """Each instruction, with its offset."""
+    offset = 0
+    while offset < len(code):
+        _text, size = z80.Z80Machine._disasm(code[offset : offset + LONGEST_ENCODING])
+        yield offset, code[offset : offset + size]
+        offset += size
 
 
 def _view_that_keeps(owner: object, view: memoryview) -> memoryview:
@@ -169,5 +188,16 @@ def _marked_write(reference: "weakref.ref[Z80Engine]") -> Callable[[int, int], N
                 engine.watcher.note(address, engine._words[_PC_WORD], engine._words[_SP_WORD])
             if address >= ROM_SIZE:
                 engine.memory[address] = value
+
+    return write
+
+
+def _mirrored_write(reference: "weakref.ref[Z80Engine]", low: int) -> Callable[[int, int], None]:
+    plain_write, high = _marked_write(reference), MEMORY_SIZE - BANK_SIZE
+
+    def write(address: int, value: int) -> None:
+        plain_write(address, value)
+        if (engine := reference()) and address - address % BANK_SIZE in (low, high):
+            engine.memory[address ^ low ^ high] = value
 
     return write

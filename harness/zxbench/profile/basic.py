@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from zxbench.image import SourceLine
+from zxbench.image.locations import EDITOR_ROM
 from zxbench.machine.engine import Engine
 from zxbench.machine.observers import Observer
 from zxbench.machine.system import PPC, word
 from zxbench.profile.results import Line, Profile
 from zxbench.profile.stack import CallStack
 
-_NEW_LINE = frozenset([0x1B90, 0x1BCA])
-"""Just after the ROM's two stores to PPC: for a direct command, and for a program's line."""
+_NEW_LINE = frozenset([0x1B90, 0x1BCA, EDITOR_ROM + 0x183E, EDITOR_ROM + 0x187B])
+"""Just after each ROM's two stores to PPC: for a direct command, and for a program's line."""
 _ERR_SP = 23613
 _GO_SUB_SIZE = 3
 """Each GO SUB moves ERR_SP down by this much, and its RETURN moves it back."""

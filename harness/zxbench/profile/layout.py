@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from zxbench.image import Image, Span
+from zxbench.image.locations import BANKS, EDITOR_ROM, LOCATIONS, PAGED, address_of, located, spelt
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.profile import opcodes
+from zxbench.profile.pieces import Piece, pieces
 
-ROM, NO_SOURCE = -1, -2
+ROM, NO_SOURCE, EDITOR = -1, -2, -3
 """The regions where a routine is known only by the address at which it was entered."""
 
 _WORD = re.compile(r"[\w.?@$]+")
@@ -35,45 +37,87 @@ _ROM_NAMES = {
 
 
 class Layout:
+    """Routines and all else are known here by their locations."""
+
     def __init__(self, image: Image) -> None:
+        self._image = image
         self.regions = [ROM] * ROM_SIZE + [NO_SOURCE] * (MEMORY_SIZE - ROM_SIZE)
-        """For each address, where its routine starts; or ROM, or NO_SOURCE."""
+        """For each location, where its routine starts; or ROM, EDITOR or NO_SOURCE."""
         self._spans: list[Span | None] = [None] * MEMORY_SIZE
         self._names = _label_names(image)
-        for span, start in _routine_starts(image):
-            where = slice(span.address, span.address + span.size)
-            self.regions[where], self._spans[where] = [start] * span.size, [span] * span.size
+        self._lay_out(None, range(MEMORY_SIZE))
 
-    def span_at(self, address: int) -> Span | None:
-        return self._spans[address]
+    def add_banks(self) -> None:
+        """Reach over all of a 128K."""
+        self.regions += [NO_SOURCE] * (EDITOR_ROM - MEMORY_SIZE) + [EDITOR] * ROM_SIZE
+        self._spans += [None] * (LOCATIONS - MEMORY_SIZE)
+        for bank in BANKS:
+            self._lay_out(bank, PAGED)
 
-    def name(self, address: int) -> str:
-        if address < ROM_SIZE:
-            return f"ROM {address:#06x} {_ROM_NAMES.get(address, '')}".rstrip()
-        return self._names.get(address, f"{address:#06x}")
+    def span_at(self, location: int) -> Span | None:
+        return self._spans[location]
+
+    def name(self, location: int) -> str:
+        if location < ROM_SIZE:
+            return f"ROM {location:#06x} {_ROM_NAMES.get(location, '')}".rstrip()
+        if location in self._names or location >= EDITOR_ROM:
+            return self._names.get(location, spelt(location))
+        name = self._names.get(address_of(location))
+        return f"{name}@{spelt(location)}" if name else spelt(location)
+
+    def _lay_out(self, bank: int | None, window: range) -> None:
+        view = self._image.in_bank(bank)
+        if not any(segment.end > window.start for segment in view.segments):
+            return
+        # A routine whose label names no bank is the same one in whichever it is run.
+        unbanked = {label.address for label in view.landmarks if label.bank is None}
+        for piece, start in _routine_starts(view):
+            first = max(piece.address, window.start)
+            if (size := piece.end - first) > 0:
+                where = slice(located(first, bank), located(first, bank) + size)
+                region = start if start in unbanked else located(start, bank)
+                self.regions[where], self._spans[where] = [region] * size, [piece.span] * size
 
 
-def _routine_starts(image: Image) -> Iterator[tuple[Span, int]]:
-    """Each span, with the address of the routine that it is part of."""
-    spans = sorted(image.spans, key=lambda span: span.address)
-    codes = [image.code[span.address - image.origin :][: span.size] for span in spans]
-    called = {opcodes.call_target(code) for s, code in zip(spans, codes, strict=True) if s.is_code}
-    global_labels = {label.address for label in image.labels if not label.is_local}
-    inner = _maybe_inner(image)
-    routine, start, end = _Flow(image.origin), image.origin, image.origin
-    for span, code in zip(spans, codes, strict=True):
-        at = span.address
-        is_new = at != end or (at in global_labels and not (at in inner and routine.reaches(at)))
-        if at in called or (is_new and span.is_code):
+def _routine_starts(view: Image) -> Iterator[tuple[Piece, int]]:
+    """Each piece, with the address of the routine that it is part of, or NO_SOURCE."""
+    parts = pieces(view)
+    called = _called(view, parts)
+    global_labels = {label.address for label in view.landmarks if not label.is_local}
+    segment_starts = {segment.address for segment in view.segments}
+    inner = _maybe_inner(view, parts)
+    routine, start, end = _Flow(view.origin), NO_SOURCE, None
+    for piece in parts:
+        at, is_code = piece.address, bool(piece.span and piece.span.is_code)
+        is_apart = at != end or start == NO_SOURCE
+        is_new = is_apart or (at in global_labels and not (at in inner and routine.reaches(at)))
+        if piece.span is None and at not in global_labels:
+            # It belongs to the routine above, unless it is an assembler's filling between ORGs.
+            if is_apart or at in segment_starts or not any(view.bytes_at(at, piece.size)):
+                start = NO_SOURCE
+        elif at in called or (is_new and (is_code or piece.span is None)):
             routine = _Flow(start := at)
         elif is_new:
             start = at  # A variable, unless it is run. The routine around it goes on after it.
-        elif span.is_code and routine.reaches(at):
+        elif is_code and routine.reaches(at):
             start = routine.start
-        if span.is_code:
-            routine.follow(at, code)
-        end = at + span.size
-        yield span, start
+        for address, code in piece.instructions:
+            routine.follow(address, code)
+        end = piece.end
+        yield piece, start
+
+
+def _called(view: Image, parts: Sequence[Piece]) -> set[int | None]:
+    """A call from below 0xC000 may be meant for any bank, so it counts only if it is to a label."""
+    labelled = {label.address for label in view.landmarks}
+    is_banked = any(label.bank is not None for label in view.landmarks)
+    return {
+        target
+        for piece in parts
+        for address, code in piece.instructions
+        if (target := opcodes.call_target(code)) is not None
+        and (target in labelled or not is_banked or target not in PAGED or address in PAGED)
+    }
 
 
 class _Flow:
@@ -92,10 +136,11 @@ class _Flow:
         return address <= self._furthest or address in self._targets
 
 
-def _maybe_inner(image: Image) -> set[int]:
+def _maybe_inner(image: Image, parts: Sequence[Piece]) -> set[int]:
     """Global labels that may stand for local ones.
 
     Those that a file with none refers to, and those in the middle of a macro's code.
+    In a compiler's source, where a line makes many instructions, every label is a function.
     """
     local_names = {label.name for label in image.labels if label.is_local}
     uses = {word for span in image.spans for word in _operand_words(span.line.text)}
@@ -104,10 +149,12 @@ def _maybe_inner(image: Image) -> set[int]:
         for span in image.spans
         if not span.expanded_from and local_names.intersection(_operand_words(span.line.text))
     }
+    compiled = {one.span.line.file for one in parts if one.span and len(one.instructions) > 1}
     return {
         label.address
         for label in image.labels
         if (span := image.span_at(label.address))
+        and span.line.file not in compiled
         and (
             (label.name in uses and span.line.file not in files_with_locals)
             or _is_one_expansion(image.span_at(label.address - 1), span)
@@ -130,10 +177,11 @@ def _label_names(image: Image) -> dict[int, str]:
     """The last global label at each address, or else `global.local`."""
     names: dict[int, str] = {}
     outer = ""
-    for label in image.labels:
+    for label in image.landmarks:
+        location = located(label.address, label.bank)
         if label.is_local:
-            names.setdefault(label.address, f"{outer}.{label.name}")
+            names.setdefault(location, f"{outer}.{label.name}")
         else:
-            names[label.address] = outer = label.name
+            names[location] = outer = label.name
     repeats = Counter(names.values())
-    return {at: name if repeats[name] == 1 else f"{name}@{at:#06x}" for at, name in names.items()}
+    return {at: name if repeats[name] == 1 else f"{name}@{spelt(at)}" for at, name in names.items()}

@@ -21,7 +21,7 @@ def profiling(program: Program) -> Iterator[Profile]:
     """Profile all that the program runs within the block. The result is filled in at its end."""
     built = program.built
     lines = built.lines if isinstance(built, BasicProgram) else None
-    observers = _Observers(built if isinstance(built, Image) else None, lines)
+    observers = _Observers(program.image if isinstance(built, Image) else None, lines)
     profile = Profile()
     with program.spectrum.observing(*observers):
         yield profile
@@ -30,7 +30,10 @@ def profiling(program: Program) -> Iterator[Profile]:
 
 def profile_file(file: FileRun) -> tuple[Profile, Run]:
     """Run a file once. A tape with BASIC and code gives the one's lines, the other's routines."""
-    observers = _Observers(file.built.image, None if file.is_call else _basic_lines(file))
+    has_basic = not file.is_call and not file.image.snapshot
+    observers = _Observers(
+        file.built.image and file.image, _basic_lines(file) if has_basic else None
+    )
     profile = Profile()
     run = file.run(*observers)
     observers.fill(profile, file.spectrum)
@@ -48,7 +51,7 @@ class _Observers:
     def fill(self, profile: Profile, spectrum: Spectrum) -> None:
         profile.contended = spectrum.contended
         if self._code:
-            self._code.fill(profile, spectrum.memory)
+            self._code.fill(profile, spectrum)
         routines = profile.routines
         if self._basic:
             self._basic.fill(profile)

@@ -30,6 +30,8 @@ class Routine:
     own_by_line: Mapping[SourceLine | None, int]
     """A macro's time is at the line that calls it."""
     callees: tuple[Call, ...]
+    bank: int | None = None
+    """On a 128K, for a routine from 0xC000 up."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from zxbench.profile.results import Call, Routine
 
 _NEAR = 64
 """A stack pointer further than this above a return address is taken to be in another stack."""
-_NOWHERE = 1 << 20
+_NOWHERE = 1 << 24
 
 
 class _Account:
@@ -81,6 +81,7 @@ class CallStack:
         name: Callable[[int], str],
         source: Callable[[int], SourceLine | None],
         own_by_line: Mapping[int, Mapping[SourceLine | None, int]],
+        bank: Callable[[int], int | None] = lambda _routine: None,
     ) -> dict[str, Routine]:
         """The finished accounts, dearest first. `source` places routines and sites."""
         # One that was entered just as the run ended has had no time.
@@ -95,6 +96,7 @@ class CallStack:
                 account.jumps,
                 dict(own_by_line.get(routine) or {source(routine): account.own}),
                 _callees(account, ran, name, source),
+                bank(routine),
             )
             for routine, account in sorted(ran.items(), key=lambda pair: -pair[1].own)
         }

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from zxbench.image.locations import BANK_SIZE, LOCATIONS
 from zxbench.machine.engine import MEMORY_SIZE, Engine
 from zxbench.machine.observers import Observer
+from zxbench.machine.paging import location_in, page_offsets
 from zxbench.profile import opcodes
 from zxbench.profile.layout import Layout
 from zxbench.profile.stack import CallStack
@@ -36,18 +38,22 @@ class Tracer(Observer):
         self.stack = CallStack()
         self.total = 0
         self.tstates: Numbers = np.zeros(MEMORY_SIZE, np.int64)
-        """By address."""
+        """By location."""
         self.passes: Numbers = np.zeros(MEMORY_SIZE, np.int64)
-        self._regions = layout.regions
+        self._layout, self._regions = layout, layout.regions
         self._region_table = np.array(layout.regions)
         self._left_at: tuple[int, int] | None = None
+        self._paging: int | None = None
+        """On a 128K, as it is before the coming steps."""
 
     def stepped(
         self, engine: Engine, positions: "array[int]", times: "array[int]", was_halted: bool
     ) -> None:
-        pc = positions[0] & 0xFFFF
+        pc = self._location(address := positions[0] & 0xFFFF)
+        has_paged = self._paging not in (None, engine.ports.paging)
         # Single steps, such as those around an interrupt, mostly are not worth calling numpy for.
-        if len(times) > 1 or engine.memory[pc] in _MAY_TURN or self._has_left(pc, engine.pc):
+        is_plain = len(times) == 1 and not has_paged and engine.memory[address] not in _MAY_TURN
+        if not is_plain or self._has_left(pc, self._location(engine.pc)):
             self._digest(engine, positions, times)
         else:
             self._charge(pc, times[0])
@@ -55,19 +61,41 @@ class Tracer(Observer):
         self.passes[pc] -= was_halted
 
     def interrupted(self, engine: Engine, address: int, tstates: int) -> None:
-        self._call(address, engine.pc, engine.sp, self.total)
-        self._charge(engine.pc, tstates)
+        handler = self._location(engine.pc)
+        self._call(self._location(address), handler, engine.sp, self.total)
+        self._charge(handler, tstates)
 
     def pause(self, engine: Engine) -> None:
-        self._left_at = engine.now, engine.pc
+        self._left_at = engine.now, self._location(engine.pc)
 
     def resume(self, engine: Engine) -> None:
         """Between runs the bench may have made a new call, or stood in for a ROM routine."""
-        pc = engine.pc
+        if engine.has_paging:
+            if self._paging is None:
+                self._add_banks()
+            self._paging = engine.ports.paging
+        pc = self._location(engine.pc)
         if self._left_at is None or self._left_at[0] != engine.now:
             self.stack.start(self._routine_at(pc), self.total)
         elif self._left_at[1] != pc:
             self._turn(self._left_at[1], pc, engine.sp, self.total)
+
+    def _add_banks(self) -> None:
+        self._layout.add_banks()
+        self._region_table = np.array(self._regions)
+        self.tstates, self.passes = np.zeros((2, LOCATIONS), np.int64)
+
+    def _location(self, address: int) -> int:
+        return address if self._paging is None else location_in(self._paging, address)
+
+    def _locate(self, engine: Engine, addresses: Numbers) -> tuple[Numbers, memoryview]:
+        """The steps' locations, and the memory that they ran in. Only the last can have paged."""
+        if self._paging is None:
+            return addresses, engine.memory
+        before, self._paging = self._paging, engine.ports.paging
+        locations = addresses + np.take(page_offsets(before), addresses // BANK_SIZE)
+        locations[-1] = self._location(int(addresses[-1]))
+        return locations, engine.memory if before == self._paging else engine.view(before)
 
     def _has_left(self, pc: int, next_pc: int) -> bool:
         return self._regions[pc] != self._regions[next_pc]
@@ -79,18 +107,19 @@ class Tracer(Observer):
     def _digest(self, engine: Engine, positions: "array[int]", times: "array[int]") -> None:
         """`positions` holds PC + 65536 * SP before the first step, and after each."""
         both, ends = np.array(positions, np.int64), np.array(times, np.int64)
-        pcs, sps = both & 0xFFFF, both >> 16
+        addresses, sps = both & 0xFFFF, both >> 16
+        pcs, seen = self._locate(engine, addresses)
         sites, costs = pcs[:-1], ends.copy()
         costs[1:] -= ends[:-1]
         np.add.at(self.tstates, sites, costs)
         np.add.at(self.passes, sites, 1)
 
-        memory = np.frombuffer(engine.memory, np.uint8)
+        memory = np.frombuffer(seen, np.uint8)
         regions = self._region_table.take(pcs)
         crossings = regions[1:] != regions[:-1]
-        at = np.flatnonzero(crossings | _MAY_TURN_TABLE.take(memory.take(sites)))
-        sites = sites[at]
-        codes = memory.take(sites + _IS_PREFIX[memory[sites]], mode="wrap")
+        at = np.flatnonzero(crossings | _MAY_TURN_TABLE.take(memory.take(addresses[:-1])))
+        sites, addresses = sites[at], addresses[at]
+        codes = memory.take(addresses + _IS_PREFIX[memory[addresses]], mode="wrap")
         rises = sps[at + 1] - sps[at]
         calls = _IS_CALL[codes] & (rises == -2)
         leaps = (_MOVES_STACK[codes] & (rises != 0)) | (codes == opcodes.JUMP_TO_HL)
@@ -103,8 +132,10 @@ class Tracer(Observer):
         self.total += times[-1]
 
     def _call(self, site: int, pc: int, sp: int, now: int) -> None:
+        # With no source to say otherwise, a call into the midst of a routine is of another one.
         region = self._regions[pc]
-        self.stack.call(site, pc if region < 0 else region, sp, now)
+        is_known = region == pc or region == pc & 0xFFFF or self._layout.span_at(pc)
+        self.stack.call(site, region if is_known else pc, sp, now)
 
     def _turn(self, site: int, pc: int, sp: int, now: int) -> None:
         """A return, a jump out of a routine or a new stack pointer."""
@@ -112,7 +143,7 @@ class Tracer(Observer):
         has_returned = stack.unwind(sp, now)
         region = regions[pc]
         if region != regions[stack.running]:
-            is_entry = pc == region or (region < 0 and not has_returned)
+            is_entry = region in (pc, pc & 0xFFFF) or (region < 0 and not has_returned)
             site = stack.running if has_returned else site
             stack.jump(site, self._routine_at(pc), now, is_entry=is_entry)
 

@@ -12,13 +12,14 @@ class CallStart:
         self._ram = spectrum.memory[ROM_SIZE:]
         self._ram_then = memoryview(bytearray(self._ram))
         self._ports_then = self._ports.save()
+        self._has_paging = spectrum.engine.has_paging
         self._registers: list[int] = []
         self._base: SavedState | None = None
 
     def remember(self, registers: list[int], base: SavedState | None) -> None:
         """After `begin_call`. `base` is the machine just before that, if it is known already."""
         if base is None:
-            if self._spectrum.has_input_waiting:
+            if self._has_paging or self._spectrum.has_input_waiting:
                 base = self._spectrum.save()
             else:
                 self._ram_then[:], self._ports_then = self._ram, self._ports.save()

@@ -5,6 +5,7 @@ from pathlib import Path
 from zxbench.image import Image
 from zxbench.machine.engine import Engine
 from zxbench.machine.observers import Observer
+from zxbench.program.places import instruction_starts
 from zxbench.toolchains.pasmo import SNIPPET
 
 Lines = dict[str, dict[int, bool]]
@@ -12,24 +13,24 @@ Lines = dict[str, dict[int, bool]]
 
 
 class Coverage(Observer):
-    """Watches each instruction until it has run once."""
+    """Watches the instructions of each span until one of them has run."""
 
     def __init__(self, image: Image) -> None:
-        self._spans = [span for span in image.spans if span.is_code]
-        self.addresses = frozenset(span.address for span in self._spans)
+        self._spans = [(one, instruction_starts(image, one)) for one in image.spans if one.is_code]
+        self._fellows = {start: starts for _, starts in self._spans for start in starts}
+        self.addresses = frozenset(self._fellows)
 
     def before(self, engine: Engine, address: int) -> None:
-        self.addresses -= {address}
+        self.addresses = self.addresses.difference(self._fellows[address])
 
     def lines(self) -> Lines:
         """The lines that hold code, or a macro call that does. Snippets have no file to list."""
         named: Lines = {}
-        for span in self._spans:
+        for span, starts in self._spans:
+            has_run = starts[0] not in self.addresses
             for line in (*span.expanded_from, span.line):
                 if line.file != SNIPPET:
-                    merge_lines(
-                        named, {line.file: {line.number: span.address not in self.addresses}}
-                    )
+                    merge_lines(named, {line.file: {line.number: has_run}})
         files: Lines = {}
         for file, lines in named.items():
             merge_lines(files, {str(Path(file).resolve()): lines})

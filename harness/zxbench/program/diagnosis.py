@@ -1,22 +1,27 @@
 """Explains a failed call. Runs are repeatable, so parts are run again under a closer watch."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from zxbench.image import Image
+from zxbench.image.locations import BANKS, PAGED, located, spelt
 from zxbench.machine import Ending, Spectrum, rom
 from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
 from zxbench.machine.observers import Observer
+from zxbench.machine.paging import BANK_BITS, location_in
 from zxbench.machine.spectrum import SavedState
 from zxbench.machine.system import word
-from zxbench.machine.z80_engine import disassemble
+from zxbench.machine.z80_engine import LONGEST_ENCODING, disassemble
 from zxbench.program.guards import unbalanced
+from zxbench.program.places import instruction_starts, is_known, place_of
 
 _SHOWN_INSTRUCTIONS = 6
 _STEPPED_TSTATES = 2_000
 _NOP, _RET = 0x00, 0xC9
 _RETURNS = frozenset([_RET, *range(0xC0, 0x100, 8)])
+_EXIT = re.compile(b"[%s]" % re.escape(bytes([HALT, *_RETURNS])))
 _CONDITIONS = ("zero", "carry", "overflow", "sign")
 """What a conditional RET tests, by bits 4 and 5 of its opcode. Bit 3 is the value that it wants."""
 _CALLS = frozenset([0xCD, *range(0xC4, 0x100, 8)])
@@ -26,6 +31,12 @@ _RESTARTS = frozenset(range(0xC7, 0x100, 8))
 class _Checkpoint(NamedTuple):
     time: int
     state: SavedState
+
+
+class _Step(NamedTuple):
+    location: int
+    code: bytes
+    """The instruction there, and maybe some bytes after it."""
 
 
 class Checkpoints:
@@ -63,7 +74,7 @@ def explain(spectrum: Spectrum, image: Image, cause: str, checkpoints: Checkpoin
     """The cause, the place and the last few instructions of the call that has just ended."""
     end = spectrum.engine.now
     spectrum.restore(checkpoints.before(0).state)
-    watch = _Watch(image, spectrum.engine.sp)
+    watch = _Watch(image, spectrum.engine)
     with spectrum.off_the_record():
         try:
             for state, until in checkpoints.stretches(end):
@@ -73,40 +84,37 @@ def explain(spectrum: Spectrum, image: Image, cause: str, checkpoints: Checkpoin
         except _FoundError as found:  # The trouble began earlier than it showed.
             cause, end = found.cause or cause, found.time
         history = _last_instructions(spectrum, checkpoints, end)
-    own = [address for address in (*watch.last_exit, *history) if image.span_at(address)]
-    place = f" at {place_of(image, own[-1])}" if own else ""
-    rows = [_instruction(spectrum.memory, image, at) for at in history[-_SHOWN_INSTRUCTIONS:]]
+    passed = (*watch.last_exit, *(step.location for step in history))
+    own = next((one for one in reversed(passed) if is_known(image, one)), None)
+    place = "" if own is None else f" at {place_of(image, own)}"
+    rows = [_row(image, step) for step in history[-_SHOWN_INSTRUCTIONS:]]
     return "\n".join([f"{cause}{place}", *rows])
 
 
-def place_of(image: Image, address: int) -> str:
-    """An address as the nearest label before it, with its file and line."""
-    span = image.span_at(address)
-    before = [label for label in image.labels if label.address <= address and not label.is_local]
-    if span is None or not before:
-        return f"{address:#06x}" + (f" ({span.line})" if span else "")
-    label = max(before, key=lambda label: label.address)
-    offset = f"+{address - label.address}" if address > label.address else ""
-    return f"{label.name}{offset} ({span.line})"
-
-
-def _last_instructions(spectrum: Spectrum, checkpoints: Checkpoints, end: int) -> list[int]:
+def _last_instructions(spectrum: Spectrum, checkpoints: Checkpoints, end: int) -> list[_Step]:
     engine, first = spectrum.engine, max(end - _STEPPED_TSTATES, 0)
     spectrum.restore(checkpoints.before(first).state)
     run, history = spectrum.run(limit=first - engine.now), []
     while engine.now < end and run.ending is Ending.LIMIT:
-        address, interrupts, was_halted = engine.pc, engine.interrupts, engine.halted
+        step, interrupts, was_halted = _next_step(engine), engine.interrupts, engine.halted
         run = spectrum.run(limit=1)
         if engine.interrupts == interrupts and not was_halted:
-            history.append(address)
-    return history or [engine.pc]
+            history.append(step)
+    return history or [_next_step(engine)]
 
 
-def _instruction(memory: memoryview, image: Image, address: int) -> str:
-    span = image.span_at(address)
+def _next_step(engine: Engine) -> _Step:
+    return _Step(engine.location, bytes(engine.memory[engine.pc : engine.pc + LONGEST_ENCODING]))
+
+
+def _row(image: Image, step: _Step) -> str:
+    span, where = image.span_at(step.location), spelt(step.location).replace("0x", "")
     if span is None or not span.is_code:
-        return f"    {address:04x}  {disassemble(bytes(memory[address : address + 4]))}"
-    return f"    {address:04x}  {' '.join(span.line.text.split()):<32}  {span.line}"
+        return f"    {where}  {disassemble(step.code)}"
+    text = " ".join(span.line.text.split())
+    if len(instruction_starts(image, span)) > 1:
+        return f"    {where}  {disassemble(step.code):<32}  {span.line}  {text}".rstrip()
+    return f"    {where}  {text or disassemble(step.code):<32}  {span.line}"
 
 
 class _FoundError(Exception):
@@ -119,21 +127,23 @@ class _FoundError(Exception):
 class _Watch(Observer):
     """Looks at every RET, HALT and dead end."""
 
-    def __init__(self, image: Image, entry_sp: int) -> None:
+    def __init__(self, image: Image, entry: Engine) -> None:
         self.last_exit: list[int] = []
-        self._image, self._entry_sp = image, entry_sp
+        self._image, self._entry_sp = image, entry.sp
+        self._named = {label.address for label in image.landmarks}
+        self._entry_bank = entry.ports.paging & BANK_BITS
         self._dead_ends = {rom.RESET: "it went to address 0, which resets the Spectrum"}
-        if (last := image.span_at(image.end - 1)) and last.is_code and image.end < MEMORY_SIZE:
-            self._dead_ends[image.end] = "it ran off the end of the code with no RET"
-        exits = (
-            span.address
-            for span in image.spans
-            if span.is_code and image.byte_at(span.address) in _RETURNS | {HALT}
-        )
+        exits: set[int] = set()
+        for bank in BANKS if entry.has_paging else [None]:
+            view = image.in_bank(bank)
+            exits.update(located(address, bank) for address in _exits(view))
+            for address in _open_ends(view):
+                cause = "it ran off the end of the code with no RET"
+                self._dead_ends[located(address, bank)] = cause
         self.addresses = frozenset([*exits, *self._dead_ends])
 
     def before(self, engine: Engine, address: int) -> None:
-        opcode = engine.memory[address]
+        opcode = engine.memory[engine.pc]
         if address in self._dead_ends:
             # Code may have been put after the image's end; empty memory holds NOPs.
             if address == rom.RESET or opcode == _NOP:
@@ -144,17 +154,45 @@ class _Watch(Observer):
             raise _FoundError(None, engine.now + 1)
         if opcode in _RETURNS and engine.sp < MEMORY_SIZE - 1:
             target = word(engine.memory, engine.sp)
-            if not self._is_return_address(engine.memory, target) and _is_taken(opcode, engine):
-                cause = f"{unbalanced(engine.sp - self._entry_sp)}, so RET went to {target:#06x}"
+            if not self._is_return_address(engine, target) and _is_taken(opcode, engine):
+                cause = f"{self._why_lost(engine)}, so RET went to {target:#06x}"
                 raise _FoundError(cause, engine.now + 1)
 
-    def _is_return_address(self, memory: memoryview, address: int) -> bool:
+    def _why_lost(self, engine: Engine) -> str:
+        bank = engine.ports.paging & BANK_BITS
+        if engine.sp in PAGED and self._entry_sp in PAGED and bank != self._entry_bank:
+            return f"the stack is in bank {self._entry_bank}, but bank {bank} is paged in"
+        return unbalanced(engine.sp - self._entry_sp)
+
+    def _is_return_address(self, engine: Engine, address: int) -> bool:
+        memory, image = engine.memory, self._image
+        location = location_in(engine.ports.paging, address) if engine.has_paging else address
         return (
             address == rom.UNUSED
-            or self._image.span_at(address) is not None
+            or image.span_at(location) is not None
+            or (image.snapshot is None and image.byte_at(location) is not None)
+            or (image.snapshot is not None and address in self._named)
             or memory[(address - 3) % MEMORY_SIZE] in _CALLS
             or (address >= 0x40 and memory[address - 1] in _RESTARTS)
         )
+
+
+def _exits(view: Image) -> Iterator[int]:
+    """Each byte that would be a RET or a HALT. One that is an operand is simply never reached."""
+    for segment in view.segments:
+        for found in _EXIT.finditer(segment.data):
+            span = view.span_at(address := segment.address + found.start())
+            if span is None or span.is_code:
+                yield address
+
+
+def _open_ends(view: Image) -> Iterator[int]:
+    """The address after each segment that may end in code, unless another follows on."""
+    for segment in () if view.snapshot else view.segments:
+        last = view.span_at(segment.end - 1)
+        is_followed = segment.end == MEMORY_SIZE or view.segment_at(segment.end)
+        if segment.data and not is_followed and (last is None or last.is_code):
+            yield segment.end
 
 
 def _is_taken(opcode: int, engine: Engine) -> bool:

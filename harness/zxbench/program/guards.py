@@ -22,7 +22,7 @@ class Guards:
     stack: int | None = None
     """Bytes. With None, the stack may grow until it meets the code or BASIC."""
     writable: Sequence[range] | None = None
-    """None is all of the RAM."""
+    """Of locations. None is all of the RAM."""
     only_warn: bool = False
     """A bad write is then noted and the run goes on, as it would on a real Spectrum."""
 

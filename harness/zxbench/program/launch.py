@@ -7,11 +7,12 @@ from pathlib import Path
 from zxbench.errors import InputError
 from zxbench.formats.tap import FileKind, tape_files
 from zxbench.machine import Ending, Hardware, Run
-from zxbench.machine.model import CONTENDED_RAM
+from zxbench.machine.model import CONTENDED_RAM, on_48k
 from zxbench.machine.observers import Observer
 from zxbench.program import cautions
 from zxbench.program.guards import Guards
-from zxbench.program.runner import NO_CODE, Runner
+from zxbench.program.places import is_known, place_of
+from zxbench.program.runner import NO_CODE, Runner, as_loaded
 from zxbench.toolchains.sources import Built
 
 _PATIENCE = 1_050_000_000
@@ -35,16 +36,24 @@ class Launch:
 
 
 class FileRun:
-    """Machine code is called. BASIC is loaded by the ROM, and RUN unless it starts itself."""
+    """Machine code is called, and a snapshot is resumed.
+
+    BASIC is loaded by the ROM, and RUN unless it starts itself.
+    """
 
     def __init__(self, path: Path, built: Built, launch: Launch, hardware: Hardware) -> None:
         self.path, self.built, self._launch = path, built, launch
-        self._stop_at = None if launch.stop_at is None else built.address(launch.stop_at)
+        hardware = hardware.suited_to(built.image)
+        is_on_tape = bool(built.tape) and launch.call is None
+        self.image = as_loaded(built.image or NO_CODE, hardware, is_on_tape=is_on_tape)
+        """All the machine code, with the bank that each part lies in."""
+        self._has_paging = hardware.model.has_paging
+        self._stop_at = None if launch.stop_at is None else self.location(launch.stop_at)
         self._entry = self._entry_point()
         self._runner = Runner(
             hardware,
             Guards(only_warn=True),
-            built.image or NO_CODE,
+            self.image,
             basic=built.program,
             tape=() if self.is_call else built.tape,
         )
@@ -54,6 +63,13 @@ class FileRun:
     @property
     def is_call(self) -> bool:
         return self._entry is not None
+
+    def location(self, place: str) -> int:
+        """A label with its bank, a number, or a bank and an address such as `3:0xC000`."""
+        if place not in self.image.symbols and ":" not in place:
+            return self.built.address(place)
+        location = self.image.location(place)
+        return location if self._has_paging else on_48k(location)
 
     def run(self, *observers: Observer) -> Run:
         launch, limit = self._launch, self._launch.limit or _PATIENCE
@@ -81,6 +97,8 @@ class FileRun:
         cause = runner.fault + _ADVICE.get(run.ending, "")
         if self.is_call:
             return f"{self.path}: {runner.explained(cause)}"
+        if is_known(self.image, location := self.spectrum.engine.location):
+            cause += f" at {place_of(self.image, location)}"
         return f"{runner.basic_line or self.path}: {cause}"
 
     @property
@@ -109,14 +127,16 @@ class FileRun:
         if launch.call is not None:
             if built.program:
                 raise InputError(f"{self.path}: BASIC has no routine to call; leave out --call")
-            return built.address(launch.call)
-        if not built.tape and not built.program:
-            return built.start
+            return self.location(launch.call)
+        if not built.tape and not built.program and not self.image.snapshot:
+            return self.image.start_location if built.start == self.image.start else built.start
         if launch.registers:
             raise InputError(f"{self.path}: registers can be set for a call only; add --call")
         return None
 
     def _start_command(self) -> str | None:
+        if self.image.snapshot:
+            return None
         if self.built.program:
             return f"RUN {self.built.program.autostart or 0}"
         programs = (file for file in tape_files(self.built.tape) if file.kind == FileKind.PROGRAM)

@@ -8,18 +8,20 @@ from typing import Any
 
 from zxbench.errors import BenchError, InputError, ProgramError
 from zxbench.image import BasicProgram, Image
+from zxbench.image.locations import address_of, bank_of, checked_location, spelt
 from zxbench.machine import Hardware, Registers, Run
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
+from zxbench.machine.model import on_48k
 from zxbench.machine.observers import Observer
 from zxbench.machine.registers import check_overlaps
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
 from zxbench.program.coverage import Coverage
 from zxbench.program.guards import Guards, preserved
-from zxbench.program.runner import NO_CODE, Runner
+from zxbench.program.runner import NO_CODE, Runner, as_loaded
 from zxbench.spelling import checked_whole
 
 Place = str | int
-"""A symbol or an address."""
+"""A symbol, an address, or a bank and an address such as `"3:0xC000"`."""
 Watch = tuple[Place, Callable[[Registers], object]]
 """A place, and what to call each time that the instruction there is about to run."""
 
@@ -67,6 +69,7 @@ class Program:
     A call raises ProgramError if it outlasts `limit` T-states, halts for ever, unbalances the
     stack, needs more than `stack` bytes of it, or writes to the ROM or outside `writable`,
     which lists (start, size) pairs. Memory keeps its content from call to call.
+    On a 128K, calling a label pages its bank in.
     """
 
     def __init__(
@@ -87,14 +90,13 @@ class Program:
         if not isinstance(built, Image | BasicProgram):
             raise InputError(f"a Program takes what assemble or tokenise gives, not {built!r}")
         self.built, self.limit = built, checked_whole("limit", limit, least=1)
-        self.image = built if isinstance(built, Image) else NO_CODE
-        self.runner = Runner(
-            hardware
-            or Hardware(rom=rom, clock_mhz=clock_mhz, contended=contended, machine=machine),
-            self._guards(stack, writable),
-            self.image,
-            basic=built if isinstance(built, BasicProgram) else None,
+        hardware = hardware or Hardware(
+            rom=rom, clock_mhz=clock_mhz, contended=contended, machine=machine
         )
+        image, basic = (built, None) if isinstance(built, Image) else (NO_CODE, built)
+        hardware = hardware.suited_to(image)
+        self._has_paging, self.image = hardware.model.has_paging, as_loaded(image, hardware)
+        self.runner = Runner(hardware, self._guards(stack, writable), self.image, basic=basic)
         self.spectrum = self.runner.spectrum
         self.longest_limit: int | None = None
         """A bound on any `limit` that is given to a call."""
@@ -118,34 +120,37 @@ class Program:
 
     def address(self, place: Place) -> int:
         if isinstance(place, str):
-            return self.image.address(place)
+            location = self.image.location(place)
+            return location if bank_of(location) is None else address_of(location)
         return checked_whole("an address", place)
 
-    def read(self, place: Place, size: int) -> bytes:
-        return bytes(self.spectrum.memory[self._slice(place, size)])
+    def read(self, place: Place, size: int, *, bank: int | None = None) -> bytes:
+        """From the label's own bank or from `bank`, paged in or not. Or else from what is."""
+        where = self._range(place, size, bank)
+        return self.spectrum.read(where.start, len(where))
 
-    def write(self, place: Place, data: bytes | Iterable[int]) -> None:
+    def write(self, place: Place, data: bytes | Iterable[int], *, bank: int | None = None) -> None:
         try:
             data = data if isinstance(data, bytes) else bytes(list(data))
         except (TypeError, ValueError):
             raise InputError(
                 f"the data for {place} must be bytes, or numbers of 0 to 255"
             ) from None
-        where = self._slice(place, len(data))
+        where = self._range(place, len(data), bank)
         if where.start < ROM_SIZE:
             raise InputError(f"cannot write to {place}: {where.start:#06x} is in the ROM")
-        self.spectrum.memory[where] = data
+        self.spectrum.engine.store(where.start, data)
 
-    def peek(self, place: Place, size: int = 1) -> int:
+    def peek(self, place: Place, size: int = 1, *, bank: int | None = None) -> int:
         """The unsigned number in `size` bytes, low byte first."""
-        return int.from_bytes(self.read(place, size), "little")
+        return int.from_bytes(self.read(place, size, bank=bank), "little")
 
-    def poke(self, place: Place, value: int, size: int = 1) -> None:
+    def poke(self, place: Place, value: int, size: int = 1, *, bank: int | None = None) -> None:
         value = checked_whole(f"the value for {place}", value)
-        size = len(self.read(place, size))
+        size = len(self._range(place, size, bank))
         if not -(256**size) // 2 <= value < 256**size:
             raise InputError(f"{value} does not fit in the {size} byte(s) at {place}")
-        self.write(place, (value % 256**size).to_bytes(size, "little"))
+        self.write(place, (value % 256**size).to_bytes(size, "little"), bank=bank)
 
     def call(
         self,
@@ -186,13 +191,14 @@ class Program:
         return result
 
     def entry(self, routine: Place | None) -> int:
+        """The location of a routine."""
         if isinstance(routine, str):
-            return self.image.address(routine)
-        return self.image.start if routine is None else self.address(routine)
+            return self.image.location(routine)
+        return self.image.start_location if routine is None else self.address(routine)
 
     def failure(self, routine: Place | None) -> ProgramError:
         """For the runner's last call, which was of this routine and had a fault."""
-        name = routine if isinstance(routine, str) else f"the call to {self.entry(routine):#06x}"
+        name = routine if isinstance(routine, str) else f"the call to {spelt(self.entry(routine))}"
         return ProgramError(f"{name}: {self.runner.explained(str(self.runner.fault))}")
 
     def time(self, routine: Place, inputs: Iterable[Mapping[str, int]]) -> Timing:
@@ -217,7 +223,7 @@ class Program:
 
         None for BASIC.
         """
-        return self.runner.writes.stack_depth if self.built is self.image else None
+        return self.runner.writes.stack_depth if isinstance(self.built, Image) else None
 
     def _checked_limit(self, limit: int) -> int:
         limit = checked_whole("limit", limit, least=1)
@@ -240,10 +246,10 @@ class Program:
     def _observer_for(self, watch: Watch) -> Observer:
         if not isinstance(watch, tuple | list) or len(watch) != 2 or not callable(watch[1]):
             raise InputError(f"watch takes a (label, function) pair, not {watch!r}")
-        return _Watcher(self.address(watch[0]), watch[1])
+        return _Watcher(self._reachable(self.entry(watch[0])), watch[1])
 
     def _guards(self, stack: int | None, writable: Iterable[tuple[Place, int]] | None) -> Guards:
-        if self.built is not self.image and (stack is not None or writable is not None):
+        if isinstance(self.built, BasicProgram) and (stack is not None or writable is not None):
             raise InputError("BASIC's writes are not watched: drop stack and writable")
         if not isinstance(writable, Iterable | None):
             raise InputError(f"writable lists (start, size) pairs, and {writable!r} is no list")
@@ -255,13 +261,23 @@ class Program:
     def _writable_range(self, pair: tuple[Place, int]) -> range:
         if not isinstance(pair, tuple | list) or len(pair) != 2:
             raise InputError(f"writable lists (start, size) pairs, and {pair!r} is not one")
-        return range(MEMORY_SIZE)[self._slice(*pair)]
+        return self._range(*pair)
 
-    def _slice(self, place: Place, size: int) -> slice:
+    def _range(self, place: Place, size: int, bank: int | None = None) -> range:
+        """Of locations."""
         start, size = self.address(place), checked_whole("a size", size)
         if not 0 <= start <= start + size <= MEMORY_SIZE:
             raise InputError(f"{size} byte(s) at {place} do not lie within the 64 KB")
-        return slice(start, start + size)
+        if bank is not None:
+            start = checked_location(start, bank)
+        elif isinstance(place, str):
+            start = self.image.location(place)
+        if start > MEMORY_SIZE:
+            start = self._reachable(start)
+        return range(start, start + size)
+
+    def _reachable(self, location: int) -> int:
+        return location if self._has_paging else on_48k(location)
 
 
 class _Watcher(Observer):

@@ -11,8 +11,9 @@ from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.registers import SP
 from zxbench.machine.system import PPC, word
 from zxbench.program.call_start import CallStart
-from zxbench.program.diagnosis import Checkpoints, explain, place_of
+from zxbench.program.diagnosis import Checkpoints, explain
 from zxbench.program.guards import Guards, Preserved, is_good_report, unbalanced, why_unfinished
+from zxbench.program.places import instruction_before, place_of
 from zxbench.program.writes import BadWriteError, UnwatchedPushesError, WriteGuard
 
 NO_CODE = Image(origin=ROM_SIZE, code=b"")
@@ -36,7 +37,7 @@ class Runner:
         tape: Sequence[Block] = (),
     ) -> None:
         """With a tape, that is what is loaded, and `image` says what code it holds."""
-        self.image, self._basic, self._guards = image, basic, guards
+        self._basic, self._guards = basic, guards
         self.spectrum = spectrum = Spectrum(hardware=hardware.suited_to(image))
         if tape:
             spectrum.load_tape(tape)
@@ -44,8 +45,10 @@ class Runner:
             spectrum.load_basic(basic)
         else:
             spectrum.load(image)
+        self.image = as_loaded(image, spectrum.hardware, is_on_tape=bool(tape))
+        """With the bank that each part of it now lies in."""
         self.loaded = spectrum.save()
-        self.writes = WriteGuard(spectrum.engine, image, guards)
+        self.writes = WriteGuard(spectrum.engine, self.image, guards)
         self.fault: str | None = None
         self.guarded_tstates = 0
         """How much of the machine's clock was spent where every guard applies."""
@@ -72,7 +75,9 @@ class Runner:
             preserved.mark(state)
         spectrum.begin_call(address, state, registers, 0, stacked)
         # A fault is explained by running part of the call again.
-        self._start.remember(state, self.loaded if is_as_loaded and not stacked else None)
+        self._start.remember(
+            state, self.loaded if is_as_loaded and not stacked and address < MEMORY_SIZE else None
+        )
         sp, self._checkpoints = (state[SP] + 2) % MEMORY_SIZE, None
         try:
             run = self._run_guarded(sp, len(stacked), limit, stop_at)
@@ -91,7 +96,7 @@ class Runner:
         return run
 
     def command(self, text: str | None, limit: int, stop_at: int | None = None) -> Run:
-        """Run a BASIC command, or with None go on with a tape that starts itself."""
+        """Run a BASIC command, or with None go on with a snapshot or a self-starting tape."""
         spectrum = self.spectrum
         if text is not None:
             spectrum.submit(text)
@@ -104,7 +109,9 @@ class Runner:
             spectrum.engine.watcher = None
         if not self.image.code:  # Machine code that BASIC calls escapes the guards.
             self.guarded_tstates += run.tstates
-        is_sound = is_good_report(run) or run.ending is Ending.STOPPED
+        # A snapshot may have been taken in the middle of a call.
+        has_returned = run.ending is _RETURNED and text is None and self.image.snapshot is not None
+        is_sound = is_good_report(run) or run.ending is Ending.STOPPED or has_returned
         self.fault = None if is_sound else why_unfinished(run, limit)
         return run
 
@@ -123,8 +130,7 @@ class Runner:
         if self.writes.warning is None:
             return None
         cause, pc = self.writes.warning
-        span = self.image.span_at(pc - 1)
-        return f"{cause}, near {place_of(self.image, span.address if span else pc)}"
+        return f"{cause}, near {place_of(self.image, instruction_before(self.image, pc))}"
 
     def _run_guarded(self, sp: int, stacked: int, limit: int, stop_at: int | None) -> Run:
         spectrum, writes = self.spectrum, self.writes
@@ -151,6 +157,13 @@ class Runner:
             self._checkpoints.offer(spectrum)
             run = spectrum.run(limit=min(stride, limit - engine.now), stop_at=stop_at)
         return replace(run, tstates=engine.now)
+
+
+def as_loaded(image: Image, hardware: Hardware, *, is_on_tape: bool = False) -> Image:
+    """With the bank that each part will lie in. A tape's loader may choose any."""
+    if not hardware.model.has_paging:
+        return image.flattened()
+    return image if is_on_tape else image.loaded_into(0)
 
 
 @lru_cache(maxsize=64)

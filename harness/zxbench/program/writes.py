@@ -8,8 +8,11 @@ of the stack, as far as they have used it, is left unwatched, since a push there
 from collections.abc import Sequence
 
 from zxbench.image import Image
+from zxbench.image.locations import BANK_SIZE, BANKS, LOCATIONS, PAGED, located, spelt
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
-from zxbench.machine.system import STKEND, SYSTEM_VARIABLES
+from zxbench.machine.paging import BANK_BITS, FIXED_BANKS, location_in
+from zxbench.machine.rom import PAGING_ROUTINES
+from zxbench.machine.system import STKEND, SYSTEM_VARIABLES, SYSTEM_VARIABLES_128
 from zxbench.program.guards import Guards
 
 _REACH = 256
@@ -32,11 +35,18 @@ class WriteGuard:
         self.stack_depth = _RETURN_ADDRESS
         """The most in any call since `forget_depth`."""
         self.warning: tuple[str, int] | None = None
-        """With `only_warn`: the first bad write, and PC just after it."""
+        """With `only_warn`: the first bad write, and the location just after it."""
         self._engine, self._guards = engine, guards
         self._basic_end = engine.memory[STKEND : STKEND + 2].cast("H")
-        self._code_ends = [segment.end for segment in image.segments]
-        self._listed = None if guards.writable is None else _as_flags(guards.writable)
+        if image.snapshot:  # Its program may have put the system variables to other uses.
+            self._basic_end = memoryview(bytes(2)).cast("H")
+        self._image, self._has_paging = image, engine.has_paging
+        self._listed = None if guards.writable is None else _as_flags(guards.writable, engine)
+        # Which bank a write goes to is known only when it is made.
+        is_by_bank = self._has_paging and guards.writable is not None
+        self._always_watched = PAGED.start if is_by_bank else MEMORY_SIZE
+        """From here up."""
+        self._stack_bank = 0
         # Other writes to the stack are sound only as far as this very call has pushed.
         self._watches_every_push = guards.writable is not None
         self._placed_for: tuple[int, int, int] | None = None
@@ -50,6 +60,8 @@ class WriteGuard:
     def begin_call(self, sp: int, stacked: int, is_repeatable: bool) -> None:
         """Follow a stack that has the return address below `sp`, and `stacked` bytes above."""
         place = sp, stacked, self._basic_end[0]
+        if self._has_paging and self._engine.ports.paging & BANK_BITS != self._stack_bank:
+            self._stack_bank, self._placed_for = self._engine.ports.paging & BANK_BITS, None
         if place != self._placed_for:
             self._place(*place)
         self._deepest = deepest = self._top - stacked - _RETURN_ADDRESS
@@ -79,13 +91,16 @@ class WriteGuard:
             self._watches_every_push = True
             raise UnwatchedPushesError
         elif finding and self._guards.only_warn:
-            self.warning = finding, pc
+            self.warning = finding, self._location(pc)
         elif finding:
             raise BadWriteError(finding)
 
     def _finding(self, address: int, pc: int, sp: int) -> str | None:
         """_DEEPER, _UNSURE, a fault, or None for a write of no interest."""
-        if self._unwatched <= address < self._top or self.warning:
+        is_in_stack = self._unwatched <= address < self._top
+        if is_in_stack and address >= self._always_watched:
+            is_in_stack = self._engine.ports.paging & BANK_BITS == self._stack_bank
+        if is_in_stack or self.warning:
             return None
         is_push = (sp - 1 - address) % MEMORY_SIZE < 2
         if address < ROM_SIZE:
@@ -93,7 +108,7 @@ class WriteGuard:
             if pc < ROM_SIZE and is_roms_own:
                 return None
             return f"{'the stack runs into' if is_push else 'a write to'} the ROM at {address:#06x}"
-        is_listed = self._listed is not None and self._listed[address]
+        is_listed = self._listed is not None and self._listed[self._location(address)]
         if is_push and address < self._unwatched:
             # A push well below the last, in a range that the user listed, is to a stack of its own.
             if address >= self._deepest - (2 if is_listed else _REACH):
@@ -103,31 +118,57 @@ class WriteGuard:
                 return f"the stack overflows its {room:,} bytes at {address:#06x}"
             if self._unwatched < self._deepest and address >= self._unwatched - _REACH:
                 return _UNSURE
-        if self._listed is None or is_listed or (address in SYSTEM_VARIABLES and pc < ROM_SIZE):
+        if self._listed is None or is_listed or self._is_roms_own(address, pc):
             return None
-        return f"a write to {address:#06x}, outside the writable ranges"
+        return f"a write to {spelt(self._location(address))}, outside the writable ranges"
+
+    def _location(self, address: int) -> int:
+        return location_in(self._engine.ports.paging, address) if self._has_paging else address
+
+    def _is_roms_own(self, address: int, pc: int) -> bool:
+        if self._has_paging:
+            return address in SYSTEM_VARIABLES_128 and (pc < ROM_SIZE or pc in PAGING_ROUTINES)
+        return address in SYSTEM_VARIABLES and pc < ROM_SIZE
+
+    def _code_ends(self) -> list[int]:
+        """A snapshot's segments are all of its RAM, so only its source tells where code lies."""
+        view = self._image.in_bank(self._stack_bank)
+        if view.snapshot:
+            return [span.address + span.size for span in view.spans if span.is_code]
+        return [segment.end for segment in view.segments]
+
+    def _unmark(self, start: int, stop: int) -> None:
+        stop = min(stop, self._always_watched)
+        if start < stop:
+            self._engine.mark_writes(range(start, stop), False)
 
     def _place(self, sp: int, stacked: int, basic_end: int) -> None:
         engine, guards = self._engine, self._guards
         self._placed_for, self._is_call = (sp, stacked, basic_end), True
         self._top = self._unwatched = top = (sp or MEMORY_SIZE) + stacked
-        self._floor = max(end for end in (0, ROM_SIZE, basic_end, *self._code_ends) if end < top)
+        self._floor = max(end for end in (0, ROM_SIZE, basic_end, *self._code_ends()) if end < top)
         if guards.stack is not None:
             self._floor = max(self._floor, top - guards.stack)
         engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), guards.writable is not None)
         for addresses in guards.writable or ():
-            engine.mark_writes(range(max(addresses.start, ROM_SIZE), addresses.stop), False)
+            self._unmark(max(addresses.start, ROM_SIZE), addresses.stop)
         self._deepen(top - stacked - _RETURN_ADDRESS)
 
     def _deepen(self, address: int) -> None:
-        self._engine.mark_writes(range(address, self._unwatched), False)
+        self._unmark(address, self._unwatched)
         self._engine.mark_writes(range(max(address - _REACH, ROM_SIZE), address), True)
         self._deepest = self._unwatched = address
         self.stack_depth = max(self.stack_depth, self._top - address)
 
 
-def _as_flags(ranges: Sequence[range]) -> bytearray:
-    flags = bytearray(MEMORY_SIZE)
+def _as_flags(ranges: Sequence[range], engine: Engine) -> bytearray:
+    """By location."""
+    flags = bytearray(LOCATIONS)
     for addresses in ranges:
         flags[addresses.start : addresses.stop] = b"\1" * len(addresses)
+    for bank in BANKS if engine.has_paging else ():
+        # A range that names no bank is of them all, and two banks have a second address.
+        starts = located(PAGED.start, bank), PAGED.start, FIXED_BANKS.get(bank, PAGED.start)
+        merged = bytes(map(max, *(flags[start : start + BANK_SIZE] for start in starts)))
+        flags[starts[0] : starts[0] + BANK_SIZE] = merged
     return flags

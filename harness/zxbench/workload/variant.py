@@ -80,7 +80,11 @@ class Variant(Generic[Case, Answer]):
 
     def measure_counting(self, case: Case) -> Measurement:
         """The same, with the workload's counters. It takes the host much longer."""
-        counters = self.workload.counters(self.program.image)
+        image = self.program.image
+        counters = {
+            name: [image.sole_location(address) for address in addresses]
+            for name, addresses in self.workload.counters(image).items()
+        }
         counter = PassCounter(address for addresses in counters.values() for address in addresses)
         with self.program.spectrum.observing(counter):
             measurement = self.measure(case)

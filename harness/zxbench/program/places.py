@@ -1,0 +1,55 @@
+"""Finds a location in a program: its label, its line and the instructions of that line."""
+
+from zxbench.image import Image, Label, Span
+from zxbench.image.locations import PAGED, address_of, bank_of, located, spelt
+from zxbench.machine.z80_engine import instructions
+
+
+def instruction_starts(image: Image, span: Span) -> list[int]:
+    """A line of assembly has one, and a line of C has many."""
+    first = located(span.address, span.bank)
+    code = image.bytes_at(first, span.size) if span.size > 1 else b""
+    starts = [span.address + offset for offset, _ in instructions(code)] or [span.address]
+    bank = image.loaded_bank if span.address not in PAGED else span.bank
+    return [located(address, bank) for address in starts]
+
+
+def instruction_before(image: Image, location: int) -> int:
+    """The one that ends there, if the source tells. Or else the location itself."""
+    span = image.span_at(location - 1)
+    if span is None:
+        return location
+    starts = map(address_of, instruction_starts(image, span))
+    start = max(address for address in starts if address < address_of(location))
+    return located(start, bank_of(location))
+
+
+def label_before(image: Image, location: int) -> Label | None:
+    """The global label that a location comes under. With no source, it must share its segment."""
+    lowest = 0
+    if image.span_at(location) is None:
+        if (segment := image.segment_at(location)) is None:
+            return None
+        lowest = segment.address
+    before = (
+        label
+        for label in image.seen_from(location).landmarks
+        if lowest <= label.address <= address_of(location) and not label.is_local
+    )
+    return max(before, key=lambda label: label.address, default=None)
+
+
+def is_known(image: Image, location: int) -> bool:
+    """Whether `place_of` has more to give than a number."""
+    return image.span_at(location) is not None or label_before(image, location) is not None
+
+
+def place_of(image: Image, location: int) -> str:
+    """A location as the nearest label before it, with its bank, its file and its line."""
+    span, label, bank = image.span_at(location), label_before(image, location), bank_of(location)
+    line = f" ({span.line})" if span else ""
+    if label is None:
+        return spelt(location) + line
+    offset = address_of(location) - label.address
+    name = f"{label.name}+{offset}" if offset else label.name
+    return name + ("" if bank is None else f" in bank {bank}") + line

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from zxbench.errors import InputError, nearest_name
 from zxbench.image.locations import BANK_SIZE as BANK_SIZE
+from zxbench.image.locations import BANKS, PAGED, address_of, bank_of, checked_location, located
 from zxbench.image.locations import MEMORY_SIZE as MEMORY_SIZE
-from zxbench.image.locations import PAGED, address_of, bank_of, checked_location, located
 from zxbench.spelling import whole_number
 
 _BYTES = bytes, bytearray, memoryview
@@ -219,7 +219,10 @@ class Image:
         return replace(self, labels=labels, spans=spans, loaded_bank=bank)
 
     def in_bank(self, bank: int | None) -> "Image":
-        """What the Z80 sees of it with this bank paged in. With None, only what names no bank."""
+        """What the Z80 sees of it with this bank paged in.
+
+        With None it has only what names no bank, and the bank that a snapshot has paged in.
+        """
         if bank not in self._views:
             self._views[bank] = self._view(bank)
         return self._views[bank]
@@ -251,12 +254,14 @@ class Image:
         return location if bank_of(location) is None else address_of(location)
 
     def _view(self, bank: int | None) -> "Image":
+        shown = self.snapshot.paging % len(BANKS) if self.snapshot and bank is None else bank
+
         def is_seen(one: Label | Span) -> bool:
             return one.address not in PAGED or one.bank in (None, bank)
 
         def seen_part(one: Segment) -> Segment:
             owner = one.bank if one.address in PAGED and one.bank is not None else self.loaded_bank
-            if owner in (None, bank) or one.end <= PAGED.start:
+            if owner in (None, shown) or one.end <= PAGED.start:
                 return one
             return replace(one, data=one.data[: max(PAGED.start - one.address, 0)])
 

@@ -9,8 +9,6 @@ import weakref
 from functools import lru_cache
 from typing import Any
 
-from skoolkit import simutils
-
 from zxbench.image.locations import BANK_SIZE, BANKS, MEMORY_SIZE, PAGED, address_of, bank_of
 from zxbench.machine import rom
 from zxbench.machine.engine import ROM_SIZE, EngineState, ParkingStops
@@ -19,6 +17,7 @@ from zxbench.machine.paging import (
     BASIC_ROM,
     FIXED_BANKS,
     LOCK,
+    PAGING_PORT,
     Ports128,
     location_in,
 )
@@ -27,7 +26,6 @@ from zxbench.machine.timing import Clock
 
 _TOP = slice(PAGED.start, PAGED.stop)
 _IN_BOTH_ROMS = frozenset([rom.RESET, rom.UNUSED])
-_OUT_C_A = b"\xed\x79"
 _LEAP_FRAMES = 1 << 40
 """The simulator's clock is put forward by this much, which ends its run after the instruction."""
 
@@ -59,7 +57,7 @@ class PagedEngine(ContendedEngine):
         self._leap = _LEAP_FRAMES * clock.frame
         super().__init__(clock)
         engine = weakref.proxy(self)
-        self.ports.on_paging = lambda: engine._end_after_instruction()
+        self.ports.on_paging = lambda: engine._put_clock_forward(engine._leap)
 
     def is_at(self, stops: frozenset[int]) -> bool:
         return self.pc in _addresses(stops, self._paged) and not self.halted
@@ -138,9 +136,6 @@ class PagedEngine(ContendedEngine):
             # The ROMs page on their way from one stop to another, so they may have passed one.
             self._tracer.has_rom_written = True
 
-    def _end_after_instruction(self) -> None:
-        self._state[simutils.T] += self._leap
-
     def _exchange(self, paging: int) -> None:
         """Make `memory` show what this value of the port selects."""
         self._settle()
@@ -181,11 +176,7 @@ class PagedEngine(ContendedEngine):
         if self._paged & LOCK:
             self._make_cpu(_Slots(self.memory))
         self.ports.paging = paging
-        state = self._state
-        self.memory[: len(_OUT_C_A)] = _OUT_C_A
-        state[simutils.PC], state[simutils.A] = 0, paging
-        state[simutils.B], state[simutils.C] = 0x7F, 0xFD
-        self._cpu.run(0)
+        self._execute_out(PAGING_PORT, paging)
         super()._restore_cpu(cpu)
         self.ports.restore(ports)
 

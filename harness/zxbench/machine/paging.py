@@ -5,6 +5,7 @@ from collections.abc import Callable
 from zxbench.image.locations import BANK_SIZE, EDITOR_ROM, PAGED, located
 from zxbench.machine.ports import Ports, PortState
 
+PAGING_PORT = 0x7FFD
 BANK_BITS, SECOND_SCREEN, BASIC_ROM, LOCK = 0x07, 0x08, 0x10, 0x20
 AS_48K = BASIC_ROM | LOCK
 """How a 128K is left by 48 BASIC."""

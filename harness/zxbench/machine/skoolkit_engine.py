@@ -43,12 +43,13 @@ _SLOTS = (
     (simutils.SP2, simutils.IM),
 )
 _NOWHERE = -1
+_OUT_C_A = b"\xed\x79"
 _NO_STOPS: frozenset[int] = frozenset()
 _DEFERS_INTERRUPT = frozenset([0xFB, 0xDD, 0xFD, HALT])
 """After EI, an idle prefix or HALT, the interrupt depends on which instruction ran last."""
 
 
-class PortTracer:
+class _Tracer:
     """The ports, as the simulator wants them."""
 
     border = 0
@@ -75,7 +76,7 @@ class ContendedEngine(Engine):
                 "install a C compiler, then reinstall skoolkit"
             )
         self._clock = clock
-        self._tracer = PortTracer(self.ports)
+        self._tracer = _Tracer(self.ports)
         self._switch_on()
         self._previous_pc, self._is_waking = 0, False
         self._latest_stop, self._is_in_rom, self._halts_each_frame = _NOWHERE, False, False
@@ -146,6 +147,18 @@ class ContendedEngine(Engine):
         self._state_bytes = self._state.cast("B")
         self._cpu.set_tracer(self._tracer)
 
+    def _put_clock_forward(self, tstates: int) -> None:
+        """From within an instruction."""
+        self._state[_T] += tstates
+
+    def _execute_out(self, port: int, value: int) -> None:
+        """It destroys the registers and the first bytes of the ROM."""
+        state = self._state
+        self.memory[: len(_OUT_C_A)] = _OUT_C_A
+        state[simutils.B], state[simutils.C] = divmod(port, 256)
+        state[simutils.A] = value
+        self._cpu.run(0)
+
     def _in_view(self, stops: frozenset[int]) -> frozenset[int]:
         """The addresses that the stops have now."""
         return stops
@@ -198,13 +211,15 @@ class ContendedEngine(Engine):
         stop = self._latest_stop if self._latest_stop in stops else _NOWHERE
         while True:
             visited: set[int] = set()
+            self._tracer.has_rom_written = False
             self._simulate(stop, 0, until, visited)
             if not (missed := visited & stops):
                 break
             # Each attempt is shorter than the last, and so ends at an earlier stop.
             stop = self._latest_stop = missed.pop()
             self.restore(before)
-        self._is_in_rom = self.pc < ROM_SIZE and self.pc not in stops
+        is_in_rom = self.pc < ROM_SIZE or self._tracer.has_rom_written
+        self._is_in_rom = is_in_rom and self.pc not in stops
 
     def _cleared(self) -> int:
         """The time until which the watcher has nothing to see."""

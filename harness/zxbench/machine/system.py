@@ -35,7 +35,7 @@ ENTER = 0x0D
 _END_OF_VARIABLES = 0x80
 _DIRECT_COMMAND = 0xFFFE
 _REPORT_CODES = "0123456789ABCDEFGHIJKLMNOPQR"
-_REPORT_CODES_128 = "abcdefghijklmn"
+_REPORT_CODES_128 = "abcdefghijklmno"
 _NUMBER_SIZE = 5
 _STRING, _NUMBER, _NUMBERS, _LONG_NAME, _STRINGS, _LOOP = range(2, 8)
 _LOOP_SIZE = 18
@@ -77,7 +77,8 @@ def _report_text(memory: memoryview, number: int, editor_rom: memoryview | None)
     further = number - len(_REPORT_CODES)
     if editor_rom is None or further >= len(_REPORT_CODES_128):
         return f"? Unknown error {number - 1}"
-    return f"{_REPORT_CODES_128[further]} {_message(editor_rom, rom.REPORT_MESSAGES_128, further)}"
+    message, _ = _marked_text(editor_rom, word(editor_rom, rom.REPORT_MESSAGES_128 + 2 * further))
+    return f"{_REPORT_CODES_128[further]} {message}"
 
 
 def _message(memory: memoryview, table: int, index: int) -> str:

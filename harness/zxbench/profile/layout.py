@@ -44,6 +44,7 @@ class Layout:
         self.regions = [ROM] * ROM_SIZE + [NO_SOURCE] * (MEMORY_SIZE - ROM_SIZE)
         """For each location, where its routine starts; or ROM, EDITOR or NO_SOURCE."""
         self._spans: list[Span | None] = [None] * MEMORY_SIZE
+        self._first_spans: dict[int, Span] = {}
         self._names = _label_names(image)
         self._lay_out(None, range(MEMORY_SIZE))
 
@@ -56,6 +57,10 @@ class Layout:
 
     def span_at(self, location: int) -> Span | None:
         return self._spans[location]
+
+    def span_near(self, location: int) -> Span | None:
+        """Where a compiler's code has no line, the first line of its routine."""
+        return self._spans[location] or self._first_spans.get(self.regions[location])
 
     def name(self, location: int) -> str:
         if location < ROM_SIZE:
@@ -77,6 +82,8 @@ class Layout:
                 where = slice(located(first, bank), located(first, bank) + size)
                 region = start if start in unbanked else located(start, bank)
                 self.regions[where], self._spans[where] = [region] * size, [piece.span] * size
+                if piece.span:
+                    self._first_spans.setdefault(region, piece.span)
 
 
 def _routine_starts(view: Image) -> Iterator[tuple[Piece, int]]:

@@ -39,7 +39,7 @@ class CodeProfiler(Tracer):
 
     def _source(self, address: int) -> SourceLine | None:
         """In a macro, the line that calls it."""
-        span = self._layout.span_at(address)
+        span = self._layout.span_near(address)
         return (*span.expanded_from, span.line)[0] if span else None
 
     def _lines(self, spent: dict[int, int], spectrum: Spectrum) -> list[Line]:

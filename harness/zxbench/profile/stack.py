@@ -94,7 +94,7 @@ class CallStack:
                 account.inclusive,
                 account.calls,
                 account.jumps,
-                dict(own_by_line.get(routine) or {source(routine): account.own}),
+                _whole(own_by_line.get(routine, {}), account.own, source(routine)),
                 _callees(account, ran, name, source),
                 bank(routine),
             )
@@ -122,6 +122,16 @@ class CallStack:
             if not account.depth:
                 account.inclusive += spent
                 edge[1] += spent
+
+
+def _whole(
+    by_line: Mapping[SourceLine | None, int], own: int, source: SourceLine | None
+) -> dict[SourceLine | None, int]:
+    """The time in code that has no line of its own goes to the routine's first line."""
+    whole = dict(by_line)
+    if (rest := own - sum(whole.values())) > 0 or not whole:
+        whole[source] = whole.get(source, 0) + rest
+    return whole
 
 
 def _callees(

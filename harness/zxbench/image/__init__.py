@@ -167,8 +167,8 @@ class Image:
 
     def location(self, place: str) -> int:
         """A symbol with the bank of its label, or a bank and an address such as `3:0xC000`."""
-        if place in self._locations:
-            return self._locations[place]
+        if (location := self._locations.get(place)) is not None:
+            return location
         bank, address = map(whole_number, place.partition(":")[::2])
         if bank is None or address is None:
             return self.address(place)

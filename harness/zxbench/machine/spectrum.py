@@ -139,10 +139,10 @@ class Spectrum:
 
     def read(self, location: int, size: int) -> bytes:
         """From a bank or a ROM that need not be paged in."""
-        address, bank = address_of(location), bank_of(location)
-        if location == address:
-            return bytes(self.memory[address : address + size])
-        return bytes(self.engine.view(bank or 0)[address : address + size])
+        if location < MEMORY_SIZE:
+            return bytes(self.memory[location : location + size])
+        address = address_of(location)
+        return bytes(self.engine.view(bank_of(location) or 0)[address : address + size])
 
     def call(
         self,

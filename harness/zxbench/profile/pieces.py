@@ -28,13 +28,11 @@ def pieces(view: Image) -> list[Piece]:
     stretches = [(span.address, span.address + span.size, span) for span in view.spans]
     found = []
     for start, end, span in [*stretches, *_gaps(view)]:
-        is_one_instruction = span and span.is_code and len(_decoded(view, start, end)) <= 1
-        inside = (
-            [] if is_one_instruction else cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
-        )
+        code = _decoded(view, start, end) if span and span.is_code else ()
+        inside = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)] if len(code) != 1 else []
         for low, high in pairwise([start, *inside, end]):
-            code = _decoded(view, low, high) if span and span.is_code else ()
-            found.append(Piece(low, high - low, span, code))
+            part = _decoded(view, low, high) if code and inside else code
+            found.append(Piece(low, high - low, span, part))
     return sorted(found, key=lambda piece: piece.address)
 
 

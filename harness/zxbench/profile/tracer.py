@@ -49,8 +49,10 @@ class Tracer(Observer):
     def stepped(
         self, engine: Engine, positions: "array[int]", times: "array[int]", was_halted: bool
     ) -> None:
-        pc = self._location(address := positions[0] & 0xFFFF)
-        has_paged = self._paging not in (None, engine.ports.paging)
+        pc = address = positions[0] & 0xFFFF
+        has_paged = False
+        if self._paging is not None:
+            pc, has_paged = self._location(address), self._paging != engine.ports.paging
         # Single steps, such as those around an interrupt, mostly are not worth calling numpy for.
         is_plain = len(times) == 1 and not has_paged and engine.memory[address] not in _MAY_TURN
         if not is_plain or self._has_left(pc, self._location(engine.pc)):

@@ -8,7 +8,7 @@ from typing import Any
 
 from zxbench.errors import BenchError, InputError, ProgramError
 from zxbench.image import BasicProgram, Image
-from zxbench.image.locations import address_of, bank_of, checked_location, spelt
+from zxbench.image.locations import PAGED, address_of, checked_location, spelt
 from zxbench.machine import Hardware, Registers, Run
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.model import on_48k
@@ -120,8 +120,8 @@ class Program:
 
     def address(self, place: Place) -> int:
         if isinstance(place, str):
-            location = self.image.location(place)
-            return location if bank_of(location) is None else address_of(location)
+            symbols = self.image.symbols
+            return symbols[place] if place in symbols else address_of(self.image.location(place))
         return checked_whole("an address", place)
 
     def read(self, place: Place, size: int, *, bank: int | None = None) -> bytes:
@@ -270,7 +270,7 @@ class Program:
             raise InputError(f"{size} byte(s) at {place} do not lie within the 64 KB")
         if bank is not None:
             start = checked_location(start, bank)
-        elif isinstance(place, str):
+        elif isinstance(place, str) and start >= PAGED.start:
             start = self.image.location(place)
         if start > MEMORY_SIZE:
             start = self._reachable(start)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from zxbench.toolchains.basic import list_program, tokenise, tokenise_text
     from zxbench.toolchains.loading_tape import loading_tape
     from zxbench.toolchains.pasmo import assemble, assemble_text
+    from zxbench.toolchains.sources import load_image
     from zxbench.workload import (
         Budget,
         Hardware,
@@ -72,6 +73,7 @@ __all__ = [
     "check_results",
     "compare_variants",
     "list_program",
+    "load_image",
     "load_project",
     "loading_tape",
     "own_solver",
@@ -96,6 +98,7 @@ _HOMES = (
     "toolchains.pasmo",
     "toolchains.basic",
     "toolchains.loading_tape",
+    "toolchains.sources",
     "machine",
     "program",
     "program.loader",

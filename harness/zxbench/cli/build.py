@@ -1,6 +1,7 @@
 """`zxbench build` and `zxbench list`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,7 +18,8 @@ _TAPE, _BINARY = ".tap", ".bin"
 
 def build(
     sources: Annotated[
-        list[Path] | None, Argument(metavar="[SOURCE]...", help=".asm and .bas files.")
+        list[Path] | None,
+        Argument(metavar="[SOURCE]...", help=".asm and .bas files, and a .bin or an .ihx."),
     ] = None,
     out: Annotated[Path | None, Option("-o", "--out", help="A .tap or a .bin.")] = None,
     include_dirs: arguments.IncludeDirs = None,
@@ -36,7 +38,13 @@ def build(
         Option(metavar="game|solver|basic", help="With no SOURCE: what of the game to build."),
     ] = None,
     origin: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Where --part solver is to lie.")
+        str | None, Option(metavar="ADDRESS", help="Where a .bin, or --part solver, lies.")
+    ] = None,
+    symbols: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="A binary's symbol file, for --start.")
+    ] = None,
+    sld: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the labels and lines, as sjasmplus does.")
     ] = None,
 ) -> None:
     """Build a tape or a binary. With no SOURCE, the numbers game's tape."""
@@ -50,18 +58,19 @@ def build(
     if not is_tape and out.suffix.lower() != _BINARY:
         raise InputError(f"-o {out}: the name must end in {_TAPE} or {_BINARY}")
     for_sources = {"-I": include_dirs, "--equ": equates, "--alocal": auto_local, "--braces": braces}
-    for_game = {"--solver": solver, "--option": options, "--part": part, "--origin": origin}
+    for_game = {"--solver": solver, "--option": options, "--part": part}
+    address = None if origin is None else arguments.number("--origin", origin)
     if sources:
         _refuse(for_game, "is for the bundled game; leave out SOURCE, or use --equ")
         flags = BuildFlags(arguments.equates(equates), include_dirs or (), auto_local, braces)
-        built = build_sources(sources, flags)
+        built = build_sources(sources, replace(flags, origin=address, symbols=symbols or ()))
     else:
-        _refuse(for_sources | {"--start": start}, "needs a SOURCE")
+        _refuse(for_sources | {"--start": start, "--symbols": symbols}, "needs a SOURCE")
         built = game_part(
             part or ("game" if is_tape and origin is None else "solver"),
             solver,
             arguments.assignments("--option", options),
-            None if origin is None else arguments.number("--origin", origin),
+            address,
         )
     for warning in built.warnings:
         warn(warning)
@@ -70,8 +79,11 @@ def build(
     else:
         _refuse({"--screen": screen, "--start": start}, f"needs a {_TAPE}")
         content = _binary(built, out, drop_basic=not sources)
+    debug_data = _debug_data(built, sld, out) if sld else ""
     protect_inputs("-o", out)
     write_whole(out, content)
+    if sld:
+        write_whole(sld, debug_data)
     print(f"{out}: {len(content):,} bytes; {_summary(built, is_tape)}")
 
 
@@ -101,6 +113,7 @@ def _refuse(flags: Mapping[str, object], reason: str) -> None:
 def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> bytes:
     from zxbench.files import read_bytes
     from zxbench.formats.tap import MAX_TAPE_BYTES, tape_bytes
+    from zxbench.image import Image
     from zxbench.toolchains.loading_tape import loading_tape
 
     if start is not None and built.program:
@@ -110,18 +123,34 @@ def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> 
     else:
         entry = None if start.lower() == "none" else built.address(start)
     picture = read_bytes(screen, MAX_TAPE_BYTES) if screen else built.screen
-    blocks = loading_tape(name, built.images, start=entry, screen=picture, program=built.program)
+    parts = [Image(one.address, one.data) for image in built.images for one in image.segments]
+    blocks = loading_tape(name, parts, start=entry, screen=picture, program=built.program)
     return tape_bytes(blocks)
 
 
 def _binary(built: "Built", out: Path, *, drop_basic: bool) -> bytes:
     if len(built.images) != 1 or (built.program and not drop_basic):
         raise InputError(f"-o {out}: a {_BINARY} holds one assembly source; build a {_TAPE}")
-    return built.images[0].code
+    (image,) = built.images
+    end = max(segment.end for segment in image.segments)
+    return bytes(image.byte_at(address) or 0 for address in range(image.origin, end))
+
+
+def _debug_data(built: "Built", sld: Path, out: Path) -> str:
+    from zxbench.formats.symbols.sld import write
+    from zxbench.report.outputs import Outputs
+
+    if not any(image.spans for image in built.images):
+        raise InputError("--sld needs an assembly source, whose labels and lines it saves")
+    if sld.absolute() == out.absolute() or str(sld) == "-":
+        raise InputError(f"--sld {sld}: name a file of its own, such as {out.stem}.sld")
+    Outputs({"--sld": sld}).protect_inputs()
+    return write(built.images)
 
 
 def _summary(built: "Built", is_tape: bool) -> str:
-    parts = [f"{len(image.code):,} of code at {image.origin}" for image in built.images]
+    segments = [segment for image in built.images for segment in image.segments]
+    parts = [f"{len(segment.data):,} of code at {segment.address}" for segment in segments]
     if built.program and is_tape:
         parts.insert(0, f"{len(built.program.code):,} of BASIC")
     return ", ".join(parts)

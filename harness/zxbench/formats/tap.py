@@ -2,21 +2,23 @@
 
 import struct
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import reduce
 from itertools import pairwise
 from operator import xor
 from os import PathLike
 from pathlib import Path
+from warnings import warn
 
-from zxbench.errors import InputError
+from zxbench.errors import BuildWarning, InputError
 from zxbench.files import read_bytes, write_whole
 from zxbench.formats.charset import CODES, character
 from zxbench.image import BasicProgram
 
 MAX_TAPE_BYTES = 4 * 1024 * 1024
+MAX_BLOCKS = 20_000
 MAX_BLOCK_BYTES = 0xFFFF - 2  # The length word counts the flag and the checksum too.
 HEADER_FLAG = 0x00
 DATA_FLAG = 0xFF
@@ -53,6 +55,46 @@ class TapeFile:
     """Of a program, its lines without its variables."""
 
 
+@dataclass
+class Tape:
+    """A tape as it was found. Damage matters only in a block that is read."""
+
+    name: str
+    blocks: list[Block] = field(default_factory=list)
+    """A damaged one is empty, so that loading it fails."""
+    faults: dict[int, str] = field(default_factory=dict)
+    """By the index of the block."""
+
+    def add(self, body: bytes, fault: str | None = None) -> None:
+        """`body` has the flag and the checksum."""
+        if len(self.blocks) == MAX_BLOCKS:
+            raise InputError(f"{self.name}: the tape has over {MAX_BLOCKS:,} blocks, the limit")
+        if fault := fault or _fault(body):
+            self.faults[len(self.blocks)] = f"{_describe(self.blocks, body)} {fault}"
+        self.blocks.append(Block(body[0] if body else DATA_FLAG, b"" if fault else body[1:-1]))
+
+    def indices_of(self, *kinds: FileKind) -> list[int]:
+        """The indices of the blocks that hold these kinds of file, or may have held one."""
+        found = [index for index in self.faults if self.blocks[index].flag == HEADER_FLAG]
+        for index, block in enumerate(self.blocks[:-1]):
+            if _is_header(block) and block.data[0] in kinds:
+                found += [index, index + 1]
+        return found
+
+    def check(self, read: Collection[int]) -> list[str]:
+        """Refuse damage to the first block or to those in `read`, and give warnings of the rest."""
+        if fatal := sorted(self.faults.keys() & {0, *read}):
+            raise InputError(
+                f"{self.name}: {self.faults[fatal[0]]}; "
+                "the file is damaged or is not a tape: copy or build it again"
+            )
+        if not self.faults:
+            return []
+        first, *others = self.faults.values()
+        more = f", and {len(others):,} more are damaged" if others else ""
+        return [f"{self.name}: {first}{more}; a program that reads that far may fail to load"]
+
+
 def program_blocks(name: str, program: BasicProgram) -> list[Block]:
     autostart = _UNUSED if program.autostart is None else program.autostart
     return _file_blocks(FileKind.PROGRAM, name, program.code, autostart, len(program.code))
@@ -78,25 +120,30 @@ def tape_bytes(blocks: Iterable[Block]) -> bytes:
 
 
 def read_tape(path: str | PathLike[str]) -> list[Block]:
-    return parse_tape(read_bytes(Path(path), MAX_TAPE_BYTES), str(path))
+    """Damage to a file is an error. To a block that has no header, it is a BuildWarning."""
+    tape = scan_tape(read_bytes(Path(path), MAX_TAPE_BYTES), str(path))
+    for warning in tape.check(tape.indices_of(*FileKind)):
+        warn(warning, BuildWarning, stacklevel=2)
+    return tape.blocks
+
+
+def scan_tape(data: bytes, name: str) -> Tape:
+    """The blocks of a .tap file, sound or not. `name` is what errors call it."""
+    _check_format(data, name)
+    tape = Tape(name)
+    for body, fault in _bodies(data):
+        tape.add(body, fault)
+        if tape.faults.get(0):
+            break  # It is no tape, and the rest would be noise.
+    tape.check(())
+    return tape
 
 
 def parse_tape(data: bytes, name: str) -> list[Block]:
-    """The blocks of a .tap file. `name` is what errors call it."""
-    _check_format(data, name)
-    blocks: list[Block] = []
-    position = 0
-    while position < len(data):
-        length = int.from_bytes(data[position : position + 2], "little")
-        body = data[position + 2 : position + 2 + length]
-        if fault := _fault(body, length, has_length=position + 2 <= len(data)):
-            raise InputError(
-                f"{name}: {_describe(blocks, body)} {fault}; "
-                "the file is damaged or is not a .tap: copy or build it again"
-            )
-        blocks.append(Block(body[0], body[1:-1]))
-        position += 2 + length
-    return blocks
+    """The blocks of a .tap file, all of which must be sound."""
+    tape = scan_tape(data, name)
+    tape.check(tape.faults)
+    return tape.blocks
 
 
 def tape_files(blocks: Sequence[Block]) -> list[TapeFile]:
@@ -160,12 +207,21 @@ def _check_format(data: bytes, name: str) -> None:
         raise InputError(f"{name}: this is a ZIP archive; unpack the .tap from it first")
 
 
-def _fault(body: bytes, length: int, *, has_length: bool) -> str | None:
-    if not has_length:
-        return "is truncated inside its length"
-    if len(body) < length:
-        return f"is truncated: it has {len(body):,} of its {length:,} bytes"
-    if length < 2:
+def _bodies(data: bytes) -> Iterator[tuple[bytes, str | None]]:
+    """Each block's bytes, and whether the file ends too soon for it."""
+    position = 0
+    while position + 2 <= len(data):
+        length = int.from_bytes(data[position : position + 2], "little")
+        body = data[position + 2 : position + 2 + length]
+        shortfall = f"is truncated: it has {len(body):,} of its {length:,} bytes"
+        yield body, shortfall if len(body) < length else None
+        position += 2 + length
+    if position < len(data):
+        yield b"", "is truncated inside its length"
+
+
+def _fault(body: bytes) -> str | None:
+    if len(body) < 2:
         return "is too short for a flag and a checksum"
     return "has a bad checksum" if reduce(xor, body) else None
 

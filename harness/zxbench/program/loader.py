@@ -10,7 +10,7 @@ from zxbench.image import BasicProgram, Image
 from zxbench.program.coverage import Coverage
 from zxbench.program.program import Program
 from zxbench.toolchains.pasmo import as_folders, assemble_text
-from zxbench.toolchains.sources import CALLABLE_ORIGIN, BuildFlags, build_sources
+from zxbench.toolchains.sources import CALLABLE_ORIGIN, BuildFlags, open_program, output_flags
 
 _ASSEMBLER_KEYWORDS = ("defines", "auto_local", "default_origin")
 
@@ -22,10 +22,14 @@ class Loader:
         self._folder, self._coverages = folder, coverages
 
     def load(self, file: str | PathLike[str], **keywords: Any) -> Program:
-        """An .asm or .bas file."""
-        flags = BuildFlags(braces=keywords.pop("braces", False), **self._take_flags(keywords))
-        built = build_sources([self._folder / file], flags)
-        return self._program(built.program or built.images[0], keywords)
+        """A source, or what another toolchain built, with its `origin` and `symbols`."""
+        flags = BuildFlags(
+            braces=keywords.pop("braces", False),
+            **output_flags(keywords.pop("origin", None), keywords.pop("symbols", ()), self._folder),
+            machine=keywords.get("machine"),
+            **self._take_flags(keywords),
+        )
+        return self._program(open_program(self._folder / file, flags).whole(), keywords)
 
     def snippet(self, text: str, **keywords: Any) -> Program:
         """Assembly given as text."""

@@ -5,17 +5,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from zxbench.formats.table import Table, suggestion
+from zxbench.project.command import Command, read_command
 from zxbench.project.options import check_equate, read_options
+from zxbench.toolchains.command import freshly_built
+from zxbench.toolchains.outputs import OUTPUT_ENDINGS
 from zxbench.toolchains.sources import (
     ASSEMBLY_ENDINGS,
     CALLABLE_ORIGIN,
+    LISTING_ENDINGS,
     BuildFlags,
     Built,
+    is_assembly,
     open_program,
 )
 from zxbench.workload.options import Option, Settings, equates
 
-BUILD_KEYS = ("source", "include_dirs", "defines", "auto_local", "options")
+BUILD_KEYS = (
+    *("source", "include_dirs", "defines", "auto_local", "options"),
+    *("command", "command_seconds", "origin", "symbols"),
+)
 
 
 @dataclass(frozen=True)
@@ -23,26 +31,56 @@ class Building:
     source: Path
     flags: BuildFlags
     options: Sequence[Option]
+    command: Command | None = None
+    """It makes the source and the symbol files, and the options go to it alone."""
 
     def build(self, settings: Settings) -> Built:
-        defines = {**self.flags.defines, **equates(self.options, settings)}
-        return open_program(self.source, replace(self.flags, defines=defines))
+        flags, command = self.flags, self.command
+        if command is None:
+            defines = {**flags.defines, **equates(self.options, settings)}
+            return open_program(self.source, replace(flags, defines=defines))
+        outputs = [self.source, *flags.symbols]
+        with freshly_built(
+            command.arguments(settings), flags.working_dir, outputs, command.seconds
+        ):
+            return open_program(self.source, replace(flags, defines={}))
 
 
 def read_building(table: Table) -> Building:
     flags = _flags(table)
-    return Building(_source(table), flags, read_options(table.table("options"), flags.defines))
+    options = read_options(table.table("options"), flags.defines)
+    source, command = _source(table, flags), read_command(table, options, flags.defines)
+    if command is None:
+        _check_exists(table, "source", source)
+        for name in table.texts("symbols"):
+            _check_exists(table, "symbols", table.near(name))
+        for key in ("options", "defines"):
+            if table.content.get(key) and not is_assembly(source):
+                raise table.error(key, f"{source.name} is built already; add a `command` for it")
+    return Building(source.absolute(), flags, options, command)
 
 
-def _source(table: Table) -> Path:
+def _source(table: Table, flags: BuildFlags) -> Path:
     source = table.near(table.get("source", str) or "")
-    if source.suffix.lower() not in ASSEMBLY_ENDINGS:
-        raise table.error("source", "name an .asm file; anything else needs a `workload`")
-    if not source.is_file():
-        others = [path.name for path in source.parent.glob(f"*{source.suffix}")]
-        hint = f"; {suggestion(source.name, others)}" if others else ""
-        raise table.error("source", f"there is no file {source}{hint}")
-    return source.absolute()
+    ending = source.suffix.lower()
+    if ending == ".bin":
+        table.require("origin", "say where the binary lies, as in origin = 32768")
+    if ending in (*LISTING_ENDINGS, ".c") or (
+        ending not in (*ASSEMBLY_ENDINGS, *OUTPUT_ENDINGS) and flags.origin is None
+    ):
+        raise table.error(
+            "source",
+            f"name an .asm file, or what your `command` builds ({' '.join(OUTPUT_ENDINGS)}); "
+            "Sinclair BASIC needs a `workload`",
+        )
+    return source
+
+
+def _check_exists(table: Table, key: str, path: Path) -> None:
+    if not path.is_file():
+        others = [other.name for other in path.parent.glob(f"*{path.suffix}")]
+        hint = f"; {suggestion(path.name, others)}" if others else ""
+        raise table.error(key, f"there is no file {path}{hint}")
 
 
 def _flags(table: Table) -> BuildFlags:
@@ -61,4 +99,7 @@ def _flags(table: Table) -> BuildFlags:
         auto_local=bool(table.get("auto_local", bool)),
         default_origin=CALLABLE_ORIGIN,
         working_dir=table.file.parent.absolute(),
+        origin=table.whole("origin", least=0),
+        symbols=[table.near(name).absolute() for name in table.texts("symbols")],
+        machine=table.get("machine", str),
     )

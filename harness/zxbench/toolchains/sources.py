@@ -1,116 +1,101 @@
-"""Builds a user's files, each by its ending, into one tape or binary."""
+"""Builds or opens a user's files, each by its file extension."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from zxbench.errors import InputError
-from zxbench.formats.tap import Block, FileKind, read_tape, tape_files
-from zxbench.image import MEMORY_SIZE, BasicProgram, Image
-from zxbench.spelling import whole_number
+from zxbench.files import decode, read_bytes
+from zxbench.image import Image
+from zxbench.spelling import checked_whole
 from zxbench.toolchains.basic import tokenise
-from zxbench.toolchains.pasmo import assemble
+from zxbench.toolchains.built import BuildFlags as BuildFlags
+from zxbench.toolchains.built import Built as Built
+from zxbench.toolchains.dialects import ASSEMBLY_DIALECTS, BASIC_DIALECTS, C_ADVICE, naming_dialect
+from zxbench.toolchains.outputs import CODE_ENDINGS, OUTPUT_ENDINGS, open_output
+from zxbench.toolchains.pasmo import as_folders, assemble
 from zxbench.toolchains.pasmo.options import UnreadOptionError
 
 ASSEMBLY_ENDINGS = (".asm", ".z80", ".a80", ".s")
-BASIC_ENDINGS = (".bas",)
+BASIC_ENDINGS = (".bas", ".basic")
+LISTING_ENDINGS = (*BASIC_ENDINGS, ".txt")
+"""A report may be a .txt file too."""
 CALLABLE_ORIGIN = 0x8000
 """Where a file with no ORG goes when it is to be run."""
 
-_SCREEN_END = 0x5B00
+Paths = Sequence[str | PathLike[str]]
 
-
-@dataclass(frozen=True)
-class BuildFlags:
-    defines: Mapping[str, int] = field(default_factory=dict)
-    include_dirs: Sequence[Path] = ()
-    auto_local: bool = False
-    braces: bool = False
-    default_origin: int = 0
-    working_dir: Path = Path()
-    origin: int | None = None
-    """Where a binary lies."""
-    symbols: Sequence[Path] = ()
-    """Files that name the addresses of a program that another toolchain built."""
-    machine: str | None = None
-    """`48k` or `128k`: what a tape with a loader of its own is loaded on."""
-
-
-@dataclass(frozen=True)
-class Built:
-    """An image for each assembly file, and one program from all the BASIC files."""
-
-    images: tuple[Image, ...]
-    program: BasicProgram | None = None
-    screen: bytes | None = None
-    tape: Sequence[Block] = ()
-    """A tape that has a BASIC program to load it. The images are then the code on it."""
-
-    @property
-    def image(self) -> Image | None:
-        """All the machine code as one, with the first image's labels and source lines."""
-        if len(self.images) < 2:
-            return next(iter(self.images), None)
-        first, *others = self.images
-        further = tuple(segment for image in others for segment in image.segments)
-        return replace(first, further_segments=first.further_segments + further)
-
-    @property
-    def start(self) -> int | None:
-        """The first entry point that a source names, or else the first origin."""
-        entries = [image.entry for image in self.images if image.entry is not None]
-        return next(iter(entries + [image.origin for image in self.images]), None)
-
-    @property
-    def warnings(self) -> list[str]:
-        parts = [*self.images, self.program]
-        return [warning for part in parts if part for warning in part.warnings]
-
-    def address(self, text: str) -> int:
-        """A label of any image, or a number."""
-        for image in self.images:
-            if text in image.symbols:
-                return image.symbols[text]
-        number = whole_number(text)
-        if number is None and self.images:
-            return self.images[0].address(text)
-        if number is None or not 0 <= number <= 0xFFFF:
-            raise InputError(f"{text!r} is not an address from 0 to 65535")
-        return number
+_MAX_Z80_BYTES = 16 * 1024 * 1024
 
 
 def build_sources(sources: Sequence[Path], flags: BuildFlags) -> Built:
-    assembly = [path for path in sources if path.suffix.lower() in ASSEMBLY_ENDINGS]
-    basic = [path for path in sources if path.suffix.lower() in BASIC_ENDINGS]
-    for path in sources:
-        if path not in assembly and path not in basic:
-            raise InputError(f"{path}: name an assembly file .asm, and a BASIC file .bas")
+    """Assembly and BASIC, and at most one binary or Intel HEX file."""
+    assembly = [path for path in sources if is_assembly(path)]
+    basic = [path for path in sources if path.suffix.lower() in LISTING_ENDINGS]
+    others = [path for path in sources if path not in assembly and path not in basic]
+    for path in others:
+        if path.suffix.lower() not in CODE_ENDINGS and not _is_binary(path, flags):
+            raise _unknown(path, "name an assembly file .asm, a BASIC file .bas, a binary .bin")
+    if others[1:]:
+        raise InputError(f"{others[1]}: only one binary or Intel HEX file can be given")
+    if not others and (flags.origin is not None or flags.symbols):
+        what = "the symbol files" if flags.symbols else "the origin"
+        raise InputError(f"{sources[0]}: a source has its own labels and addresses; drop {what}")
     if flags.defines and not assembly:
         raise InputError(f"no assembly source reads {', '.join(flags.defines)}; drop --equ")
-    return Built(
-        _assemble_each(assembly, flags), tokenise(*basic, braces=flags.braces) if basic else None
-    )
+    with naming_dialect(assembly, ASSEMBLY_DIALECTS):
+        images = _assemble_each(assembly, flags)
+    for path in others:
+        images += open_output(path, replace(flags, defines={})).images
+    with naming_dialect(basic, BASIC_DIALECTS):
+        return Built(images, tokenise(*basic, braces=flags.braces) if basic else None)
 
 
 def open_program(path: Path, flags: BuildFlags) -> Built:
-    """A source or a tape that is to be run. Assembly with no ORG goes at CALLABLE_ORIGIN."""
-    if path.suffix.lower() in ASSEMBLY_ENDINGS + BASIC_ENDINGS:
+    """A source or an output that is to be run. Assembly with no ORG goes at CALLABLE_ORIGIN."""
+    if is_assembly(path) or path.suffix.lower() in LISTING_ENDINGS:
         return build_sources([path], replace(flags, default_origin=CALLABLE_ORIGIN))
-    if path.suffix.lower() != ".tap":
-        raise InputError(f"{path}: give an .asm, .bas or .tap file")
-    if flags.defines:
-        raise InputError(f"{path}: a tape is built already; drop --equ")
-    blocks = read_tape(path)
-    files = tape_files(blocks)
-    code = ((file.start or 0, file.data) for file in files if file.kind == FileKind.CODE)
-    # A header's address may be one that the loader overrides, and so need not fit.
-    images = [Image(start, data[: MEMORY_SIZE - start]) for start, data in code]
-    images.sort(key=lambda image: image.end <= _SCREEN_END)  # A picture is no place to start.
-    has_loader = any(file.kind == FileKind.PROGRAM for file in files)
-    if not has_loader and not images:
-        raise InputError(f"{path}: the tape holds neither a BASIC program nor code")
-    return Built(tuple(images), tape=blocks if has_loader else ())
+    if path.suffix.lower() not in OUTPUT_ENDINGS and not _is_binary(path, flags):
+        raise _unknown(path, f"give an .asm or .bas source, or one of {' '.join(OUTPUT_ENDINGS)}")
+    return open_output(path, flags)
+
+
+def load_image(
+    file: str | PathLike[str],
+    *,
+    origin: int | None = None,
+    symbols: Paths = (),
+    machine: str | None = None,
+) -> Image:
+    """The machine code in any file that `zxbench run` takes."""
+    path = Path(file)
+    flags = BuildFlags(working_dir=path.parent, machine=machine, **output_flags(origin, symbols))
+    built = open_program(path, flags).whole()
+    if not isinstance(built, Image):
+        raise InputError(f"{path}: it holds no machine code")
+    return built
+
+
+def output_flags(origin: object, symbols: Paths | None, folder: Path = Path()) -> dict[str, Any]:
+    """The keywords `origin` and `symbols` of a Python call, checked, for BuildFlags."""
+    return {
+        "origin": None if origin is None else checked_whole("origin", origin),
+        "symbols": [folder / path for path in as_folders(symbols or ())],
+    }
+
+
+def is_assembly(path: Path) -> bool:
+    """A .z80 file is either assembly or a snapshot, which is never text."""
+    if path.suffix.lower() != ".z80" or not path.is_file():
+        return path.suffix.lower() in ASSEMBLY_ENDINGS
+    content = read_bytes(path, _MAX_Z80_BYTES)
+    try:
+        decode(content, str(path))
+    except InputError:
+        return False
+    return True
 
 
 def assemble_in_place(
@@ -122,11 +107,20 @@ def assemble_in_place(
     )
 
 
+def _is_binary(path: Path, flags: BuildFlags) -> bool:
+    """Toolchains give binaries many extensions, or none. An origin shows what is meant."""
+    return flags.origin is not None and path.suffix.lower() not in (*OUTPUT_ENDINGS, ".c")
+
+
+def _unknown(path: Path, advice: str) -> InputError:
+    return InputError(f"{path}: {C_ADVICE if path.suffix.lower() == '.c' else advice}")
+
+
 def _assemble_each(paths: Sequence[Path], flags: BuildFlags) -> tuple[Image, ...]:
     """A define is a mistake only if none of the files reads it."""
     results = [_assemble_with_what_it_reads(path, flags) for path in paths]
     for name in flags.defines:
-        if all(name in unread for _, unread in results):
+        if results and all(name in unread for _, unread in results):
             raise results[0][1][name]
     return tuple(image for image, _ in results)
 

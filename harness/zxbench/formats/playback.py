@@ -1,0 +1,172 @@
+"""Plays a tape to SkoolKit's simulator pulse by pulse, for loaders that do not use the ROM's."""
+
+import io
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+from skoolkit import ROM48, CSimulator, SkoolKitError, read_bin_file
+from skoolkit.kbtracer import KeyboardTracer
+from skoolkit.loadsample import ACCELERATORS, Accelerator
+from skoolkit.loadtracer import LoadTracer
+from skoolkit.pagingtracer import SliceableMemory
+from skoolkit.simulator import Simulator
+from skoolkit.simutils import IFF, IM, PC, REGISTERS, SP, A, D, IXh, T, from_memory
+from skoolkit.snapshot import Snapshot as Saved
+
+from zxbench.errors import InputError
+from zxbench.formats.snapshot import snapshot_image
+from zxbench.formats.tzx import Recording, Sound
+from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, Segment
+
+MAX_PULSES = 12_000_000
+"""About 700 KB, or an hour at the ROM's speed."""
+
+_SECOND = 3_500_000
+_PATIENCE = 20 * _SECOND
+"""How long a loader may leave the tape unread, as it does while it unpacks a block."""
+_TYPING_LIMIT = 10 * _SECOND
+_PAGED = 0xC000
+# For each machine: what starts a load, where the ROM has then got to, and the frames to wait first.
+_STARTS = {"48k": (["LOAD", '"', '"', "ENTER"], 0x0605, 4), "128k": (["ENTER"], 0x13BE, 13)}
+_SETTINGS = {
+    **dict.fromkeys(("stop", "tracefile", "trace_line", "prefix", "byte_fmt", "word_fmt")),
+    **dict.fromkeys(("finish_tape", "first_edge", "list_accelerators", "polarity", "timeout"), 0),
+    "accelerate_dec_a": 3,
+    "fast_load": True,
+    "in_min_addr": BANK_SIZE,
+    "pause": True,
+}
+# Places in LoadTracer.state.
+_EDGE, _HAS_ENDED = 1, 2
+_DISTINCT_BYTES = 8
+"""A block with fewer different bytes than this could be in memory by chance."""
+
+
+@dataclass(frozen=True)
+class Playback:
+    by_rom: dict[int, Segment | None]
+    """The blocks that the ROM read, by index, each with where it put the bytes."""
+    snapshot: Image | None
+    """If a loader of the tape's own read any: the machine as it read the last of them."""
+    unread: int
+    """Blocks that nothing had asked for by then."""
+
+
+def is_playable(recording: Recording) -> bool:
+    pulses = (
+        sum(count for count, _ in sound.timings.pulses) + 16 * len(sound.data or ())
+        for sound in recording.sounds()
+    )
+    return sum(pulses) <= MAX_PULSES
+
+
+def play(recording: Recording, machine: str) -> Playback:
+    """Load the tape until it ends, or until the program has stopped reading it."""
+    sounds = recording.sounds()
+    try:
+        with redirect_stdout(io.StringIO()):  # SkoolKit prints its progress.
+            player = _Player(sounds, machine)
+            heard = player.heard()
+            has_own_loader = player.has_sampled(heard, is_likely=not recording.is_standard)
+            if has_own_loader and not player.state[_HAS_ENDED]:
+                # The program has run on since its last block, so stop the tape there instead.
+                player = _Player(sounds[: sounds.index(heard[-1]) + 1], machine)
+    except SkoolKitError as error:
+        raise InputError(f"{recording.tape.name}: the tape does not load: {error}") from error
+    unread = sum(bool(sound.data) for sound in sounds) - sum(bool(sound.data) for sound in heard)
+    by_rom = {sound.index: at for sound, at in player.by_rom.items() if sound.index is not None}
+    return Playback(by_rom, player.snapshot() if has_own_loader else None, unread)
+
+
+class _Player(LoadTracer):  # type: ignore[misc]
+    """A machine that has loaded what it will of some sounds."""
+
+    def __init__(self, sounds: Sequence[Sound], machine: str) -> None:
+        self.by_rom: dict[Sound, Segment | None] = {}
+        self._is_128k = machine == "128k"
+        for sound in sounds:
+            sound.keys = None
+        # The same choice as LoadTracer makes for its own `blocks`.
+        self._sounds = [
+            sound
+            for sound in sounds
+            if sound.data or sound.timings.data or (sound is sounds[-1] and sound.timings.pulses)
+        ]
+        typist = _ready_to_load(machine)
+        loops = {Accelerator(*pattern) for pattern in ACCELERATORS.values()}
+        super().__init__(typist.simulator, sounds, _SETTINGS | {"accelerators": loops}, None)
+        self.simulator.set_tracer(self, False, False)
+        ports, edge = typist, None
+        while edge != self.state[_EDGE] and not self.state[_HAS_ENDED]:
+            edge, self.timeout = self.state[_EDGE], self.simulator.registers[T] + _PATIENCE
+            self.run(ports.border, ports.out7ffd, ports.outfffd, ports.ay, ports.outfe)
+            ports = self
+
+    def fast_load(self, simulator: Any) -> bool:
+        """Called in place of the ROM's LD-BYTES."""
+        registers = simulator.registers
+        flag, address, size = registers[A], _pair(registers, IXh), _pair(registers, D)
+        if not super().fast_load(simulator):
+            return False
+        sound = self._sounds[self.block_index]
+        data = bytes(sound.data[1:-1][: min(size, MEMORY_SIZE - address)])
+        bank = self.out7ffd % 8 if self._is_128k and address >= _PAGED else None
+        is_loaded = flag == sound.data[0] and data and address >= BANK_SIZE
+        self.by_rom[sound] = Segment(address, data, bank) if is_loaded else None
+        return True
+
+    def heard(self) -> list[Sound]:
+        if self.state[_HAS_ENDED]:
+            return self._sounds
+        played = zip(self._sounds, self.blocks, strict=True)
+        return [sound for sound, block in played if block.end <= self.state[_EDGE] + 1]
+
+    def has_sampled(self, heard: Sequence[Sound], is_likely: bool) -> bool:
+        """Reading the keyboard starts the tape too, so a standard block needs more proof."""
+        others = [bytes(sound.data or b"")[1:-1] for sound in heard if sound not in self.by_rom]
+        if not others or is_likely or any(loop.hits for loop in self.accelerators):
+            return bool(others)
+        ram = self._ram()
+        return any(len(set(data)) >= _DISTINCT_BYTES and data in ram for data in others)
+
+    def snapshot(self) -> Image:
+        saved, registers = Saved(), self.simulator.registers
+        saved.machine = "128K" if self._is_128k else "48K"
+        for prefix, suffix in (("", ""), ("^", "2")):
+            for name in ("A", "F"):
+                setattr(saved, name.lower() + suffix, registers[REGISTERS[prefix + name]])
+            for name in ("BC", "DE", "HL"):
+                setattr(saved, name.lower() + suffix, _pair(registers, REGISTERS[prefix + name[0]]))
+        saved.ix, saved.iy = (_pair(registers, REGISTERS[name]) for name in ("IXh", "IYh"))
+        saved.i, saved.r = (registers[REGISTERS[name]] for name in "IR")
+        saved.sp, saved.pc, saved.iff1, saved.im, saved.tstates = (
+            registers[place] for place in (SP, PC, IFF, IM, T)
+        )
+        for port in ("border", "out7ffd", "outfffd", "ay"):
+            setattr(saved, port, getattr(self, port))
+        return snapshot_image(saved, self._ram())
+
+    def _ram(self) -> bytes:
+        memory = self.simulator.memory
+        return b"".join(map(bytes, memory.banks if self._is_128k else [memory[BANK_SIZE:]]))
+
+
+def _ready_to_load(machine: str) -> KeyboardTracer:
+    """Switch a machine on, and type the command."""
+    if machine == "128k":
+        memory = SliceableMemory()
+    else:
+        memory = [*read_bin_file(ROM48), *bytes(MEMORY_SIZE - BANK_SIZE)]
+    exact = {"fast_djnz": False, "fast_ldir": False}
+    simulator = from_memory(CSimulator or Simulator, memory, {"PC": 0}, config=exact)
+    keys, stop, delay = _STARTS[machine]
+    typist = KeyboardTracer(simulator, list(keys), delay, None)
+    simulator.set_tracer(typist)
+    typist.run(stop, _TYPING_LIMIT, None, None, None, None, None)
+    return typist
+
+
+def _pair(registers: Sequence[int], high: int) -> int:
+    return registers[high] << 8 | registers[high + 1]

@@ -1,0 +1,90 @@
+"""Reads .sna, .z80 and .szx snapshots, through SkoolKit."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from zxbench.errors import InputError
+from zxbench.files import read_bytes
+from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, Segment, Snapshot
+
+SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
+
+_MAX_BYTES = 512 * 1024
+_MACHINES = {"48K": "48k", "128K": "128k", "+2": "128k"}
+_BANK_COUNTS = {"48k": 3, "128k": 8}
+_FRAMES = {"48k": 69_888, "128k": 70_908}
+_FIXED_BANKS = {5: 0x4000, 2: 0x8000}
+_PAGED = 0xC000
+
+
+def read_snapshot(path: Path) -> Image:
+    from skoolkit import SkoolKitError
+    from skoolkit.snapshot import Snapshot as Saved
+
+    content = read_bytes(path, _MAX_BYTES)
+    damaged = f"{path}: the snapshot is damaged, or is not a {path.suffix} file; save it again"
+    try:
+        saved = Saved.get(content, path.suffix[1:]) if content else None
+    except (SkoolKitError, IndexError, ValueError, TypeError) as error:
+        raise InputError(damaged) from error
+    if saved is not None and saved.machine not in _MACHINES:
+        raise InputError(f"{path}: it is of another machine; save it as a 48K, a 128K or a +2")
+    if saved is None or not _is_whole(saved):
+        raise InputError(damaged)
+    if saved.type == "SNA" and saved.machine == "48K":
+        saved.sp = (saved.sp + 2) % MEMORY_SIZE  # This format keeps PC on the stack.
+    return snapshot_image(saved, saved.ram(-1))
+
+
+def snapshot_image(saved: Any, ram: Sequence[int]) -> Image:
+    """From one of SkoolKit's snapshots. `ram` is 48 KB, or the eight banks in order."""
+    machine = _MACHINES[saved.machine]
+    state = Snapshot(
+        machine=machine,
+        registers=_registers(saved),
+        tstates=saved.tstates % _FRAMES[machine],
+        border=saved.border,
+        paging=saved.out7ffd if machine == "128k" else 0,
+        ay_selected=saved.outfffd,
+        ay_registers=bytes(saved.ay),
+    )
+    if machine == "48k":
+        return Image(BANK_SIZE, bytes(ram), snapshot=state, entry=saved.pc)
+    # The bank that is paged in comes last, so that it is the one found at its address.
+    order = sorted(range(8), key=lambda bank: (bank != 5, bank != 2, bank == state.paging % 8))
+    first, *others = (
+        Segment(_FIXED_BANKS.get(bank, _PAGED), bytes(ram[bank * BANK_SIZE :][:BANK_SIZE]), bank)
+        for bank in order
+    )
+    return Image(
+        first.address,
+        first.data,
+        bank=first.bank,
+        further_segments=tuple(others),
+        snapshot=state,
+        entry=saved.pc,
+    )
+
+
+def _is_whole(saved: Any) -> bool:
+    """SkoolKit takes a file that ends between two of its parts."""
+    banks = [bank for bank in saved.memory.banks if bank and len(bank) == BANK_SIZE]
+    return (
+        len(banks) == _BANK_COUNTS[_MACHINES[saved.machine]]
+        and all(saved.memory.memory)
+        and (saved.type != "SZX" or b"Z80R" in saved.blocks)
+        and len(saved.ay) == 16
+        and saved.im < 3
+    )
+
+
+def _registers(saved: Any) -> Mapping[str, int]:
+    return {
+        **{name: getattr(saved, name) for name in ("bc", "de", "hl", "ix", "iy", "sp", "pc", "im")},
+        **{f"alt_{name}": getattr(saved, f"{name}2") for name in ("bc", "de", "hl")},
+        "af": saved.a << 8 | saved.f,
+        "alt_af": saved.a2 << 8 | saved.f2,
+        "ir": saved.i << 8 | saved.r,
+        "iff": int(bool(saved.iff1)),
+    }

@@ -1,0 +1,79 @@
+"""Opens what another toolchain built: a binary, Intel HEX, a tape or a snapshot."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from zxbench.errors import InputError
+from zxbench.files import read_bytes
+from zxbench.formats.intel_hex import HEX_ENDINGS, read_hex
+from zxbench.formats.snapshot import SNAPSHOT_ENDINGS, read_snapshot
+from zxbench.formats.symbols import SYMBOL_ENDINGS
+from zxbench.formats.tzx import TAPE_ENDINGS
+from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image
+from zxbench.toolchains.built import BuildFlags, Built
+from zxbench.toolchains.labelling import labelled
+from zxbench.toolchains.tapes import open_tape
+
+CODE_ENDINGS = (".bin", *HEX_ENDINGS)
+OUTPUT_ENDINGS = (*CODE_ENDINGS, *TAPE_ENDINGS, *SNAPSHOT_ENDINGS)
+
+
+def open_output(path: Path, flags: BuildFlags) -> Built:
+    """A file of no known extension is a binary."""
+    if flags.defines:
+        raise InputError(f"{path}: it is built already; drop --equ")
+    built = _open(path, flags)
+    if not flags.symbols:
+        return replace(
+            built, notes=[*built.notes, *_unused_symbols(path)] if built.images else built.notes
+        )
+    if built.image is None:
+        raise InputError(f"{path}: it holds no machine code for {flags.symbols[0]} to name")
+    first, *others = built.images
+    # The names go with the first image, but they are of all the code.
+    whole = labelled(built.image, flags.symbols, [flags.working_dir, *flags.include_dirs])
+    added = whole.further_segments[len(built.image.further_segments) :]
+    first = replace(whole, further_segments=first.further_segments + added)
+    return replace(built, images=(first, *others))
+
+
+def _open(path: Path, flags: BuildFlags) -> Built:
+    ending = path.suffix.lower()
+    if ending == ".bin" or ending not in OUTPUT_ENDINGS:
+        image = _binary(path, flags.origin)
+    elif flags.origin is not None:
+        raise InputError(f"{path}: a {ending} file has its own addresses; drop the origin")
+    elif ending in TAPE_ENDINGS:
+        return open_tape(path, "128k" if str(flags.machine).lower().startswith("128") else "48k")
+    elif ending in SNAPSHOT_ENDINGS:
+        image = read_snapshot(path)
+    elif (image := read_hex(path)).origin < BANK_SIZE:
+        raise InputError(
+            f"{path}: the code starts at {image.origin}, which is in the ROM; link it higher, "
+            "as with sdcc --no-std-crt0 --code-loc 0x8000 --data-loc 0"
+        )
+    return Built((replace(image, inputs=(path,)),))
+
+
+def _binary(path: Path, origin: int | None) -> Image:
+    code = read_bytes(path, MEMORY_SIZE)
+    if origin is None:
+        raise InputError(
+            f"{path}: a binary does not say where it lies; give its origin, as in --origin 32768"
+        )
+    if not code:
+        raise InputError(f"{path}: the file is empty")
+    if not BANK_SIZE <= origin <= MEMORY_SIZE - len(code):
+        raise InputError(
+            f"{path}: {len(code):,} bytes at an origin of {origin} do not fit in the RAM, "
+            f"which goes from {BANK_SIZE} to {MEMORY_SIZE - 1}"
+        )
+    return Image(origin, code)
+
+
+def _unused_symbols(path: Path) -> list[str]:
+    beside = (path.with_name(path.stem + ending) for ending in SYMBOL_ENDINGS)
+    found = next(filter(Path.is_file, beside), None)
+    if found is None:
+        return []
+    return [f"{found} is not used; to name the routines, give it to --symbols (or `symbols`)"]

@@ -1,0 +1,86 @@
+"""Decides how a tape is to be loaded, and finds the code that it holds."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from zxbench.errors import InputError
+from zxbench.formats.tap import FileKind, Tape, TapeFile, tape_files
+from zxbench.formats.tzx import Recording, read_recording
+from zxbench.image import MEMORY_SIZE, Image, Segment
+from zxbench.toolchains.built import Built
+from zxbench.toolchains.loading_tape import SCREEN_BYTES, loading_tape
+
+if TYPE_CHECKING:
+    from zxbench.formats.playback import Playback
+
+_SCREEN, _ATTRIBUTES, _SCREEN_END = 0x4000, 0x5800, 0x5B00
+_PICTURES = {(_SCREEN, _SCREEN + SCREEN_BYTES), (_SCREEN, _ATTRIBUTES), (_ATTRIBUTES, _SCREEN_END)}
+
+
+def open_tape(path: Path, machine: str) -> Built:
+    recording = read_recording(path, is_48k=machine == "48k")
+    tape = recording.tape
+    files = dict(_files(tape))
+    if all(file.kind != FileKind.PROGRAM for file in files.values()):
+        notes = tape.check(tape.indices_of(*FileKind))
+        return _code_alone(path, _images(files, {}), notes)
+    playback = _playback(recording, len(files), machine)
+    loaded = playback.by_rom if playback else {}
+    if playback and playback.snapshot:
+        # A loader of the tape's own need not use checksums as the ROM does.
+        tape.check(loaded)
+        unread = f"{path}: loading stopped with {playback.unread} of the tape's blocks unread"
+        return Built((playback.snapshot,), notes=[unread] if playback.unread else [])
+    notes = tape.check(loaded if playback else tape.indices_of(*FileKind))
+    is_data = {index for index, block in enumerate(tape.blocks) if block.flag}
+    places = {index: place for index, place in loaded.items() if place and index in is_data}
+    return Built(_images(files, places), tape=tape.blocks, notes=notes)
+
+
+def _files(tape: Tape) -> Iterator[tuple[int, TapeFile]]:
+    """Each with the index of its data."""
+    for index in range(1, len(tape.blocks)):
+        for file in tape_files(tape.blocks[index - 1 : index + 1]):
+            yield index, file
+
+
+def _playback(recording: Recording, file_count: int, machine: str) -> "Playback | None":
+    """None where the headers say it all. They do not say which bank a file is for."""
+    tape = recording.tape
+    is_plain = len(tape.blocks) == 2 * file_count and not tape.faults and machine == "48k"
+    if is_plain and recording.is_standard:
+        return None
+    from zxbench.formats.playback import MAX_PULSES, is_playable, play
+
+    if is_playable(recording):
+        return play(recording, machine)
+    if recording.is_standard:
+        return None
+    raise InputError(f"{tape.name}: the tape has over {MAX_PULSES:,} pulses, the limit")
+
+
+def _images(files: dict[int, TapeFile], loaded: dict[int, Segment]) -> tuple[Image, ...]:
+    """The code where the loader was seen to put it, or else where its header says."""
+    segments = {}
+    for index, file in files.items():
+        if file.kind == FileKind.CODE and file.start is not None:
+            # A header's address may be one that the loader overrides, and so need not fit.
+            segments[index] = Segment(file.start, file.data[: MEMORY_SIZE - file.start])
+    segments |= {at: one for at, one in loaded.items() if at in segments or at not in files}
+    images = [Image(one.address, one.data, bank=one.bank) for _, one in sorted(segments.items())]
+    images.sort(key=lambda image: image.end <= _SCREEN_END)  # A picture is no place to start.
+    return tuple(images)
+
+
+def _code_alone(path: Path, images: tuple[Image, ...], notes: list[str]) -> Built:
+    if not images:
+        raise InputError(f"{path}: the tape holds neither a BASIC program nor code")
+    built = Built(images, notes=notes)
+    if any((image.origin, image.end) not in _PICTURES for image in images):
+        return built
+    shown = f"{path}: the tape holds only a picture, so it is loaded and shown, not called"
+    return replace(
+        built, tape=loading_tape("picture", images[-1:], start=None), notes=[*notes, shown]
+    )

@@ -3,6 +3,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 import textwrap
 from importlib.resources import files
 from pathlib import Path
@@ -86,14 +87,23 @@ def routine(put):
 
 
 @pytest.fixture
-def fuse(tmp_path):
+def installed(monkeypatch):
+    """Finds a program. Without it the test is skipped, but in CI it fails."""
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+    def find(program, package):
+        if found := shutil.which(program):
+            return found
+        reason = f"{program} is not installed ({package})"
+        return pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+
+    return find
+
+
+@pytest.fixture
+def fuse(tmp_path, installed):
     """Loads a tape in Fuse under a debugger script, and gives the numbers that it printed."""
-    program = shutil.which("fuse-sdl")
-    if program is None:
-        reason = "Fuse is not installed (Debian: fuse-emulator-sdl)"
-        if os.environ.get("CI"):
-            pytest.fail(reason)
-        pytest.skip(reason)
+    program = installed("fuse-sdl", "Debian: fuse-emulator-sdl")
     home = tmp_path / "fuse"
     home.mkdir()
     # Naming the ROMs by flag would turn auto-load off.

@@ -12,7 +12,9 @@ EXAMPLES = sorted(path.parent for path in Path(__file__).parents[1].glob("exampl
 
 @pytest.mark.parametrize("command", [["pytest", "-q"], ["zxbench", "check"]], ids=lambda c: c[0])
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
-def test_it_passes_when_copied_out(example, command, tmp_path):
+def test_it_passes_when_copied_out(example, command, tmp_path, installed):
+    if any(example.glob("*.c")):
+        installed("sdcc", "Debian: sdcc")
     copy = shutil.copytree(example, tmp_path / "my project")
     done = subprocess.run(
         [sys.executable, "-m", *command], cwd=copy, capture_output=True, text=True, check=False

@@ -172,7 +172,7 @@ def test_a_damaged_tape_names_the_block(cli, write, tmp_path):
         ("run hello.asm --limit soon", "--limit"),
         ("run hello.asm --limit 0.0000001s", "at least 1 T-state"),
         ("run hello.asm --limit 1e308s", "--limit"),
-        ("run hello.tzx", ".tap"),
+        ("run hello.dsk", ".tap"),
         ("run hello.tap --equ X=1", "drop --equ"),
         ("run hello.asm --png hello.asm", ".png"),
         ("run hello.asm --keys {nokey}", "nokey"),

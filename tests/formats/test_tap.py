@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbench.errors import InputError
+from zxbench.errors import BuildWarning, InputError
 from zxbench.formats.tap import (
     MAX_TAPE_BYTES,
     Block,
@@ -51,19 +51,27 @@ def test_names_are_made_to_fit():
     [
         (TAPE[:-1], r'block 4 \(the data of "game"\) is truncated'),
         (TAPE[:15], r'block 1 \(the header of "menu"\) is truncated'),
-        (TAPE + b"\0", "block 5 is truncated"),
-        (TAPE + b"\0\0", "block 5 is too short"),
         (TAPE.replace(b"\xfb", b"\xfc"), r'block 2 \(the data of "menu"\) has a bad checksum'),
         (b"ZXTape!\x1a\1\x14", "this is a TZX tape; convert it"),
         (b"", "the tape is empty"),
         (bytes(MAX_TAPE_BYTES + 1), "the file is larger than the limit"),
     ],
-    ids=range(8),
+    ids=range(6),
 )
 def test_bad_tapes(tmp_path, data, message):
     (tmp_path / "a.tap").write_bytes(data)
     with pytest.raises(InputError, match=rf"a\.tap: {message}"):
         read_tape(tmp_path / "a.tap")
+
+
+@pytest.mark.parametrize(
+    ("tail", "fault"),
+    [(b"\0", "is truncated"), (b"\0\0", "is too short"), (b"\3\0\xff\1\0", "has a bad checksum")],
+)
+def test_damage_outside_the_files_is_a_warning(tmp_path, tail, fault):
+    (tmp_path / "a.tap").write_bytes(TAPE + tail)
+    with pytest.warns(BuildWarning, match=rf"a\.tap: block 5 {fault}"):
+        assert read_tape(tmp_path / "a.tap") == [*BLOCKS, Block(255, b"")]
 
 
 @pytest.mark.parametrize(("address", "size"), [(65535, 2), (-1, 1), (0, 65534)])

@@ -28,14 +28,17 @@ _PATIENCE = 20 * _SECOND
 """How long a loader may leave the tape unread, as it does while it unpacks a block."""
 _TYPING_LIMIT = 10 * _SECOND
 _PAGED = 0xC000
+_LD_START = 0x056C
+"""A loader that gets here has entered the ROM's midway, which the bench's own deck can serve."""
 # For each machine: what starts a load, where the ROM has then got to, and the frames to wait first.
 _STARTS = {"48k": (["LOAD", '"', '"', "ENTER"], 0x0605, 4), "128k": (["ENTER"], 0x13BE, 13)}
 _SETTINGS = {
-    **dict.fromkeys(("stop", "tracefile", "trace_line", "prefix", "byte_fmt", "word_fmt")),
-    **dict.fromkeys(("finish_tape", "first_edge", "list_accelerators", "polarity", "timeout"), 0),
+    **dict.fromkeys(("tracefile", "trace_line", "prefix", "byte_fmt", "word_fmt")),
+    **dict.fromkeys(("finish_tape", "first_edge", "polarity", "timeout"), 0),
     "accelerate_dec_a": 3,
     "fast_load": True,
     "in_min_addr": BANK_SIZE,
+    "list_accelerators": True,  # Or their hits are not counted.
     "pause": True,
 }
 # Places in LoadTracer.state.
@@ -67,11 +70,11 @@ def play(recording: Recording, machine: str) -> Playback:
     sounds = recording.sounds()
     try:
         with redirect_stdout(io.StringIO()):  # SkoolKit prints its progress.
-            player = _Player(sounds, machine)
+            player = _Player(sounds, machine, _LD_START if recording.is_standard else None)
             heard = player.heard()
             has_own_loader = player.has_sampled(heard, is_likely=not recording.is_standard)
-            if has_own_loader and not player.state[_HAS_ENDED]:
-                # The program has run on since its last block, so stop the tape there instead.
+            if has_own_loader and (player.stop or not player.state[_HAS_ENDED]):
+                # The program has run on since its last block, so end the tape there instead.
                 player = _Player(sounds[: sounds.index(heard[-1]) + 1], machine)
     except SkoolKitError as error:
         raise InputError(f"{recording.tape.name}: the tape does not load: {error}") from error
@@ -83,7 +86,7 @@ def play(recording: Recording, machine: str) -> Playback:
 class _Player(LoadTracer):  # type: ignore[misc]
     """A machine that has loaded what it will of some sounds."""
 
-    def __init__(self, sounds: Sequence[Sound], machine: str) -> None:
+    def __init__(self, sounds: Sequence[Sound], machine: str, stop: int | None = None) -> None:
         self.by_rom: dict[Sound, Segment | None] = {}
         self._is_128k = machine == "128k"
         for sound in sounds:
@@ -96,19 +99,23 @@ class _Player(LoadTracer):  # type: ignore[misc]
         ]
         typist = _ready_to_load(machine)
         loops = {Accelerator(*pattern) for pattern in ACCELERATORS.values()}
-        super().__init__(typist.simulator, sounds, _SETTINGS | {"accelerators": loops}, None)
+        super().__init__(
+            typist.simulator, sounds, _SETTINGS | {"accelerators": loops, "stop": stop}, None
+        )
         self.simulator.set_tracer(self, False, False)
         ports, edge = typist, None
         while edge != self.state[_EDGE] and not self.state[_HAS_ENDED]:
             edge, self.timeout = self.state[_EDGE], self.simulator.registers[T] + _PATIENCE
             self.run(ports.border, ports.out7ffd, ports.outfffd, ports.ay, ports.outfe)
             ports = self
+            if self.simulator.registers[PC] == stop:
+                break
 
     def fast_load(self, simulator: Any) -> bool:
         """Called in place of the ROM's LD-BYTES."""
         registers = simulator.registers
         flag, address, size = registers[A], _pair(registers, IXh), _pair(registers, D)
-        if not super().fast_load(simulator):
+        if self.state[_HAS_ENDED] or not super().fast_load(simulator):
             return False
         sound = self._sounds[self.block_index]
         data = bytes(sound.data[1:-1][: min(size, MEMORY_SIZE - address)])

@@ -1,0 +1,120 @@
+"""SDCC and Boriel's compiler are run for real. z88dk has no package, so its map is written here."""
+
+import subprocess
+
+import pytest
+
+from zxbench import ProgramError, load_image
+
+MAIN_C = """\
+unsigned bonus = 500;
+int other(int x);
+static unsigned twice(unsigned x) {
+    return x + x;
+}
+unsigned total(unsigned char count, unsigned step) {
+    unsigned sum = bonus;
+    while (count--)
+        sum += twice(step) * count;
+    if (step == 9)
+        for (;;);
+    return sum;
+}
+"""
+OTHER_C = "static int twice(int x) { return x + x + 1; }\nint other(int x) { return twice(x) + 1; }"
+LINK = "--no-std-crt0 --code-loc 0x8000 --data-loc 0"
+
+
+@pytest.fixture
+def sdcc(installed, tmp_path):
+    program = installed("sdcc", "Debian: sdcc")
+    (tmp_path / "out").mkdir()
+    (tmp_path / "my-main.c").write_text(MAIN_C)
+    (tmp_path / "other.c").write_text(OTHER_C)
+    for line in ("-c other.c -o out/", f"{LINK} my-main.c out/other.rel -o out/a.ihx"):
+        subprocess.run([program, "-mz80", "--debug", *line.split()], cwd=tmp_path, check=True)
+
+
+@pytest.mark.usefixtures("sdcc")
+@pytest.mark.parametrize("symbols", ["out/a.noi", "out/a.cdb", ["out/a.cdb", "out/a.noi"]])
+def test_sdcc_gives_names_and_lines_of_c(load, symbols, tmp_path):
+    program = load("out/a.ihx", symbols=symbols, coverage=True, limit=100_000)
+    program.poke("_bonus", program.peek("_bonus", 2) or 500, 2)
+    assert program.call("_total", a=3, de=10).de == 500 + 20 * (2 + 1)
+    assert program.call("other._twice", hl=4).de == 9
+    lines = program.coverage.lines()[str(tmp_path / "my-main.c")]
+    assert lines[4] and lines[9]  # noqa: PT018
+    with pytest.raises(ProgramError, match=r"no end .* _total\+\d+ \(.*my-main\.c:1[0-3]\)"):
+        program.call("_total", a=0, de=9)
+
+
+@pytest.mark.usefixtures("sdcc")
+def test_variables_of_c_have_their_first_values(load):
+    assert load("out/a.ihx", symbols="out/a.noi").peek("_bonus", 2) == 500
+
+
+@pytest.mark.usefixtures("sdcc")
+def test_a_profile_of_c_names_statics_and_the_library(profile):
+    routines, lines = profile("out/a.ihx --symbols out/a.noi --call _total --set a=5 --set de=1")
+    assert {"_total", "my_main._twice", "__mulint"} <= set(routines)
+    assert lines["my-main.c:9"] == 5
+
+
+@pytest.mark.usefixtures("sdcc")
+def test_mistakes_with_sdcc_get_advice(cli, tmp_path):
+    subprocess.run(["sdcc", "-mz80", "other.c"], cwd=tmp_path, check=False, capture_output=True)
+    assert "--no-std-crt0" in cli("run other.ihx").err
+    assert "does not compile C" in cli("run other.c").err
+    assert "written for SDCC's assembler" in cli("run other.asm").err
+    assert "SDCC's .noi" in cli("run out/a.ihx --symbols out/a.map").err
+
+
+def test_boriels_compiler(installed, put, cli, profile, tmp_path):
+    zxbc = installed("zxbc", "PyPI: zxbasic")
+    put(
+        squares_bas="""
+        FUNCTION square(n AS UINTEGER) AS UINTEGER
+            RETURN n * n
+        END FUNCTION
+        DIM total AS UINTEGER
+        FOR i = 1 TO 10
+            total = total + square(i)
+        NEXT i
+        PRINT total
+        """
+    )
+    flags = ["-f", "tzx", "--BASIC", "--autorun", "-M", "squares.map"]
+    subprocess.run([zxbc, *flags, "squares.bas"], cwd=tmp_path, check=True)
+    assert "385" in "".join(cli("run squares.tzx --json").records[0]["screen"])
+    routines, _ = profile("squares.tzx --symbols squares.map")
+    assert {"_square", "core.__MUL16"} <= set(routines)
+    assert not [name for name in routines if "__leave" in name or "__LABEL" in name]
+    assert "written for Boriel's compiler" in cli("run squares.bas").err
+
+
+Z88DK_MAP = """\
+WIDTH           = $0020 ; const, local, , main_c, , C:\\a,b\\main.c:1
+__C_LINE_1_m    = $0000 ; addr, local, , main_c, , main.c:1
+__C_LINE_1_m_f  = $8000 ; addr, local, , main_c, code_compiler, main.c::main::0::0:1
+__C_LINE_2_m_f  = $8000 ; addr, local, , main_c, code_compiler, main.c::main::1::1:2
+__C_LINE_3_m_f  = $8004 ; addr, local, , main_c, code_compiler, main.c::x::10000\t:3
+__CDBINFO__F    = $0001 ; const, public, , main_c, code_compiler, main.c:1
+_main           = $8000 ; addr, public, , main_c, code_compiler, main.c::main::0::0:1
+i_2             = $8004 ; addr, local, , main_c, code_compiler, main.c::main::1::1:3
+l_wait          = $8005 ; addr, public, , l_wait, code_l, lib/l_wait.asm:4
+loop            = $8007 ; addr, local, , l_wait, code_l, lib/l_wait.asm:6
+_far            = $03C010 ; addr, public, , far_c, BANK_3, far.c:1
+__code_compiler_tail = $8005 ; const, public, def, , ,
+"""
+
+
+def test_a_z88dk_map(put, profile, tmp_path):
+    put(main_map=Z88DK_MAP, main_c="void main(void) {\n    wait();\n}\n")
+    # nop, call l_wait, ret; then ld b,2, djnz to itself, ret.
+    (tmp_path / "main").write_bytes(bytes.fromhex("00 cd0580 c9 0602 10fe c9"))
+    routines, lines = profile("main --origin 32768 --symbols main.map")
+    assert routines == {"_main": 31, "l_wait": 38}
+    assert lines == {"main.c:2": 1, "main.c:3": 1}
+    image = load_image(tmp_path / "main", origin=32768, symbols=tmp_path / "main.map")
+    assert (image.symbols["WIDTH"], image.labels[-1].bank, image.address("_far")) == (32, 3, 0xC010)
+    assert [(span.address, span.size) for span in image.spans] == [(0x8000, 4), (0x8004, 1)]

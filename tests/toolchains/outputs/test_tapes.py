@@ -1,0 +1,189 @@
+import struct
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from zxbench import Block, Image, InputError, assemble_text, load_image, loading_tape, tokenise_text
+from zxbench.formats.tap import code_blocks, program_blocks, tape_bytes
+from zxbench.formats.tzx import read_recording
+
+TZX = b"ZXTape!\x1a\1\x14"
+GAME = assemble_text("org 40000\n ld hl,1982\n ld de,2024\n ld bc,$A55A\n ei\ndone: jr done")
+DONE = GAME.address("done")
+# It times pulses with a loop of its own. The block's flag goes just below GAME.
+LOADER = """
+        di
+        ld hl,39999
+        ld d,SIZE + 2
+        ld e,50
+pilot:  call pulse
+        dec e
+        jr nz,pilot
+sync:   call pulse
+        cp SHORT
+        jr nc,sync
+        call pulse
+byte:   ld (hl),1
+next:   call pulse
+        call pulse
+        cp SHORT
+        ccf
+        rl (hl)
+        jr nc,next
+        inc hl
+        dec d
+        jr nz,byte
+        jp 40000
+pulse:  ld b,0
+wait:   inc b
+        ld a,$7F
+        in a,(254)
+        xor c
+        and $40
+        jr z,wait
+        xor c
+        ld c,a
+        ld a,b
+        ret
+"""
+
+
+def standard(blocks):
+    return b"".join(b"\x10\xe8\3" + tape_bytes([block]) for block in blocks)
+
+
+def turbo(data):
+    body = tape_bytes([Block(255, data)])[2:]
+    timings = struct.pack("<6HBH", 1200, 400, 400, 400, 900, 500, 8, 0)
+    return b"\x11" + timings + len(body).to_bytes(3, "little") + body
+
+
+def loader(short):
+    image = assemble_text(LOADER, defines={"SIZE": len(GAME.code), "SHORT": short})
+    return loading_tape("loader", [image], start=image.origin)
+
+
+def basic(text):
+    return program_blocks("a", tokenise_text(f"#autostart 1\n1 {text}"))
+
+
+@pytest.fixture
+def run(cli, tmp_path):
+    def run(name, content, flags=""):
+        (tmp_path / name).write_bytes(content)
+        return cli(f"run {name} --json {flags}")
+
+    return run
+
+
+def test_a_tzx_at_the_usual_speed_runs_as_the_tap_does(run):
+    blocks = loading_tape("game", [GAME], start=GAME.origin)
+    described = TZX + b"\x30\2hi" + standard(blocks)
+    records = [
+        run(name, content, f"--stop-at {DONE}").records
+        for name, content in [
+            ("a.tap", tape_bytes(blocks)),
+            ("a.tzx", described),
+            ("b.tap", described),
+        ]
+    ]
+    assert records[0] == records[1] == records[2]
+
+
+@pytest.mark.parametrize("machine", ["48k", "128k"])
+@pytest.mark.parametrize("kind", ["turbo", "usual speed"])
+def test_a_loader_of_its_own_is_simulated(run, kind, machine):
+    if kind == "turbo":
+        content = TZX + standard(loader(12)) + turbo(GAME.code)
+    else:
+        content = tape_bytes([*loader(27), Block(255, GAME.code)])
+    (record,) = run("a.tzx", content, f"--stop-at {DONE} --machine {machine}").records
+    assert (record["registers"]["hl"], record["registers"]["de"]) == (1982, 2024)
+    assert record["tstates"] < 1000
+
+
+def test_a_turbo_tape_stops_after_the_last_block_that_is_read(run):
+    content = TZX + standard(loader(12)) + turbo(GAME.code) + turbo(b"level 2")
+    ran = run("a.tzx", content, f"--stop-at {DONE}")
+    assert "1 of the tape's blocks unread" in ran.err
+    assert 40 < ran.records[0]["tstates"] < 1000
+
+
+def test_a_block_with_no_header_is_found_where_the_rom_put_it(tmp_path):
+    call = f"ld ix,40000\n ld de,{len(GAME.code)}\n ld a,255\n scf\n jp $0556"
+    blocks = loading_tape("a", [assemble_text(call)], start=32768)
+    (tmp_path / "a.tap").write_bytes(tape_bytes([*blocks, Block(255, GAME.code)]))
+    image = load_image(tmp_path / "a.tap")
+    assert (image.snapshot, image.segments[1:]) == (None, GAME.segments)
+
+
+def test_reading_the_keyboard_is_not_loading(tmp_path):
+    poll = assemble_text("again: in a,(254)\n jr again")
+    blocks = [*loading_tape("a", [poll], start=32768), Block(255, GAME.code)]
+    (tmp_path / "a.tap").write_bytes(tape_bytes(blocks))
+    assert load_image(tmp_path / "a.tap").snapshot is None
+
+
+def test_damage_is_an_error_only_in_a_block_that_is_read(run):
+    code = tape_bytes(code_blocks("extra", 40000, b"xy"))[:-1] + b"\0"
+    unread = run("a.tap", tape_bytes(basic("PRINT 6*7")) + code)
+    assert (unread.status, unread.records[0]["report"]) == (0, "0 OK, 1:1")
+    assert 'warning: a.tap: block 4 (the data of "extra") has a bad checksum' in unread.err
+    read = run("a.tap", tape_bytes(basic('LOAD "" CODE')) + code)
+    assert (read.status, "has a bad checksum" in read.err) == (2, True)
+
+
+def test_a_picture_is_shown_and_not_run(run, cli, tmp_path):
+    picture = b"\xc9" * 6144 + b"\x38" * 768
+    ran = run("a.tap", tape_bytes(code_blocks("pic", 16384, picture)), "--png a.png")
+    assert (ran.status, ran.records[0]["ending"]) == (0, "report")
+    assert "only a picture" in ran.err
+    assert set("".join(ran.records[0]["screen"])) == {"\ufffd"}
+
+
+def test_code_in_the_screen_is_still_called(run):
+    ran = run("a.tap", tape_bytes(code_blocks("a", 16384, b"\xc9")))
+    assert ran.records[0]["ending"] == "returned"
+
+
+def test_a_tape_of_basic_loads_in_a_test(load, tmp_path):
+    (tmp_path / "a.tap").write_bytes(tape_bytes(basic("LET x=42")))
+    program = load("a.tap")
+    program.enter("RUN")
+    assert program.spectrum.variables()["x"] == 42
+
+
+SOUND = TZX + standard(loading_tape("a", [Image(40000, b"\xc9")], start=40000)) + turbo(b"abc")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (SOUND[:-1], "truncated"),
+        (TZX, "no block that the ROM can load"),
+        (SOUND + b"\x77", "damaged: Unknown TZX block"),
+        (SOUND + b"\x19\0\0\0\0", "save a snapshot"),
+        (SOUND + b"\x24\xff\xff\x20\1\0\x25", "over 20,000 blocks"),
+        (SOUND + b"\x12\1\0\xff\xff" * 200, "over 12,000,000 pulses"),
+        (SOUND + bytes(5_000_000), "larger than the limit"),
+    ],
+    ids=range(7),
+)
+def test_bad_tzx_files(run, content, cause):
+    ran = run("a.tzx", content)
+    assert (ran.status, ran.out) == (2, "")
+    assert cause in ran.err
+
+
+@settings(max_examples=200)
+@given(st.integers(10, len(SOUND)), st.binary(max_size=30), st.integers(10, len(SOUND)))
+def test_any_bytes_give_a_recording_or_an_input_error(tmp_path_factory, cut, noise, resume):
+    path = tmp_path_factory.getbasetemp() / "noise.tzx"
+    path.write_bytes(SOUND[:cut] + noise + SOUND[resume:])
+    try:
+        recording = read_recording(path)
+    except InputError:
+        return
+    indices = [sound.index for sound in recording.sounds() if sound.index is not None]
+    assert indices == list(range(len(recording.tape.blocks)))

@@ -71,9 +71,7 @@ def _parse(content: bytes, name: str) -> list[Sound]:
     try:
         # SkoolKit passes over a short last block. Such a block would swallow the one added here.
         blocks = parse_tzx(content + _GLUE, stop=MAX_BLOCKS + 2, info=False, timings=True).blocks
-    except SkoolKitError as error:
-        raise InputError(f"{name}: the tape is damaged: {error}") from error
-    except IndexError:
+    except (SkoolKitError, IndexError):
         blocks = []
     _check_count(len(blocks), name)
     if not blocks or blocks[-1].block_id != _GLUE[0]:

@@ -28,7 +28,7 @@ def labelled(image: Image, files: Sequence[Path], folders: Sequence[Path]) -> Im
     sources = _Sources([*folders, *(path.parent for path in files)])
     labels, spans = _labels(image, names), tuple(_spans(image, lines, sources))
     warnings = sources.warnings(files[0])
-    if not spans and not any(_bytes_at(image, one.address, one.bank) for one in labels):
+    if not any(_bytes_at(image, one.address, one.bank) for one in (*labels, *spans)):
         warnings.append(
             f"{files[0]}: none of its labels lies in the program; "
             "check the origin, and that both come from the same build"

@@ -162,7 +162,7 @@ SOUND = TZX + standard(loading_tape("a", [Image(40000, b"\xc9")], start=40000)) 
     [
         (SOUND[:-1], "truncated"),
         (TZX, "no block that the ROM can load"),
-        (SOUND + b"\x77", "damaged: Unknown TZX block"),
+        (SOUND + b"\x77", "truncated or damaged"),
         (SOUND + b"\x19\0\0\0\0", "save a snapshot"),
         (SOUND + b"\x24\xff\xff\x20\1\0\x25", "over 20,000 blocks"),
         (SOUND + b"\x12\1\0\xff\xff" * 200, "over 12,000,000 pulses"),

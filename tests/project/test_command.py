@@ -43,7 +43,7 @@ def project(put):
 
 def test_each_variant_is_measured_from_its_own_build(project, cli):
     project()
-    assert [one["worst_tstates"] for one in cli("compare --vary N --json").records] == [21, 29]
+    assert [one["max_tstates"] for one in cli("compare --vary N --json").records] == [21, 29]
     for line in ("check", "sweep --workers 1", "profile --program f"):
         assert cli(line).status == 0
 

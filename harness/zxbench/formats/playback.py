@@ -78,7 +78,7 @@ def play(recording: Recording, machine: str) -> Playback:
                 player = _Player(sounds[: sounds.index(heard[-1]) + 1], machine)
     except SkoolKitError as error:
         raise InputError(f"{recording.tape.name}: the tape does not load: {error}") from error
-    unread = sum(bool(sound.data) for sound in sounds) - sum(bool(sound.data) for sound in heard)
+    unread = sum(map(_has_data, sounds)) - sum(map(_has_data, heard))
     by_rom = {sound.index: at for sound, at in player.by_rom.items() if sound.index is not None}
     return Playback(by_rom, player.snapshot() if has_own_loader else None, unread)
 
@@ -95,14 +95,14 @@ class _Player(LoadTracer):  # type: ignore[misc]
         self._sounds = [
             sound
             for sound in sounds
-            if sound.data or sound.timings.data or (sound is sounds[-1] and sound.timings.pulses)
+            if _has_data(sound) or (sound is sounds[-1] and sound.timings.pulses)
         ]
         typist = _ready_to_load(machine)
         loops = {Accelerator(*pattern) for pattern in ACCELERATORS.values()}
         super().__init__(
             typist.simulator, sounds, _SETTINGS | {"accelerators": loops, "stop": stop}, None
         )
-        self.simulator.set_tracer(self, False, False)
+        self.simulator.set_tracer(self, True, False)  # Some loaders use IN r,(C).
         ports, edge = typist, None
         while edge != self.state[_EDGE] and not self.state[_HAS_ENDED]:
             edge, self.timeout = self.state[_EDGE], self.simulator.registers[T] + _PATIENCE
@@ -158,6 +158,10 @@ class _Player(LoadTracer):  # type: ignore[misc]
     def _ram(self) -> bytes:
         memory = self.simulator.memory
         return b"".join(map(bytes, memory.banks if self._is_128k else [memory[BANK_SIZE:]]))
+
+
+def _has_data(sound: Sound) -> bool:
+    return bool(sound.data or sound.timings.data)
 
 
 def _ready_to_load(machine: str) -> KeyboardTracer:

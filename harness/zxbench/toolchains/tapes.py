@@ -31,12 +31,21 @@ def open_tape(path: Path, machine: str) -> Built:
     if playback and playback.snapshot:
         # A loader of the tape's own need not use checksums as the ROM does.
         tape.check(loaded)
-        unread = f"{path}: loading stopped with {playback.unread} of the tape's blocks unread"
-        return Built((playback.snapshot,), notes=[unread] if playback.unread else [])
+        return Built((playback.snapshot,), notes=_unread(path, playback))
     notes = tape.check(loaded if playback else tape.indices_of(*FileKind))
+    if playback and not recording.is_standard:
+        notes += _unread(path, playback)
     is_data = {index for index, block in enumerate(tape.blocks) if block.flag}
     places = {index: place for index, place in loaded.items() if place and index in is_data}
     return Built(_images(files, places), tape=tape.blocks, notes=notes)
+
+
+def _unread(path: Path, playback: "Playback") -> list[str]:
+    warning = (
+        f"{path}: loading stopped with {playback.unread} of the tape's blocks unread; "
+        "if the program needs them, save a snapshot from an emulator"
+    )
+    return [warning] if playback.unread else []
 
 
 def _files(tape: Tape) -> Iterator[tuple[int, TapeFile]]:

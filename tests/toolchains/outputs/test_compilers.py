@@ -87,7 +87,7 @@ def test_boriels_compiler(installed, put, cli, profile, tmp_path):
     subprocess.run([zxbc, *flags, "squares.bas"], cwd=tmp_path, check=True)
     assert "385" in "".join(cli("run squares.tzx --json").records[0]["screen"])
     routines, _ = profile("squares.tzx --symbols squares.map")
-    assert {"_square", "core.__MUL16"} <= set(routines)
+    assert {"_square", "core.__MAIN_PROGRAM__"} <= set(routines)
     assert not [name for name in routines if "__leave" in name or "__LABEL" in name]
     assert "written for Boriel's compiler" in cli("run squares.bas").err
 

@@ -48,6 +48,13 @@ def test_each_variant_is_measured_from_its_own_build(project, cli):
         assert cli(line).status == 0
 
 
+def test_a_project_is_told_of_an_unused_symbol_file(project, cli, edit):
+    project()
+    edit("zxbench.toml", 'symbols = "f.sym"\n', "\n")
+    edit("zxbench.toml", 'routine = "seven"', "")
+    assert "f.sym is not used" in cli("check").err
+
+
 def test_builds_at_the_same_time_take_turns(project, tmp_path):
     project(build=BUILD + "import time; time.sleep(0.1)")
     (workload,) = load_project(tmp_path).workloads

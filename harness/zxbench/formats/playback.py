@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 from skoolkit import ROM48, CSimulator, SkoolKitError, read_bin_file
@@ -19,15 +20,15 @@ from zxbench.errors import InputError
 from zxbench.formats.snapshot import snapshot_image
 from zxbench.formats.tzx import Recording, Sound
 from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, Segment
+from zxbench.image.locations import PAGED
 
-MAX_PULSES = 12_000_000
-"""About 700 KB, or an hour at the ROM's speed."""
+LIMITS = "an hour, or 12,000,000 pulses"
 
 _SECOND = 3_500_000
+_MAX_PULSES, _MAX_TSTATES = 12_000_000, 3600 * _SECOND
 _PATIENCE = 20 * _SECOND
 """How long a loader may leave the tape unread, as it does while it unpacks a block."""
 _TYPING_LIMIT = 10 * _SECOND
-_PAGED = 0xC000
 _LD_START = 0x056C
 """A loader that gets here has entered the ROM's midway, which the bench's own deck can serve."""
 # For each machine: what starts a load, where the ROM has then got to, and the frames to wait first.
@@ -58,16 +59,16 @@ class Playback:
 
 
 def is_playable(recording: Recording) -> bool:
-    pulses = (
-        sum(count for count, _ in sound.timings.pulses) + 16 * len(sound.data or ())
-        for sound in recording.sounds()
-    )
-    return sum(pulses) <= MAX_PULSES
+    tones = [tone for sound in recording.sounds() for tone in _tones(sound)]
+    pulses, tstates = sum(count for count, _ in tones), sum(map(prod, tones))
+    return pulses <= _MAX_PULSES and tstates <= _MAX_TSTATES
 
 
 def play(recording: Recording, machine: str) -> Playback:
     """Load the tape until it ends, or until the program has stopped reading it."""
-    sounds = recording.sounds()
+    sounds = list(recording.sounds())
+    while not _has_data(sounds[-1]) and not sounds[-1].timings.pulses:
+        sounds.pop()  # SkoolKit would wait for ever for a block after a last pause.
     try:
         with redirect_stdout(io.StringIO()):  # SkoolKit prints its progress.
             player = _Player(sounds, machine, _LD_START if recording.is_standard else None)
@@ -92,11 +93,7 @@ class _Player(LoadTracer):  # type: ignore[misc]
         for sound in sounds:
             sound.keys = None
         # The same choice as LoadTracer makes for its own `blocks`.
-        self._sounds = [
-            sound
-            for sound in sounds
-            if _has_data(sound) or (sound is sounds[-1] and sound.timings.pulses)
-        ]
+        self._sounds = [one for one in sounds if _has_data(one) or one is sounds[-1]]
         typist = _ready_to_load(machine)
         loops = {Accelerator(*pattern) for pattern in ACCELERATORS.values()}
         super().__init__(
@@ -108,7 +105,7 @@ class _Player(LoadTracer):  # type: ignore[misc]
             edge, self.timeout = self.state[_EDGE], self.simulator.registers[T] + _PATIENCE
             self.run(ports.border, ports.out7ffd, ports.outfffd, ports.ay, ports.outfe)
             ports = self
-            if self.simulator.registers[PC] == stop:
+            if stop and (self.simulator.registers[PC] == stop or self._is_only_polling()):
                 break
 
     def fast_load(self, simulator: Any) -> bool:
@@ -119,7 +116,7 @@ class _Player(LoadTracer):  # type: ignore[misc]
             return False
         sound = self._sounds[self.block_index]
         data = bytes(sound.data[1:-1][: min(size, MEMORY_SIZE - address)])
-        bank = self.out7ffd % 8 if self._is_128k and address >= _PAGED else None
+        bank = self.out7ffd % 8 if self._is_128k and address in PAGED else None
         is_loaded = flag == sound.data[0] and data and address >= BANK_SIZE
         self.by_rom[sound] = Segment(address, data, bank) if is_loaded else None
         return True
@@ -155,9 +152,27 @@ class _Player(LoadTracer):  # type: ignore[misc]
             setattr(saved, port, getattr(self, port))
         return snapshot_image(saved, self._ram())
 
+    def _is_only_polling(self) -> bool:
+        """A whole block has gone by unread, so there is no need to play the rest."""
+        heard = self.heard()
+        return not self.by_rom.keys() >= set(heard) and not self.has_sampled(heard, is_likely=False)
+
     def _ram(self) -> bytes:
         memory = self.simulator.memory
         return b"".join(map(bytes, memory.banks if self._is_128k else [memory[BANK_SIZE:]]))
+
+
+def _tones(sound: Sound) -> list[tuple[int, int]]:
+    """How many pulses it has of each length."""
+    timings, data = sound.timings, bytes(sound.data or b"")
+    if not data:
+        return list(timings.pulses)
+    ones = int.from_bytes(data).bit_count()
+    return [
+        *timings.pulses,
+        (2 * ones, timings.one[0]),
+        (16 * len(data) - 2 * ones, timings.zero[0]),
+    ]
 
 
 def _has_data(sound: Sound) -> bool:

@@ -7,15 +7,14 @@ from typing import Any
 from zxbench.errors import InputError
 from zxbench.files import read_bytes
 from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, Segment, Snapshot
+from zxbench.image.locations import BANKS, PAGED
 
 SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
 
 _MAX_BYTES = 512 * 1024
 _MACHINES = {"48K": "48k", "128K": "128k", "+2": "128k"}
 _BANK_COUNTS = {"48k": 3, "128k": 8}
-_FRAMES = {"48k": 69_888, "128k": 70_908}
 _FIXED_BANKS = {5: 0x4000, 2: 0x8000}
-_PAGED = 0xC000
 
 
 def read_snapshot(path: Path) -> Image:
@@ -43,7 +42,7 @@ def snapshot_image(saved: Any, ram: Sequence[int]) -> Image:
     state = Snapshot(
         machine=machine,
         registers=_registers(saved),
-        tstates=saved.tstates % _FRAMES[machine],
+        tstates=saved.tstates,
         border=saved.border,
         paging=saved.out7ffd if machine == "128k" else 0,
         ay_selected=saved.outfffd,
@@ -51,11 +50,11 @@ def snapshot_image(saved: Any, ram: Sequence[int]) -> Image:
     )
     if machine == "48k":
         return Image(BANK_SIZE, bytes(ram), snapshot=state, entry=saved.pc)
-    # The bank that is paged in comes last, so that it is the one found at its address.
-    order = sorted(range(8), key=lambda bank: (bank != 5, bank != 2, bank == state.paging % 8))
     first, *others = (
-        Segment(_FIXED_BANKS.get(bank, _PAGED), bytes(ram[bank * BANK_SIZE :][:BANK_SIZE]), bank)
-        for bank in order
+        Segment(
+            _FIXED_BANKS.get(bank, PAGED.start), bytes(ram[bank * BANK_SIZE :][:BANK_SIZE]), bank
+        )
+        for bank in dict.fromkeys([*_FIXED_BANKS, *BANKS])
     )
     return Image(
         first.address,

@@ -8,7 +8,15 @@ from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.files import read_bytes
-from zxbench.formats.tap import MAX_BLOCKS, MAX_TAPE_BYTES, Tape, scan_tape
+from zxbench.formats.tap import (
+    MAX_BLOCKS,
+    MAX_TAPE_BYTES,
+    FileKind,
+    Tape,
+    TapeFile,
+    scan_tape,
+    tape_files,
+)
 
 TAPE_ENDINGS = (".tap", ".tzx")
 
@@ -62,6 +70,13 @@ def read_recording(path: Path, *, is_48k: bool = True) -> Recording:
         raise InputError(f"{path}: the tape holds no block that the ROM can load")
     tape.check(())
     return Recording(tape, content, sounds)
+
+
+def read_programs(path: Path) -> tuple[list[TapeFile], list[str]]:
+    """The BASIC on a tape, and warnings of any damage to the rest."""
+    tape = read_recording(path, is_48k=False).tape
+    warnings = tape.check(tape.indices_of(FileKind.PROGRAM))
+    return [file for file in tape_files(tape.blocks) if file.kind == FileKind.PROGRAM], warnings
 
 
 def _parse(content: bytes, name: str) -> list[Sound]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from zxbench.formats.table import Table, suggestion
+from zxbench.image import Image
 from zxbench.project.command import Command, read_command
 from zxbench.project.options import check_equate, read_options
 from zxbench.toolchains.command import freshly_built
@@ -35,6 +36,11 @@ class Building:
     """It makes the source and the symbol files, and the options go to it alone."""
 
     def build(self, settings: Settings) -> Built:
+        built = self._open(settings)
+        whole = built.whole()  # A workload keeps only this, so it must hold every warning.
+        return Built((whole,)) if isinstance(whole, Image) else built
+
+    def _open(self, settings: Settings) -> Built:
         flags, command = self.flags, self.command
         if command is None:
             defines = {**flags.defines, **equates(self.options, settings)}

@@ -22,13 +22,11 @@ def labelled(image: Image, files: Sequence[Path], folders: Sequence[Path]) -> Im
     read = [read_symbols(path) for path in files]
     names = [symbol for symbols in read for symbol in symbols.names]
     lines = [line for symbols in read for line in symbols.lines]
-    if not _needs_banks(image, names):
-        names = [symbol._replace(bank=None) for symbol in names]
-        lines = [line._replace(bank=None) for line in lines]
     sources = _Sources([*folders, *(path.parent for path in files)])
     labels, spans = _labels(image, names), tuple(_spans(image, lines, sources))
     warnings = sources.warnings(files[0])
-    if not any(_bytes_at(image, one.address, one.bank) for one in (*labels, *spans)):
+    placed: list[Label | Span] = [*labels, *spans]
+    if not any(_bytes_at(image, one.address, one.bank) for one in placed):
         warnings.append(
             f"{files[0]}: none of its labels lies in the program; "
             "check the origin, and that both come from the same build"
@@ -47,13 +45,8 @@ def labelled(image: Image, files: Sequence[Path], folders: Sequence[Path]) -> Im
     )
 
 
-def _needs_banks(image: Image, names: Sequence[Symbol]) -> bool:
-    """Much code for the 48K is assembled for a 128K with its usual bank paged in."""
-    return any(symbol.bank for symbol in names) or any(one.bank for one in image.segments)
-
-
 def _bytes_at(image: Image, address: int, bank: int | None) -> bytes:
-    """As many as an instruction can have."""
+    """As many as an instruction can have. With no bank, those of any will do."""
     for segment in reversed(image.segments):
         is_bank = None in (bank, segment.bank) or bank == segment.bank
         if is_bank and segment.address <= address < segment.end:
@@ -102,11 +95,10 @@ def _spans(image: Image, lines: Sequence[Line], sources: "_Sources") -> Iterator
 def _with_sdcc_data(image: Image) -> Image:
     """Give C's variables their first values, as the start-up code would before any call."""
     source, target, size = (image.symbols.get(name, 0) for name in _SDCC_DATA)
-    if not 0 < size <= MEMORY_SIZE - target or image.byte_at(target) is not None:
+    values = image.bytes_at(source, size) if source < MEMORY_SIZE else b""
+    if not 0 < len(values) == size <= MEMORY_SIZE - target or _bytes_at(image, target, None):
         return image
-    values = [image.byte_at(address) for address in range(source, source + size)]
-    data = Segment(target, bytes(value or 0 for value in values))
-    return replace(image, further_segments=(*image.further_segments, data))
+    return replace(image, further_segments=(*image.further_segments, Segment(target, values)))
 
 
 class _Sources:

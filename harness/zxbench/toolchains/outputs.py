@@ -44,7 +44,7 @@ def _open(path: Path, flags: BuildFlags) -> Built:
     elif flags.origin is not None:
         raise InputError(f"{path}: a {ending} file has its own addresses; drop the origin")
     elif ending in TAPE_ENDINGS:
-        return open_tape(path, "128k" if str(flags.machine).lower().startswith("128") else "48k")
+        return open_tape(path, "128k" if str(flags.machine).lower() == "128k" else "48k")
     elif ending in SNAPSHOT_ENDINGS:
         image = read_snapshot(path)
     elif (image := read_hex(path)).origin < BANK_SIZE:

@@ -61,13 +61,13 @@ def _playback(recording: Recording, file_count: int, machine: str) -> "Playback 
     is_plain = len(tape.blocks) == 2 * file_count and not tape.faults and machine == "48k"
     if is_plain and recording.is_standard:
         return None
-    from zxbench.formats.playback import MAX_PULSES, is_playable, play
+    from zxbench.formats.playback import LIMITS, is_playable, play
 
     if is_playable(recording):
         return play(recording, machine)
     if recording.is_standard:
         return None
-    raise InputError(f"{tape.name}: the tape has over {MAX_PULSES:,} pulses, the limit")
+    raise InputError(f"{tape.name}: the tape is over the limit of {LIMITS}")
 
 
 def _images(files: dict[int, TapeFile], loaded: dict[int, Segment]) -> tuple[Image, ...]:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from zxbench import Block, Image, InputError, assemble_text, load_image, loading_tape, tokenise_text
 from zxbench.formats.tap import code_blocks, program_blocks, tape_bytes
-from zxbench.formats.tzx import read_recording
+from zxbench.formats.tzx import read_programs, read_recording
 
 TZX = b"ZXTape!\x1a\1\x14"
 GAME = assemble_text("org 40000\n ld hl,1982\n ld de,2024\n ld bc,$A55A\n ei\ndone: jr done")
@@ -134,6 +134,25 @@ def test_damage_is_an_error_only_in_a_block_that_is_read(run):
     assert (read.status, "has a bad checksum" in read.err) == (2, True)
 
 
+def test_a_listing_needs_only_the_basic_to_be_sound(tmp_path):
+    path, program = tmp_path / "a.tzx", basic("CLS")
+    path.write_bytes(TZX + standard(program + code_blocks("extra", 40000, b"xy"))[:-1] + b"\0")
+    (listed,), (warning,) = read_programs(path)
+    assert (listed.data, "block 4" in warning) == (program[1].data, True)
+    path.write_bytes(TZX + standard(program)[:-1] + b"\0")
+    with pytest.raises(InputError, match=r"block 2 .* bad checksum"):
+        read_programs(path)
+
+
+def test_a_128k_tape_puts_each_file_in_its_bank(load, tmp_path):
+    page = 'POKE 23388,{0}: OUT 32765,{0}: LOAD "" CODE'
+    blocks = basic(f"CLEAR 32767: {page.format(17)}: {page.format(19)}")
+    blocks += code_blocks("one", 0xC000, b"\1") + code_blocks("three", 0xC000, b"\3")
+    (tmp_path / "a.tap").write_bytes(tape_bytes(blocks))
+    program = load("a.tap", machine="128k")
+    assert (program.peek("1:0xC000"), program.peek("3:0xC000")) == (1, 3)
+
+
 def test_a_picture_is_shown_and_not_run(run, cli, tmp_path):
     picture = b"\xc9" * 6144 + b"\x38" * 768
     ran = run("a.tap", tape_bytes(code_blocks("pic", 16384, picture)), "--png a.png")
@@ -165,10 +184,11 @@ SOUND = TZX + standard(loading_tape("a", [Image(40000, b"\xc9")], start=40000)) 
         (SOUND + b"\x77", "truncated or damaged"),
         (SOUND + b"\x19\0\0\0\0", "save a snapshot"),
         (SOUND + b"\x24\xff\xff\x20\1\0\x25", "over 20,000 blocks"),
-        (SOUND + b"\x12\1\0\xff\xff" * 200, "over 12,000,000 pulses"),
+        (SOUND + b"\x12\1\0\xff\xff" * 200, "over the limit of an hour, or 12,000,000"),
+        (SOUND + b"\x12\xff\xff\xff\xff" * 3, "over the limit of an hour"),
         (SOUND + bytes(5_000_000), "larger than the limit"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_tzx_files(run, content, cause):
     ran = run("a.tzx", content)

@@ -4,9 +4,6 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-PAGED = 0xC000
-"""Only from here up does an address need its bank."""
-
 
 class Kind(Enum):
     LABEL = auto()

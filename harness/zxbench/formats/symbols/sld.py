@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from zxbench.errors import InputError
-from zxbench.formats.symbols.records import PAGED, Kind, Line, Position, Symbol, Symbols
+from zxbench.formats.symbols.records import Kind, Line, Position, Symbol, Symbols
 from zxbench.formats.symbols.rows import rows
 from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, SourceLine
+from zxbench.image.locations import BANKS, PAGED
 
 ROW = re.compile(
     r"\|.*|(?P<file>[^|]+)\|(?P<line>\d{1,9})[\d:]*+\|(?P<macro_file>[^|]*)\|(?P<macro_line>\d{1,9})"
@@ -27,7 +28,7 @@ def read(lines: Sequence[str]) -> Symbols:
             has_banks = row["data"].startswith(_DEVICE_128K)
         elif row["type"] in ("L", "T"):
             value, page = int(row["value"]), int(row["page"])
-            bank = page if has_banks and value >= PAGED and 0 <= page < 8 else None
+            bank = page if has_banks and value in PAGED and page in BANKS else None
             if row["type"] == "T":
                 symbols.lines.append(_line(row, value, bank))
             else:

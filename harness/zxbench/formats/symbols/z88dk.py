@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from zxbench.formats.symbols.records import PAGED, Kind, Line, Position, Symbol, Symbols
+from zxbench.formats.symbols.records import Kind, Line, Position, Symbol, Symbols
 from zxbench.formats.symbols.rows import rows
-from zxbench.image import MEMORY_SIZE
+from zxbench.image.locations import MEMORY_SIZE, PAGED
 
 ROW = re.compile(
     r"([^\s=]++)\s*+= \$([0-9A-Fa-f]{1,16}) ; (\w+),([^,]*),[^,]*,([^,]*),([^,]*),(.*)"
@@ -38,7 +38,7 @@ class _Entry(NamedTuple):
     @property
     def bank(self) -> int | None:
         found = _BANKED_SECTION.match(self.section)
-        return int(found[1]) if found and self.address >= PAGED else None
+        return int(found[1]) if found and self.address in PAGED else None
 
 
 def read(lines: Sequence[str]) -> Symbols:

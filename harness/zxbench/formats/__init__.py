@@ -1,1 +1,1 @@
-"""File formats: how tapes, Spectrum text and tables of settings are read and written."""
+"""File formats: tapes, snapshots, Intel HEX, symbol files, Spectrum text, tables of settings."""

@@ -1,1 +1,1 @@
-"""From source text to images and tapes: pasmo, Sinclair BASIC, and the cache of builds."""
+"""From files to images and tapes: pasmo, Sinclair BASIC, other toolchains, and the cache."""

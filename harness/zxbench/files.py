@@ -1,6 +1,7 @@
 """Reads files as people save them, and writes files whole or not at all."""
 
 import codecs
+import math
 import os
 import re
 import secrets
@@ -13,13 +14,9 @@ from zxbench.errors import InputError
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _END_OF_FILE = "\x1a"
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKED_ENCODINGS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_MARKED = ["utf_16", "utf_32"]
+_NARROW = ["utf_8", "cp1252", "latin_1"]
+_UNMARKED = ["utf_16_le", "utf_16_be"]
 
 _read: set[tuple[int, int]] = set()
 """The device and inode of each file that was read, which a link to it has too."""
@@ -57,16 +54,28 @@ def forget_inputs() -> None:
 
 def decode(content: bytes, name: str) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows Latin-1, with no BOM and no final Ctrl-Z."""
-    encoding = _wide_encoding(content)
-    try:
-        text = content.decode(encoding or "utf-8-sig")
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise InputError(f"{name}: broken {encoding.upper()}; save it as UTF-8") from error
-        text = content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise InputError(f"{name}: not a text file; save it as plain text")
-    return text.rstrip(_END_OF_FILE)
+    return decode_with_encoding(content, name)[0]
+
+
+def decode_with_encoding(content: bytes, name: str) -> tuple[str, str]:
+    """The text, and the encoding that it was saved in."""
+    from charset_normalizer import from_bytes  # Not needed for --help, and slow to import.
+
+    # The library scores a sample as prose, which source code is not: it would take a short
+    # Latin-1 file for UTF-16, and block graphics in UTF-8 for Latin-1. With a sample of one
+    # character, the first encoding that fits the whole file wins. Only byte order needs more.
+    is_wide = content.count(0) > len(content) // 3
+    match = from_bytes(
+        content.removeprefix(codecs.BOM_UTF8),
+        cp_isolation=_MARKED + (_UNMARKED if is_wide else _NARROW),
+        steps=1,
+        chunk_size=512 if is_wide else 1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match):
+        raise InputError(f"{name}: not a text file, or a damaged one; save it as plain UTF-8 text")
+    return str(match).rstrip(_END_OF_FILE), match.encoding
 
 
 def split_lines(text: str) -> list[str]:
@@ -100,14 +109,3 @@ def _replace(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _wide_encoding(content: bytes) -> str | None:
-    for mark, encoding in _MARKED_ENCODINGS:
-        if content.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows as a zero in every other byte of mostly ASCII text.
-    even, odd = content[0::2].count(0), content[1::2].count(0)
-    if max(even, odd) > len(content) // 3:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None

@@ -3,10 +3,11 @@
 pasmo includes files before it assembles anything, so doing that here changes no byte.
 """
 
-import codecs
 import os
 import re
+import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -80,7 +81,9 @@ class _Reader:
     def add(self, name: str, content: bytes, chain: tuple[Path, ...]) -> None:
         """Append a file's lines. `chain` holds the files that are open, this one last."""
         self.listing.inputs += chain[-1:]
-        text, encoding = _decode(content, name)
+        text, encoding = files.decode_with_encoding(content, name)
+        if encoding.startswith("utf"):
+            encoding = "utf-8"  # pasmo cannot read UTF-16. Other strings keep their saved bytes.
         lines = files.split_lines(text)
         self._count(name, len(content), len(lines))
         for number, written in enumerate(lines, 1):
@@ -109,8 +112,7 @@ class _Reader:
             return
         label, name = directive["label"].encode("ascii", "replace").decode(), directive["name"]
         name = name[1:-1] if name[0] in "\"'" else name
-        # The name's own bytes are what pasmo would open.
-        spellings = [os.fsdecode(name.encode(encoding)), name.replace("\\", "/")]
+        spellings = _spellings(name, encoding)
         if directive["keyword"].upper() == "INCLUDE":
             self._append(line, label)
             self._include(self._find(spellings, line, chain), line, chain)
@@ -149,23 +151,23 @@ class _Reader:
                     return _tidy(folder / spelling)
         searched = ", ".join("the current folder" if one == Path() else str(one) for one in folders)
         raise InputError(
-            f"{line}: cannot find {spellings[-1]!r} in {searched}; "
+            f"{line}: cannot find {spellings[0]!r} in {searched}; "
             "check the name, or add its folder with -I or include_dirs"
         )
+
+
+def _spellings(name: str, encoding: str) -> list[str]:
+    """What the file system may call a file: a project is often unpacked on another system."""
+    path = name.replace("\\", "/")
+    # macOS stores an accent apart from its letter.
+    spellings = [path, name, *(unicodedata.normalize(form, path) for form in ("NFC", "NFD"))]
+    for saved_as in (encoding, "cp1252"):
+        with suppress(UnicodeError):  # Windows has no file names that are not Unicode.
+            spellings.append(os.fsdecode(path.encode(saved_as)))
+    return list(dict.fromkeys(spellings))
 
 
 def _tidy(path: Path) -> Path:
     """Without its `..` steps, unless a symbolic link gives them another meaning."""
     short = Path(os.path.normpath(path))
     return short if short.exists() and short.samefile(path) else path
-
-
-def _decode(content: bytes, name: str) -> tuple[str, str]:
-    """The text, and the encoding that gives its strings back the bytes they were saved with."""
-    text = files.decode(content, name)
-    if b"\0" not in content:
-        try:
-            content.decode()
-        except UnicodeDecodeError:
-            return content.removeprefix(codecs.BOM_UTF8).decode("latin-1"), "latin-1"
-    return text, "utf-8"

@@ -1,0 +1,57 @@
+"""Bytes become the text that was saved, even where a detector has little to go on."""
+
+import codecs
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from zxbench.errors import InputError
+from zxbench.files import decode
+
+ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32", "utf-16-le", "utf-16-be"]
+SHORT = ['10 PRINT "{}"', ' db "{}"', "; {}\n nop", "{}\n1 2 3", "10 REM caf{}", "# coding: {}"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_short_file_with_one_accented_letter(encoding):
+    letters = [*"eéèàçñüßÉ£©\xa0€\N{RIGHT SINGLE QUOTATION MARK}œ°", "latin-1"]
+    # Any file of an even length can also be read as UTF-16.
+    texts = [form.format(one) + end for form in SHORT for one in letters for end in ("\n", "\r\n")]
+    assert [decode(text.encode(encoding), "f") for text in texts] == texts
+
+
+@given(st.text(st.characters(exclude_characters="\0\x1a\ufeff", codec="utf-8")))
+def test_utf_8_and_marked_text_is_never_misread(text):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32"):
+        assert decode(text.encode(encoding), "f") == text
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (b"\xe9", "é"),
+        (b"\x80 \xa3", "€ £"),
+        (codecs.BOM_UTF8 + b"caf\xe9\x1a", "café"),
+        ('10 PRINT "▚▚█↑"\n'.encode("utf-16-le"), '10 PRINT "▚▚█↑"\n'),
+        (b"a" * 9000 + b"\xe9", "a" * 9000 + "é"),
+    ],
+    ids=["one byte", "windows", "a false mark", "graphics", "a late accent"],
+)
+def test_odd_files(content, text):
+    assert decode(content, "f") == text
+
+
+@pytest.mark.parametrize("content", [bytes(64), bytes(range(256)), "10 CLS".encode("utf-16")[:-1]])
+def test_what_is_not_text_is_refused(content):
+    with pytest.raises(InputError, match=r"^f: not a text file"):
+        decode(content, "f")
+
+
+def test_the_help_does_not_wait_for_the_library():
+    script = "import sys, zxbench.cli as cli; cli.main(['--help']); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "zxbench.files" in done.stdout
+    assert "charset_normalizer" not in done.stdout

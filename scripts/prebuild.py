@@ -24,7 +24,8 @@ def main(destination: Path) -> None:
         for old in destination.glob("*.json"):
             old.unlink()
         for entry in Path(fresh).iterdir():
-            shutil.copyfile(entry, destination / entry.name)
+            key = entry.name.partition(".")[0]  # Without pasmo's version, which follows it.
+            shutil.copyfile(entry, destination / f"{key}.json")
 
 
 if __name__ == "__main__":

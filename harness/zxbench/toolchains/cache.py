@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,16 @@ from zxbench import files
 from zxbench.errors import InputError
 
 PREBUILT = Path(__file__).with_name("prebuilt")
-"""Entries that ship with the package, so that its own programs need no assembler."""
+"""Entries that ship with the package, so that its own programs need no assembler.
+
+They name no version of it, because every version that we support gives the same bytes for them.
+"""
+MAX_BYTES = 128 * 2**20
+MAX_ENTRIES = 2_000
 
 _FORMAT = 1
 _MAX_ENTRY = 2**26
+_ENTRY_NAME = re.compile(r"[0-9a-f]{64}(\.[\w.]+)?\.json")
 
 
 def folder() -> Path:
@@ -29,24 +36,50 @@ def key_of(*inputs: object) -> str:
     return hashlib.sha256(json.dumps([_FORMAT, *inputs]).encode()).hexdigest()
 
 
-def load(key: str) -> Any:
-    """What was stored, or None if the entry is absent or damaged."""
-    with suppress(RuntimeError):  # The user has no home folder.
-        shipped = _read(PREBUILT, key)
-        return _read(folder(), key) if shipped is None else shipped
+def load(key: str, version: str | None) -> Any:
+    """What that version of the tool built, or None if the entry is absent or damaged.
+
+    Where the tool is not installed, and so has no version, any version's build will do.
+    """
+    if (shipped := _read(PREBUILT / f"{key}.json", key)) is not None:
+        return shipped
+    with suppress(OSError, RuntimeError):  # RuntimeError: the user has no home folder.
+        paths = [folder() / f"{key}.{version}.json"] if version else folder().glob(f"{key}.*.json")
+        for path in sorted(paths):
+            if (value := _read(path, key)) is not None:
+                with suppress(OSError):
+                    os.utime(path)  # What was used last is evicted last.
+                return value
     return None
 
 
-def store(key: str, value: object) -> None:
+def store(key: str, version: str, value: object) -> None:
     """Keep a JSON-like value if the folder allows. No reader sees half an entry."""
     entry = {"format": _FORMAT, "digest": key_of(key, value), "value": value}
-    with suppress(InputError, RuntimeError):  # RuntimeError: the user has no home folder.
-        files.write_whole(folder() / f"{key}.json", json.dumps(entry, separators=(",", ":")))
+    with suppress(InputError, OSError, RuntimeError):
+        path = folder() / f"{key}.{version}.json"
+        files.write_whole(path, json.dumps(entry, separators=(",", ":")))
+        _evict()
 
 
-def _read(where: Path, key: str) -> Any:
+def _read(path: Path, key: str) -> Any:
     with suppress(InputError, ValueError, LookupError, TypeError, RecursionError):
-        entry = json.loads(files.read_bytes(where / f"{key}.json", _MAX_ENTRY))
+        entry = json.loads(files.read_bytes(path, _MAX_ENTRY))
         if entry["digest"] == key_of(key, entry["value"]):
             return entry["value"]
     return None
+
+
+def _evict() -> None:
+    """Delete the entries used longest ago. The folder may hold a user's files too."""
+    entries = []
+    for path in folder().iterdir():
+        if _ENTRY_NAME.fullmatch(path.name):
+            with suppress(FileNotFoundError):  # Another build has just evicted it.
+                status = path.stat()
+                entries.append((status.st_mtime_ns, status.st_size, path))
+    total = 0
+    for count, (_, size, path) in enumerate(sorted(entries, reverse=True), 1):
+        total += size
+        if count > MAX_ENTRIES or total > MAX_BYTES:
+            path.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """Builds are kept by content."""
 
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 
 from zxbench.errors import MissingToolError
 from zxbench.toolchains import cache
-from zxbench.toolchains.pasmo import assemble
+from zxbench.toolchains.pasmo import assemble, process
 
 
 @pytest.fixture
@@ -81,3 +82,29 @@ def test_builds_at_the_same_time_leave_one_whole_entry(main):
         images = list(pool.map(build, [main] * 8))
     assert images == [build(main)] * 8
     assert len(list(cache.folder().iterdir())) == 1
+
+
+def test_one_versions_bytes_are_not_served_to_another(main, save, monkeypatch):
+    real = process.find()
+    build(main)
+    # It calls itself 9.9, and assembles with another value.
+    script = f'#!/bin/sh\n[ $# = 0 ] && echo "Pasmo v. 9.9" && exit\nexec "{real}" "$@"'
+    save("newer", script.replace("exec", "sed -i 's/db N/db 7/' in.asm; exec")).chmod(0o755)
+    monkeypatch.setenv("PASMO", "./newer")
+    assert build(main).code.hex() == "3e2c0107"
+    monkeypatch.setenv("PASMO", real)
+    assert build(main).code.hex() == "3e2c0102"
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 3), ("MAX_BYTES", 3999)])
+def test_what_was_used_longest_ago_is_evicted(save, monkeypatch, limit, value):
+    monkeypatch.setattr(cache, limit, value)
+    own_file = save(cache.folder() / "notes.json", "x" * 9000)
+    keys = [cache.key_of(number) for number in range(4)]
+    for second, key in enumerate(keys[:3]):
+        cache.store(key, "1", "x" * 1000)
+        os.utime(cache.folder() / f"{key}.1.json", (second, second))
+    cache.load(keys[0], "1")
+    cache.store(keys[3], "1", "x" * 1000)
+    assert [cache.load(key, "1") is not None for key in keys] == [True, False, True, True]
+    assert own_file.exists()

@@ -1,6 +1,7 @@
 """Files, includes and options, as people have them."""
 
 import codecs
+import os
 from pathlib import Path
 
 import pytest
@@ -152,3 +153,14 @@ def test_includes_that_multiply_are_refused(save, monkeypatch):
 def test_files_that_are_no_source(save, content, cause):
     with pytest.raises(InputError, match=f"^main.asm: .*{cause}"):
         assemble(save("main.asm", content))
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("on_disk", [b"\xc3\xa9", b"e\xcc\x81", b"\xe9"], ids=["NFC", "NFD", "old"])
+def test_a_file_is_found_however_its_accents_are_spelt(save, saved_as, on_disk):
+    save(os.fsdecode(on_disk + b".asm"), " db 5")
+    assert assemble(save("main.asm", ' include "é.asm"'.encode(saved_as))).code == b"\5"
+
+
+def test_strings_saved_on_windows_keep_their_bytes(save):
+    assert assemble(save("main.asm", b' db "\x80\x92\xe9"')).code == b"\x80\x92\xe9"

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from zxbench.errors import InputError
-from zxbench.toolchains.pasmo import assemble, assemble_text
+from zxbench.toolchains.pasmo import assemble, assemble_text, process
 from zxbench.toolchains.pasmo.expression import evaluate
 from zxbench.toolchains.pasmo.tokens import tokenise
 
@@ -43,14 +43,20 @@ WARNED = [
         for line in ("ld de,-32-1", "N equ -1+2 / nop", "dw ~1+1", "ld a,(ix-3+1)", "dw 2*(-1+2)")
     ],
     ("put macro x / dw x+2 / endm / put -1", 2, SIGN),
-    ("db A1 / A1 equ B1+1 / B1 equ 5", 1, "A1 was taken as 1 here but ends up as 6"),
-    ("A1 equ B1 / B1 equ C1 / C1 equ 5 / db A1", 1, "B1 was taken as 0"),
-    ("jp go / N equ M1 / ds N / go: ret / M1 equ 3", 1, "go was taken as 32771"),
-    ("if 0 / rept 2 / rept 2 / nop / endm / endm / endif / nop", 3, "pasmo run by itself"),
     ('db "£"', 1, "'£' became 2 bytes"),
     ("defm 'ok','©'", 1, "'©' became 2 bytes"),
     ("nop / .warning déjà vu", 2, "déjà vu"),
 ]
+# Later versions make a third pass: see test_versions.py.
+WARNED_AFTER_TWO_PASSES = [
+    ("db A1 / A1 equ B1+1 / B1 equ 5", 1, "A1 was taken as 1 here but ends up as 6"),
+    ("A1 equ B1 / B1 equ C1 / C1 equ 5 / db A1", 1, "B1 was taken as 0"),
+    ("jp go / N equ M1 / ds N / go: ret / M1 equ 3", 1, "go was taken as 32771"),
+]
+if process.version() == "0.5.3":
+    WARNED += WARNED_AFTER_TWO_PASSES
+if process.version() != "0.5.5":  # Which reads it correctly.
+    WARNED += [("if 0 / rept 2 / rept 2 / nop / endm / endm / endif / nop", 3, "run by itself")]
 CORRECT = [
     "ld a,-1 / ld a,-128 / ld a,255 / db -1,'a'+128,\"long text\" / ds 300,-1",
     "ld a,(ix-3) / ld a,(ix-128) / ld a,(iy+127) / ld a,(ix) / jp (ix) / ld (ix+0),200",
@@ -115,16 +121,35 @@ def test_refused(build, lines, message):
 
 @pytest.mark.parametrize("origin", ["100+SIZE", "0xFFFF-SIZE", "-SIZE"])
 def test_bytes_left_by_the_first_pass_are_reported(build, bare_pasmo, origin):
+    if process.version() == "0.5.5" and origin != "100+SIZE":
+        pytest.skip("it cannot write all 64 KB; test_versions.py has the message")
     image = build(f"SIZE equ LATER / org {origin} / dw 1,2 / LATER equ 4")
     assert image.code == bare_pasmo("main.asm")[0]
     assert image.code[image.spans[0].address - image.origin :][:4] == b"\1\0\2\0"
     (warning,) = image.warnings
-    assert warning.startswith("main.asm:3: this line moved between pasmo's two passes")
+    assert warning.startswith("main.asm:3: this line moved between pasmo's passes")
 
 
 def test_a_stray_label_in_a_snippet_is_judged_by_its_column():
     assert assemble_text("    start\n        ret").warnings == ()
     assert "'retz'" in assemble_text("    nop\n    retz").warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("word", "is_warned"),
+    [*((label, False) for label in ("start", "init", "loop")), ("retz", True), ("nopp", True)],
+)
+def test_where_all_is_at_the_margin_a_lone_word_is_judged_by_its_spelling(save, word, is_warned):
+    image = assemble(save("flat.asm", f"org 32768\n{word}\nld b,8\nret"))
+    assert len(image.warnings) == is_warned
+
+
+def test_warnings_are_few_and_short(build):
+    warnings = build(" / ".join([f".warning {'long ' * 999}end", *["db 300"] * 99])).warnings
+    assert len(warnings) == 51
+    assert len(warnings[0]) < 420
+    assert warnings[0].endswith("long end")
+    assert warnings[-1] == "main.asm: only the first 50 of 100 warnings are shown"
 
 
 def test_an_option_that_the_source_never_reads_is_an_error():

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from zxbench.image import Image, Label, Span
 from zxbench.toolchains import cache
+from zxbench.toolchains.brevity import first_warnings
+from zxbench.toolchains.pasmo import process
 from zxbench.toolchains.pasmo.options import Options
 from zxbench.toolchains.pasmo.outcome import FORMAT, Outcome, produce
 from zxbench.toolchains.pasmo.source import Listing, read_file, read_text
@@ -60,15 +62,17 @@ def as_folders(include_dirs: Sequence[str | PathLike[str]]) -> list[Path]:
 def _build(listing: Listing, options: Options) -> Image:
     binaries = {name: content.hex() for name, content in listing.binaries.items()}
     key = cache.key_of("assembly", FORMAT, listing.code, binaries, asdict(options))
-    outcome: Outcome | None = cache.load(key)
+    version = process.version()
+    outcome: Outcome | None = cache.load(key, version)
     if outcome is None:
         outcome = produce(listing, options)
-        cache.store(key, outcome)
+        cache.store(key, version or "unknown", outcome)
     return _image(outcome, listing)
 
 
 def _image(outcome: Outcome, listing: Listing) -> Image:
     lines = listing.lines
+    warnings = [listing.message(*warning) for warning in outcome["warnings"]]
     return Image(
         origin=outcome["origin"],
         code=bytes.fromhex(outcome["code"]),
@@ -79,6 +83,6 @@ def _image(outcome: Outcome, listing: Listing) -> Image:
             Span(address, size, is_code, lines[index], tuple(lines[call] for call in calls))
             for address, size, is_code, index, calls in outcome["spans"]
         ),
-        warnings=tuple(listing.message(*warning) for warning in outcome["warnings"]),
+        warnings=first_warnings(warnings, listing.name),
         inputs=tuple(listing.inputs),
     )

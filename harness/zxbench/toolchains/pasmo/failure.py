@@ -2,16 +2,16 @@
 
 import re
 import signal
+from bisect import bisect_left
 from difflib import get_close_matches
 
 from zxbench.errors import InputError, nearest_name
-from zxbench.toolchains.pasmo import process
+from zxbench.toolchains.pasmo import messages, process
+from zxbench.toolchains.pasmo.options import Options
 from zxbench.toolchains.pasmo.source import Listing, readable
 from zxbench.toolchains.pasmo.tokens import BLOCK_OPENERS, MNEMONICS, RESERVED, parse, tokenise
 
-_MESSAGE = re.compile(r"^ERROR: (.*)", re.MULTILINE)
-_LINE = re.compile(r"^ERROR on line (\d+) ", re.MULTILINE)
-_CALL = re.compile(r"^ERROR expanding macro on line (\d+) ", re.MULTILINE)
+_SINCE_0_5_5 = {"IFDEF": "IF DEFINED", "IFNDEF": "IF NOT DEFINED", "IRPC": "IRP"}
 _ADVICE = {
     "Relative jump out of range": "use JP, or move the target closer",
     "Offset out of range": "an offset runs from -128 to 127; write a negative one as (IX-n)",
@@ -19,23 +19,39 @@ _ADVICE = {
     "previously defined": "rename one of the two, or declare it LOCAL",
     "without ENDIF": "add the ENDIF",
     "without ENDM": "add the ENDM",
+    "Phase error": "its value changes with each pass; define each EQU after the names it uses",
     "Unbalanced PROC": "add the ENDP",
 }
 
 
-def explain(run: process.Run, listing: Listing) -> InputError:
+def explain(run: process.Run, listing: Listing, options: Options) -> InputError:
     reached = process.last_marker(run.trace)
-    found = _MESSAGE.search(run.trace)
-    if found is None or "bad_alloc" in found[1]:
+    error = messages.error_in(run.trace)
+    if error is None or "bad_alloc" in error.cause:
         place = listing.name if reached is None else listing.lines[reached]
         return InputError(f"{place}: {_why_stopped(run, started=reached is not None)}")
-    cause = readable(found[1]).strip().replace("'found", "' found")
-    line = _LINE.search(run.trace)
-    index = process.listing_index(int(line[1])) if line else _last_open_if(listing)
+    cause = readable(error.cause)
+    if error.line is not None:
+        index: int | None = process.listing_index(error.line)
+    elif process.PASS_MARKER in run.trace:
+        index = _last_open_if(listing)
+    else:
+        index = _first_unreadable(listing, options)
     if index is None or not 0 <= index < len(listing.lines):
         return InputError(f"{listing.name}: {cause}")
-    calls = [process.listing_index(int(call)) for call in reversed(_CALL.findall(run.trace))]
-    return InputError(listing.message(index, calls, _advise(cause, index, listing)))
+    calls = [process.listing_index(call) for call in error.calls]
+    return InputError(listing.message(index, calls, _advise(cause, index, listing, options)))
+
+
+def _first_unreadable(listing: Listing, options: Options) -> int:
+    """0.5.5 does not say which line it cannot split into tokens, so try parts of the source."""
+
+    def fails_by(index: int) -> bool:
+        # pasmo reads every line before it starts, but assembles none after END.
+        part = Listing(listing.name, code=[" END", *listing.code[: index + 1]])
+        return process.run(part, options, traced=False).status != 0
+
+    return bisect_left(range(len(listing.code)), True, key=fails_by)
 
 
 def _why_stopped(run: process.Run, started: bool) -> str:
@@ -65,7 +81,7 @@ def _last_open_if(listing: Listing) -> int | None:
     return open_blocks[-1][1] if open_blocks else None
 
 
-def _advise(cause: str, index: int, listing: Listing) -> str:
+def _advise(cause: str, index: int, listing: Listing, options: Options) -> str:
     if cause.startswith(".ERROR"):
         return cause
     if found := re.fullmatch(r"File '(.*)' not found", cause):
@@ -78,6 +94,11 @@ def _advise(cause: str, index: int, listing: Listing) -> str:
         return f"{tokens[0]!r} is a reserved word; choose another name"
     if "used as instruction" in cause or "Macro name expected" in cause:
         return _no_instruction(cause, listing.code[index])
+    if "previously defined" in cause and tokens[0][0] == "_" and not options.auto_local:
+        return (
+            f"{tokens[0]!r} is already defined; labels that start with _ are local only with "
+            "--alocal (in Python and zxbench.toml, auto_local)"
+        )
     advice = next((advice for text, advice in _ADVICE.items() if text in cause), None)
     return f"{cause}; {advice or f'correct `{listing.lines[index].text.strip()[:60]}`'}"
 
@@ -93,8 +114,8 @@ def _undefined(name: str, listing: Listing) -> str:
 def _no_instruction(cause: str, code: str) -> str:
     tokens = tokenise(code)
     label, keyword, _ = parse(tokens)
-    if label.upper() in ("IFDEF", "IFNDEF"):
-        return f"pasmo has no {label.upper()}; write IF DEFINED or IF NOT DEFINED"
+    if keyword in _SINCE_0_5_5:
+        return f"{keyword} needs pasmo 0.5.5; with this one, write {_SINCE_0_5_5[keyword]}"
     if label.upper() in RESERVED:
         return f"{label!r} is a reserved word, so it can be neither label nor macro; rename it"
     if keyword:

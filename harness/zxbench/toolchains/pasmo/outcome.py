@@ -33,17 +33,24 @@ class Outcome(TypedDict):
 def produce(listing: Listing, options: Options) -> Outcome:
     run = process.run(listing, options, traced=True)
     if run.status != 0:
-        raise failure.explain(run, listing)
+        raise failure.explain(run, listing, options)
     replay = Replay(run.trace, listing, options)
     filled = [step for step in replay.steps if step.size]
     names_read = _names_read(listing, replay.steps)
     _check_defines(listing, options, names_read)
     _check_layout(listing, filled)
-    # pasmo's output covers what either pass filled.
-    written = _extent(replay.first_pass + filled)
-    if len(written) != len(run.code) or process.PASS_MARKER not in run.trace:
+    # pasmo's output covers what any pass filled.
+    written = _extent([step for steps in replay.passes for step in steps])
+    if len(written) == 0x10000 and not run.code:
+        raise InputError(
+            f"{listing.name}: the output runs from address 0 to 65535, for which pasmo 0.5.5 "
+            "writes nothing; check each ORG, and define its names before it"
+        )
+    # Where there are no bytes, 0.5.5 writes two.
+    if (written and len(written) != len(run.code)) or process.PASS_MARKER not in run.trace:
         raise MissingToolError(
-            f"{listing.name}: cannot follow what {process.find()} did; name pasmo 0.5.3 in $PASMO"
+            f"{listing.name}: cannot follow what {process.find()} did; "
+            "name pasmo 0.5.3, 0.5.4.beta2 or 0.5.5 in $PASMO"
         )
     warnings = _warnings(listing, replay.steps, names_read)
     if not filled:
@@ -125,7 +132,7 @@ def _warnings(listing: Listing, steps: list[Step], names_read: Set[str]) -> list
 
 
 def _leftovers(replay: Replay) -> _Warning:
-    pairs = zip(replay.first_pass, replay.steps, strict=False)
+    pairs = (pair for steps in replay.passes for pair in zip(steps, replay.steps, strict=False))
     moved = (
         second
         for first, second in pairs
@@ -133,7 +140,7 @@ def _leftovers(replay: Replay) -> _Warning:
     )
     step = next(moved, replay.steps[-1])
     message = (
-        "this line moved between pasmo's two passes, so the output keeps stray bytes from the "
+        "this line moved between pasmo's passes, so the output keeps stray bytes from the "
         "first; make each ORG, DS, IF and REPT depend only on names defined before it"
     )
     return step.index, step.calls, message

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -47,6 +48,25 @@ def find() -> str:
         if found is None:
             raise MissingToolError(f"the assembler pasmo was not found; {_HOW_TO_GET}")
     return str(Path(found).absolute())
+
+
+def version() -> str | None:
+    """That of the pasmo that would be run, or None if there is none."""
+    try:
+        program = find()
+        return _version_of(program, Path(program).stat().st_mtime_ns)
+    except (MissingToolError, OSError, subprocess.TimeoutExpired):
+        return None
+
+
+@lru_cache
+def _version_of(program: str, _modified: int) -> str:
+    # pasmo has no flag for it, but its usage starts with it.
+    usage = subprocess.run(
+        [program], stdin=subprocess.DEVNULL, capture_output=True, timeout=TIME_LIMIT
+    )
+    found = re.search(rb"Pasmo v\. ([\w.]{1,40})", usage.stdout + usage.stderr)
+    return found[1].decode() if found else "unknown"
 
 
 def run(listing: Listing, options: Options, *, traced: bool) -> Run:

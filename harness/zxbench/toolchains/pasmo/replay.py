@@ -1,4 +1,4 @@
-"""Follows pasmo's own account of both passes, and notes what each line did.
+"""Follows pasmo's own account of every pass, and notes what each line did.
 
 pasmo prints a marker for each line that it assembles, then the labels, bytes and blocks that
 came of it. So files, lines and addresses are its word, not a guess.
@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from zxbench.image import Label
 from zxbench.toolchains.pasmo.expression import OPERATORS, evaluate
+from zxbench.toolchains.pasmo.messages import warnings_in
 from zxbench.toolchains.pasmo.options import Options
 from zxbench.toolchains.pasmo.process import LINE_MARKER, PASS_MARKER
 from zxbench.toolchains.pasmo.scopes import Block, Scopes, Symbol
@@ -28,7 +29,6 @@ _BYTES = re.compile(r"^[0-9A-F]{4}:([0-9A-F]+)\t+(.+)$", re.MULTILINE)
 _DATA = re.compile(r"DEF([BSW]) of (\d+) ")
 _DIRECTIVE = re.compile(r"^(?:[0-9A-F]{4}:)?\t\t([A-Z]+) ?(.*)$", re.MULTILINE)
 _MACRO = re.compile(r"^(Defining|Expanding|End of) MACRO (\S+)$", re.MULTILINE)
-_WARNING = re.compile(r"^WARNING: (.*) on line \d+ of file", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -57,7 +57,8 @@ class Step:
 class Replay:
     def __init__(self, trace: str, listing: Listing, options: Options) -> None:
         self.steps: list[Step] = []
-        self.first_pass: list[Step] = []
+        self.passes: list[list[Step]] = []
+        """Two, or three where 0.5.4 and later find a value still changing. `steps` is the last."""
         self.entry: int | None = None
         self._listing = listing
         self._scopes = Scopes(options.auto_local)
@@ -65,7 +66,8 @@ class Replay:
         for name, value in options.defines.items():
             self._scopes.symbol(name).value = value
         for account in trace.split(f"{PASS_MARKER} ")[1:]:
-            self.first_pass, self.steps = self.steps, []
+            self.steps = []
+            self.passes.append(self.steps)
             self._address = options.default_origin
             self._scopes.start_pass()
             for report in account.split(f"\n{LINE_MARKER}")[1:]:
@@ -83,7 +85,7 @@ class Replay:
         self._count_round(index)
         statement = parse(self._scopes.expand(tokenise(self._listing.code[index])))
         step = Step(index, self._scopes.calls(), statement, self._address)
-        step.warnings = _WARNING.findall(events)
+        step.warnings = warnings_in(events)
         self.steps.append(step)
         if "Enter autolocal level" in events:
             self._scopes.open_auto_local()
@@ -97,6 +99,8 @@ class Replay:
             _measure(step, found[1], found[2])
         for keyword, argument in _DIRECTIVE.findall(events):
             self._directive(step, keyword, argument)
+        if statement.keyword == "IRPC" and not _MACRO.search(events):
+            self._start_characters(step)  # pasmo does not announce it.
         for action, name in _MACRO.findall(events):
             self._macro(step, action, name)
         if statement.keyword == ".SHIFT" and (macro := self._scopes.innermost("MACRO")):
@@ -155,6 +159,11 @@ class Replay:
         else:
             self._scopes.close(self._scopes.innermost("MACRO"))
 
+    def _start_characters(self, step: Step) -> None:
+        loop = self._scopes.open("IRP", step.index)
+        loop.parameters = list(step.statement.rest[:1])
+        loop.arguments = [(character,) for character in step.statement.rest[-1].strip("'\"")]
+
     def _start_counter(self, loop: Block, step: Step) -> None:
         operands = split_operands(step.statement.rest)
         if len(operands) < 2:
@@ -182,4 +191,5 @@ def _measure(step: Step, first_bytes: str, description: str) -> None:
     if data := _DATA.match(description):
         step.size = int(data[2]) * (2 if data[1] == "W" else 1)
     else:
-        step.size, step.instruction = len(first_bytes) // 2, description
+        step.size = len(first_bytes) // 2
+        step.instruction = re.sub(r"^(\w+)\(", r"\1 (", description)  # 0.5.5 writes `OUT(FE), A`.

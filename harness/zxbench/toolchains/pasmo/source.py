@@ -14,6 +14,7 @@ from pathlib import Path
 from zxbench import files
 from zxbench.errors import InputError
 from zxbench.image import SourceLine
+from zxbench.toolchains.brevity import shortened
 from zxbench.toolchains.pasmo.tokens import NAME, STRING
 
 MAX_BYTES = 8 * 2**20
@@ -49,7 +50,7 @@ class Listing:
 
     def message(self, index: int, calls: Sequence[int], text: str) -> str:
         call = f" (in the macro called at {self.lines[calls[0]]})" if calls else ""
-        return f"{self.lines[index]}: {text}{call}"
+        return f"{self.lines[index]}: {shortened(text)}{call}"
 
 
 def readable(code: str) -> str:

@@ -25,14 +25,16 @@ _DIRECTIVES = """
     .ERROR .SHIFT .WARNING DB DEFB DEFL DEFM DEFS DEFW DS DW ELSE END ENDIF ENDM ENDP EQU EXITM IF
     INCBIN INCLUDE IRP LOCAL MACRO ORG PROC PUBLIC REPT
 """
-_OPERAND_WORDS = """
-    A AF B BC C D DE E H HL I IX IXH IXL IY IYH IYL L M NC NZ P PE PO R SP Z
-    DEFINED EQ GE GT HIGH LE LOW LT MOD NE NOT NUL SHL SHR
-"""
+_REGISTERS = "A AF B BC C D DE E H HL I IX IXH IXL IY IYH IYL L R SP"
+_CONDITIONS = "C M NC NZ P PE PO Z"
+_OPERATOR_WORDS = "DEFINED EQ GE GT HIGH LE LOW LT MOD NE NOT NUL SHL SHR"
+REGISTERS_AND_CONDITIONS = frozenset(_REGISTERS.split() + _CONDITIONS.split())
 MNEMONICS = frozenset(_MNEMONICS.split())
 KEYWORDS = MNEMONICS | frozenset(_DIRECTIVES.split())
 BLOCK_OPENERS = frozenset({"MACRO", "REPT", "IRP"})
-RESERVED = KEYWORDS | frozenset(_OPERAND_WORDS.split())
+RESERVED = KEYWORDS | REGISTERS_AND_CONDITIONS | frozenset(_OPERATOR_WORDS.split())
+_NEWER_DIRECTIVES = frozenset({"IFDEF", "IFNDEF", "IRPC"})
+"""Those of 0.5.5. Before that they are free for use as names."""
 _FREE_TEXT = frozenset({".ERROR", ".WARNING", "INCBIN", "INCLUDE"})
 
 
@@ -67,12 +69,18 @@ def is_name(token: str) -> bool:
 @lru_cache(maxsize=4096)
 def parse(tokens: Tokens) -> Statement:
     label = ""
+    if tokens[1:] and tokens[0].upper() in _NEWER_DIRECTIVES and _is_free_name(tokens[1]):
+        return Statement(label, tokens[0].upper(), tokens[1:])
     if tokens and tokens[0].upper() not in KEYWORDS:
         label = tokens[0]
         tokens = tokens[2:] if tokens[1:2] == (":",) else tokens[1:]
     if tokens and tokens[0].upper() in KEYWORDS:
         return Statement(label, tokens[0].upper(), tokens[1:])
     return Statement(label, "", tokens)
+
+
+def _is_free_name(token: str) -> bool:
+    return is_name(token) and token.upper() not in RESERVED
 
 
 def split_operands(tokens: Sequence[str]) -> list[Tokens]:

@@ -6,7 +6,14 @@ from collections.abc import Iterator, Set
 from zxbench.toolchains.pasmo.expression import evaluate, number
 from zxbench.toolchains.pasmo.replay import Step
 from zxbench.toolchains.pasmo.source import Listing, readable
-from zxbench.toolchains.pasmo.tokens import MNEMONICS, Tokens, parse, split_operands, tokenise
+from zxbench.toolchains.pasmo.tokens import (
+    MNEMONICS,
+    REGISTERS_AND_CONDITIONS,
+    Tokens,
+    parse,
+    split_operands,
+    tokenise,
+)
 
 _BYTE_LISTS = {"DB", "DEFB", "DEFM"}
 _FILLS = {"DS", "DEFS"}
@@ -38,7 +45,9 @@ def _stray_label(step: Step, listing: Listing, names_read: Set[str]) -> Iterator
         return
     neighbours = listing.code[max(step.index - 1, 0) : step.index + 2]
     is_indented = code[0].isspace() and not code.lstrip()[0].isdigit()
-    if is_indented or any(_is_instruction_at_margin(other) for other in neighbours):
+    # Where instructions too start at the margin, only its spelling tells a slip from a label.
+    is_flat = any(map(_is_instruction_at_margin, neighbours))
+    if is_indented or (is_flat and _is_mistyped_instruction(step.label.name.upper())):
         yield (
             f"{step.label.name!r} is no instruction, so it became a label that nothing uses; "
             "correct it, or end it with a colon if it is a label"
@@ -48,6 +57,18 @@ def _stray_label(step: Step, listing: Listing, names_read: Set[str]) -> Iterator
 def _is_instruction_at_margin(code: str) -> bool:
     statement = parse(tokenise(code))
     return code[:1].isalpha() and not statement.label and statement.keyword in MNEMONICS
+
+
+def _is_mistyped_instruction(word: str) -> bool:
+    """Run into its operand, as RETZ is, or with a key struck twice, as NOPP is."""
+    is_joined = any(
+        word[:cut] in MNEMONICS and word[cut:] in REGISTERS_AND_CONDITIONS for cut in range(2, 5)
+    )
+    return is_joined or _without_repeats(word) in map(_without_repeats, MNEMONICS)
+
+
+def _without_repeats(word: str) -> str:
+    return re.sub(r"(.)\1+", r"\1", word)
 
 
 def _wide_byte(step: Step) -> Iterator[str]:

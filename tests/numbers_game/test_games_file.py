@@ -8,6 +8,7 @@ from zxbench.numbers_game.games_file import parse_games, read_games
 
 CLEAN = "25 50 75 100 3 6 952\n5 7 10 44\n"
 GAMES = [Game([25, 50, 75, 100, 3, 6], 952), Game([5, 7, 10], 44)]
+HEADERS = st.sampled_from(["", "a,b,target\n", "target;id;tiles\n", "id a b target\n"])
 
 
 @pytest.mark.parametrize(
@@ -49,8 +50,23 @@ def test_lists_as_people_save_them(tmp_path, content):
         ("2.5 4 10", r"games:1: '2.5'"),
         ("10 100 1.000", r"games:1: '1.000'"),
         ("952", r"games:1: .*not 0"),
-        ("target,t1,t2\n50,5,10", r"games:1: the target must be the last"),
-        ("tile1,tile2,tile3\n50,5,10", r"games:1: the target must be the last"),
+        ("tile1,tile2,tile3\n50,5,10", r"games:1: the header has no column for the target"),
+        ("id,a,b,c\n1,50,5,10", r"games:1: the header has no column for the target"),
+        ("t1,t2,target,total\n50,5,10,55", r"games:1: two columns could be the target"),
+        ("t1,t2,t3,target\n25,50,75", r"games:2: the row has 3 columns, but the header has 4"),
+        ("t1 t2 t3 target\n25 50 75", r"games:2: the row has 3 columns"),
+        ("t1,t2,target\n1,25,50,75", r"games:2: the row has 4 columns"),
+        ("target,t1,t2\n50 5 10 2", r"games:2: the row has 4 columns"),
+        ('t1,t2,t3,target\n10,100,5,"1,005"', r"games:2: '1,005' is not a whole number"),
+        ('10,100,5,"1,005"', r"games:1: '1,005'"),
+        ("10 100 5 1,005", r"games:1: '1,005'"),
+        ("10;100;5;1\xa0500", r"games:1: '1.xa0500'"),
+        ("2,5;4;10", r"games:1: '2,5'"),
+        ("name,t1,t2,target\nAnn Lee,x,y,10\nBob,1,2,3", r"games:2: 'x'"),
+        pytest.param(
+            "\n".join(f"some prose {'x' * n}" for n in range(999)), "games:101: ", id="prose"
+        ),
+        pytest.param("1 " * 9999, "games:1: the row is over the limit", id="long"),
         ("t1,t2,t3,target\n50,5,10,", r"games:2: the target's column is empty"),
         ("#N/A,50,5,10\n1 2 3", r"games:1: '#N/A'"),
         ("50,5,10,#DIV/0!", r"games:1: '#DIV/0!'"),
@@ -63,10 +79,52 @@ def test_a_row_that_cannot_be_read_is_named(text, message):
         parse_games(text, "games")
 
 
-@given(st.text(alphabet='0123456789 ,;\t\n#"-.xé²', max_size=60))
-def test_any_text_gives_games_or_a_clear_error(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,tile1,tile2,tile3,target\n1,3,8,9,24",
+        ",tile 1,tile 2,tile 3,target\n0,3,8,9,24",
+        "#,t1,t2,t3,target\n1,3,8,9,24",
+        "# id,t1,t2,t3,target\n1,3,8,9,24",
+        "id tile 1 tile 2 tile 3 target\n1 3 8 9 24",
+        "target,a,b,c\n24,3,8,9",
+        "a,b,c,target,score\n3,8,9,24,10",
+        "first;second;third;Target;player\n3,0;8,0;9,0;24,0;Ann",
+        'name,t1,t2,t3,t4,cible\n"Final #2, the very best of them",3,8,9,,24',
+        "n1,n2,n3,result\n3,8,9,24 # easy",
+        'target,tiles\n24,"3, 8, 9"',
+        "tiles,target\n3,8,9,24",
+        '"t1,t2,t3,target"\n"3,8,9,24"',
+        "Games with a target\n3 8 9 24",
+        "Some numbers\n3 8 9 24",
+        "Set A and set B\n3 8 9 24",
+        "Round 1, game 2, my best\n3 8 9 24",
+        ",3,8,9,,,24,",
+    ],
+)
+def test_the_header_decides_which_column_is_which(text, capsys):
+    assert parse_games(text, "games") == [Game([3, 8, 9], 24)]
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("3,,8,9,24", "games:1: a cell among the tiles is empty"),
+        ("a,b,c,d,target\n,3,8,9,24", "games:2: a cell among the tiles is empty"),
+        ("week,a,b,c,target\n7,3,8,9,24", "games:1: the column 'week' is not read"),
+        ("a,b,c,d,target\n3 8 9 24", "games:2: the row has 4 columns, but the header has 5"),
+    ],
+)
+def test_what_may_be_a_slip_gets_a_warning(text, warning, capsys):
+    assert parse_games(text, "games") == [Game([3, 8, 9], 24)]
+    assert capsys.readouterr().err.startswith(f"warning: {warning}")
+
+
+@given(st.text(alphabet='0123456789 ,;\t\n#"-.xé²', max_size=60), HEADERS)
+def test_any_text_gives_games_or_a_clear_error(text, header):
     try:
-        games, message = parse_games(text, "games"), "games"
+        games, message = parse_games(header + text, "games"), "games"
     except InputError as error:
         games, message = [None], str(error)
     assert games

@@ -9,10 +9,11 @@ from typing import Annotated
 
 import typer
 
-from zxbench.cli.build import build, list_basic
+from zxbench.cli.build import build
 from zxbench.cli.check import check
 from zxbench.cli.compare import compare
 from zxbench.cli.init import init
+from zxbench.cli.listing import list_basic
 from zxbench.cli.profile import profile
 from zxbench.cli.run import run
 from zxbench.cli.solve import solve

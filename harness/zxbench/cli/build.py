@@ -1,4 +1,4 @@
-"""`zxbench build` and `zxbench list`."""
+"""`zxbench build`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -85,23 +85,6 @@ def build(
     if sld:
         write_whole(sld, debug_data)
     print(f"{out}: {len(content):,} bytes; {_summary(built, is_tape)}")
-
-
-def list_basic(
-    tape: Annotated[Path, Argument(metavar="FILE", help="A .tap file.")],
-) -> None:
-    """List the BASIC programs on a tape, as text that builds back to the same bytes."""
-    from zxbench.formats.tap import FileKind, read_tape, tape_files
-    from zxbench.toolchains.basic import list_program
-
-    programs = [file for file in tape_files(read_tape(tape)) if file.kind == FileKind.PROGRAM]
-    if not programs:
-        raise InputError(f"{tape}: the tape holds no BASIC program")
-    for program in programs:
-        print(f"# Program: {program.name}")
-        if program.start is not None:
-            print(f"#autostart {program.start}")
-        print(list_program(program.data), end="")
 
 
 def _refuse(flags: Mapping[str, object], reason: str) -> None:

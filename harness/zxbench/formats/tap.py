@@ -53,6 +53,7 @@ class TapeFile:
     """The address of code, or the line at which a program starts by itself."""
     data: bytes
     """Of a program, its lines without its variables."""
+    variables: bytes = b""
 
 
 @dataclass
@@ -191,7 +192,8 @@ def _tape_file(header: Block, data: bytes) -> TapeFile:
     name = _decode_name(header.data)
     if kind == FileKind.PROGRAM:
         # The ROM starts a program only when the top two bits of the line are clear.
-        return TapeFile(FileKind.PROGRAM, name, first if first < 0x4000 else None, data[:second])
+        autostart = first if first < 0x4000 else None
+        return TapeFile(FileKind.PROGRAM, name, autostart, data[:second], data[second:])
     return TapeFile(FileKind(kind), name, first if kind == FileKind.CODE else None, data)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 
 from zxbench.formats.charset import COLOURS, COMMANDS, KEYWORDS, TOKENS
-from zxbench.toolchains.basic.escapes import encode
+from zxbench.toolchains.basic.escapes import RAW_MARK, encode
 from zxbench.toolchains.basic.names import NAME, STRING, WORD, Names
 from zxbench.toolchains.basic.refusal import LineError
 
@@ -44,6 +44,7 @@ _COMMAND = _any_of([*COMMANDS, *_VARIANTS])
 _PREFIX = _any_of(_PREFIXES | _VALUES)
 _JOINER = _any_of(_JOINERS)
 _SUFFIX = _any_of([*_JOINERS, "LINE", "CODE", "DATA"])
+_COMMAND_OF_128 = re.compile(r"(PLAY|SPECTRUM)\b(?! *=)", re.IGNORECASE)
 _WORD = re.compile(WORD)
 _NAME = re.compile(NAME)
 _NUMBER = re.compile(r"[0-9.]+(?:[eE][-+]?[0-9]+)?")
@@ -97,6 +98,7 @@ class Lexer:
 
     def _keyword(self) -> re.Match[str] | None:
         if self._expecting is _Expecting.COMMAND:
+            _refuse_128_basic(self._match(_COMMAND_OF_128))
             return self._match(_COMMAND)
         whole = self._match(_WHOLE_KEYWORD)
         if self._expecting is _Expecting.OPERATOR:
@@ -234,6 +236,14 @@ class Lexer:
         if name not in self._labels:
             raise LineError(f"there is no label @{name}; put '@{name}:' before the line it names")
         return self._labels[name]
+
+
+def _refuse_128_basic(command: re.Match[str] | None) -> None:
+    if command:
+        raise LineError(
+            "PLAY and SPECTRUM are 128 BASIC, and only 48 BASIC is checked; to store the line "
+            rf"unchecked, start it with {RAW_MARK} and write \u for PLAY or \t for SPECTRUM"
+        )
 
 
 def _keyword_of(match: re.Match[str]) -> str:

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise, product
 
 from zxbench.formats.charset import (
+    CODES,
+    ENTER,
     FIRST_BLOCK,
     FIRST_KEYWORD,
     FIRST_UDG,
@@ -16,6 +19,7 @@ from zxbench.toolchains.basic.escapes import RAW_MARK
 from zxbench.toolchains.basic.names import Names
 from zxbench.toolchains.basic.numbers import NUMBER_BYTES
 from zxbench.toolchains.basic.refusal import LineError
+from zxbench.toolchains.basic.source_lines import MAX_LINE_NUMBER
 from zxbench.toolchains.basic.stored import Part, StoredLine, parts, stored_lines
 from zxbench.toolchains.basic.tokeniser import tokenise_line
 
@@ -26,13 +30,47 @@ _OPERAND_END = re.compile(r'[\w$)":.}]')
 def list_program(code: bytes) -> str:
     """The listing, each line in the plainest form that gives back its bytes."""
     lines = stored_lines(code)
-    forms = [_forms(line.body) for line in lines]
+    forms = [_forms(line) for line in lines]
     texts = [next(form) for form in forms]
     # How a line is read depends on the names that the others assign, so repeat until all hold.
     while wrong := _misread(lines, texts):
         for index in wrong:
             texts[index] = next(forms[index])
     return "".join(f"{line.number} {text}\n" for line, text in zip(lines, texts, strict=True))
+
+
+def losses(code: bytes, variables: bytes) -> Iterator[str]:
+    """Each reason why the listing would not build back to the program that was saved."""
+    lines = stored_lines(code)
+    position = 0
+    tampered = []
+    for line in lines:
+        length = int.from_bytes(code[position + 2 : position + 4], "little")
+        position += 4 + length
+        if position > len(code) or not length or code[position - 1] != ENTER:
+            tampered.append(line.number)
+    if tampered:
+        yield f"line {tampered[0]} has a false length or no end, so it will not build back the same"
+    pairs = pairwise(line.number for line in lines)
+    if misplaced := [number for before, number in pairs if number <= before]:
+        yield f"line {misplaced[0]} is repeated or out of order, so it will not build back the same"
+    if tail := code[position:]:
+        yield (
+            f"the listing leaves out what follows the last line ({_size(tail)}), "
+            "which may be machine code"
+        )
+    if variables:
+        yield f"the listing leaves out the saved variables ({_size(variables)})"
+
+
+def in_ascii(listing: str) -> str:
+    """The same program, with escapes for the characters that ASCII lacks."""
+    spelt = listing.replace("↑", "^")
+    return "".join(letter if letter.isascii() else _escape(CODES[letter]) for letter in spelt)
+
+
+def _size(data: bytes) -> str:
+    return "1 byte" if len(data) == 1 else f"{len(data):,} bytes"
 
 
 def _misread(lines: list[StoredLine], texts: list[str]) -> list[int]:
@@ -47,9 +85,10 @@ def _read(text: str, names: Names) -> bytes | None:
         return None
 
 
-def _forms(body: bytes) -> Iterator[str]:
-    for spell_names in (False, True):
-        for show_numbers in (False, True):
+def _forms(line: StoredLine) -> Iterator[str]:
+    body = line.body
+    if line.number <= MAX_LINE_NUMBER:
+        for spell_names, show_numbers in product((False, True), repeat=2):
             yield _line(body, show_numbers=show_numbers, spell_names=spell_names)
     raw = (_number(codes) if part is Part.NUMBER else _text(codes) for part, codes in parts(body))
     yield RAW_MARK + _keep_last_space("".join(raw))

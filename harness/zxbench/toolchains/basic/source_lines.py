@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from zxbench.errors import InputError
 from zxbench.files import split_lines
 from zxbench.image import SourceLine
-from zxbench.toolchains.basic.escapes import plain_spaces
+from zxbench.toolchains.basic.escapes import RAW_MARK, plain_spaces
 from zxbench.toolchains.basic.lexer import LABEL
 from zxbench.toolchains.basic.names import has_remark
 from zxbench.toolchains.basic.refusal import LineError, located
 
 MAX_LINE_NUMBER = 9999
+MAX_STORED_LINE_NUMBER = 0x3FFF
+"""The editor takes no number over 9999, but the ROM runs a line that was poked up to this."""
 MAX_CONTINUATIONS = 500
 # How zmakebas numbers a listing that has labels.
 _FIRST_AUTOMATIC = 10
@@ -70,7 +72,7 @@ class SourceLines:
         target, place = self._autostart
         with located(place):
             if not target.startswith("@"):
-                return _line_number(target)
+                return _line_number(target, MAX_STORED_LINE_NUMBER)
             if target[1:] not in self.labels:
                 raise LineError(f"there is no label {target} to start at")
             return self.labels[target[1:]]
@@ -92,7 +94,9 @@ class SourceLines:
             if not text:
                 return
         if match := _NUMBERED.match(text):
-            number, text = _line_number(match[1]), match[2]
+            text = match[2]
+            highest = MAX_STORED_LINE_NUMBER if text.startswith(RAW_MARK) else MAX_LINE_NUMBER
+            number = _line_number(match[1], highest)
         elif automatic:
             number = _line_number(str(self._next_number()))
         else:
@@ -126,10 +130,10 @@ def _is_ignored(text: str) -> bool:
     return bool(text.startswith("#") or _BASIN_CHECK.fullmatch(text) or _BASIN_VARIABLE.match(text))
 
 
-def _line_number(digits: str) -> int:
+def _line_number(digits: str, highest: int = MAX_LINE_NUMBER) -> int:
     significant = digits.lstrip("0") or "0"
-    if len(significant) > len(str(MAX_LINE_NUMBER)):
-        raise LineError(f"line number {digits[:12]} is over {MAX_LINE_NUMBER}; renumber the line")
+    if len(significant) > len(str(highest)) or int(significant) > highest:
+        raise LineError(f"line number {digits[:12]} is over {highest}; renumber the line")
     return int(significant)
 
 

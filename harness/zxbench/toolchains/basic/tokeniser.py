@@ -15,6 +15,8 @@ from zxbench.toolchains.basic.names import Names
 from zxbench.toolchains.basic.refusal import LineError, located
 from zxbench.toolchains.basic.source_lines import SourceLines
 from zxbench.toolchains.basic.statement_syntax import enter
+from zxbench.toolchains.basic.val_strings import spelt_keywords
+from zxbench.toolchains.brevity import first_warnings
 
 MAX_SOURCE_BYTES = 1024 * 1024
 MAX_PROGRAM_BYTES = 41_476
@@ -55,7 +57,8 @@ def tokenise_line(
     if text.startswith(RAW_MARK):
         return encode(unescape(text.removeprefix(RAW_MARK), braces=braces)), []
     lexer = Lexer(unescape(text, braces=braces), names, labels)
-    return enter(lexer.keys()), lexer.warnings
+    body = enter(lexer.keys())
+    return body, [*lexer.warnings, *spelt_keywords(body, names)]
 
 
 def _check_length(text: str, name: str) -> None:
@@ -82,7 +85,10 @@ def _program(texts: Iterable[tuple[str, str]], *, braces: bool) -> BasicProgram:
         warnings += (f"{line.source}: {note}" for note in notes)
     places = {number: line.source for number, line in lines.items()}
     return BasicProgram(
-        bytes(code), autostart=written.autostart(), lines=places, warnings=tuple(warnings)
+        bytes(code),
+        autostart=written.autostart(),
+        lines=places,
+        warnings=first_warnings(warnings, ", ".join(files)),
     )
 
 

@@ -40,9 +40,9 @@ CASES = {
         *["1: Phase error in 'A1'; its value changes .*"] * 2,
     ),
     " ifndef N\nN equ 7\n endif\n db N": (*["1: IFNDEF needs pasmo 0.5.5; .*"] * 2, "07"),
-    "go: rept 2,n,255\n irpc x,'12'\n db x\n endm\n db n\n endm": (
+    "go: rept 2,n,255\n irpc x,bc\n inc x\n endm\n db n\n endm": (
         *["2: IRPC needs pasmo 0.5.5; .*"] * 2,
-        r"0102ff010200 5: n \(256\) does not fit .*",
+        r"040cff040c00 5: n \(256\) does not fit .*",
     ),
 }
 

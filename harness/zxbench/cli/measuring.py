@@ -1,12 +1,12 @@
 """The flags and steps that `check`, `compare`, `sweep` and `profile` share."""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from zxbench.cli.shell import command_line
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def warn_of_builds(variants: Iterable["Variant[Any, Any]"]) -> None:
 
 
 def check_command(flags: Mapping[str, object]) -> str:
-    """A `zxbench check` for a POSIX shell. A list repeats its flag; None and False drop it."""
+    """A `zxbench check` for the user's shell. A list repeats its flag; None and False drop it."""
     words = ["zxbench", "check"]
     for flag, given in flags.items():
         for value in given if isinstance(given, list) else [given]:
@@ -62,4 +62,4 @@ def check_command(flags: Mapping[str, object]) -> str:
                 words.append(flag)
             elif value is not None and value is not False:
                 words += [flag, str(value)]
-    return shlex.join(words)
+    return command_line(words)

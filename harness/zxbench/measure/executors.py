@@ -9,10 +9,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, islice
 from typing import Self, TypeVar
 
 from zxbench.errors import InputError, ProgramError
+from zxbench.measure import spawning
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
@@ -20,6 +22,8 @@ Output = TypeVar("Output")
 JOBS_PER_WORKER = 2
 """One runs and one waits, so that no worker idles between them."""
 _MOST_RESTARTS = 3
+_MOST_WINDOWS_WORKERS = 61
+"""Python refuses more."""
 
 
 class Executor(ABC):
@@ -60,6 +64,7 @@ class ProcessPool(Executor):
     def __init__(self, workers: int) -> None:
         self.workers = workers
         self._pool: ProcessPoolExecutor | None = None
+        self._needs_script = False
 
     def map(
         self, job: Callable[[Item], Output], items: Iterable[Item]
@@ -80,7 +85,7 @@ class ProcessPool(Executor):
                     "the worker processes keep dying: memory may be short, or a case crashes Python"
                 )
             else:
-                self.close()
+                self._close_broken()
                 waiting, running = chain(running.values(), waiting), {}
 
     def close(self) -> None:
@@ -91,17 +96,34 @@ class ProcessPool(Executor):
             pool.shutdown(cancel_futures=True)
         self._pool = None
 
+    def _close_broken(self) -> None:
+        processes = list(self._pool._processes.values()) if self._pool else []
+        self.close()
+        if any(process.exitcode == spawning.UNGUARDED_STATUS for process in processes):
+            raise spawning.unguarded_script()
+
     def _submit(self, job: Callable[[Item], Output], item: Item) -> Future[Output]:
+        starting = self._starting_workers(job, item)
         if self._pool is None:
-            # A fork starts at once, and knows the modules that were loaded from a user's files.
-            context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+            context = multiprocessing.get_context(spawning.start_method())
             self._pool = ProcessPoolExecutor(self.workers, context, _follow_parent)
         try:
-            return self._pool.submit(job, item)
+            with starting:
+                return self._pool.submit(job, item)
         except BrokenProcessPool as error:
             failed: Future[Output] = Future()
             failed.set_exception(error)
             return failed
+
+    def _starting_workers(self, *work: object) -> AbstractContextManager[None]:
+        """Any job that is submitted may start a worker."""
+        if spawning.start_method() == "fork" or self._needs_script:
+            return nullcontext()
+        if not spawning.needs_script(*work):
+            return spawning.script_hidden()
+        spawning.check_script()
+        self._needs_script = True
+        return nullcontext()
 
 
 def local_executor(workers: int | None = None) -> Executor:
@@ -111,7 +133,10 @@ def local_executor(workers: int | None = None) -> Executor:
         workers = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
     if workers < 1:
         raise InputError(f"there cannot be {workers} workers; use 1 or more")
-    return ProcessPool(workers) if workers > 1 else InProcess()
+    if workers == 1:
+        return InProcess()
+    spawning.leave_if_importing_script()
+    return ProcessPool(min(workers, _MOST_WINDOWS_WORKERS) if sys.platform == "win32" else workers)
 
 
 def _follow_parent() -> None:

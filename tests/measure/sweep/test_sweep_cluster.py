@@ -105,7 +105,7 @@ def test_an_empty_address(project, cli):
 
 def test_without_dask(project, cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "zxbench[cluster]" in cli("sweep --cluster 127.0.0.1:1").err
+    assert "pip install distributed" in cli("sweep --cluster 127.0.0.1:1").err
 
 
 def test_a_worker_that_has_seen_old_code_judges_with_todays(

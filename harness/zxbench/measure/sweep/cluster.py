@@ -24,9 +24,7 @@ class Cluster(Executor):
         try:
             import distributed
         except ImportError as error:
-            raise MissingToolError(
-                "a cluster needs Dask: pip install 'zxbench[cluster]'"
-            ) from error
+            raise MissingToolError("a cluster needs Dask: pip install distributed") from error
         self._dask: Any = distributed
         self._address = address
         if not re.fullmatch(r"(\w+://)?[^/\s]+:\d+", address):

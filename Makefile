@@ -1,19 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Each marks a set of packages as installed, so that a target fetches only what it needs.
 READY := .venv/ready
+TEST_READY := .venv/ready-test
+DEV_READY := .venv/ready-dev
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 # Small enough for the BASIC prototype to finish within seconds on the host.
 GAME := 25 50 75 100 3 6 --target 456
 
 .PHONY: demo test lint check installs bench proof prebuilt screenshot clean pasmo
 
-demo: $(READY) pasmo
+demo: $(READY)
+	@sh scripts/get-pasmo.sh || echo "Going on without it: the game ships ready built."
 	$(BIN)/zxbench build -o compte.tap
 	$(BIN)/zxbench solve $(GAME) --on all
 
-test: $(READY) pasmo
+test: $(TEST_READY) pasmo
 	$(BIN)/python -m pytest -n auto
 
-lint: $(READY)
+lint: $(DEV_READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -22,7 +27,7 @@ lint: $(READY)
 check: $(READY) pasmo
 	$(BIN)/zxbench check
 
-installs: $(READY)
+installs: $(TEST_READY)
 	$(BIN)/python -m pytest -n auto -m installs tests/packaging
 
 proof: $(READY) pasmo
@@ -48,7 +53,11 @@ $(READY): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 		{ echo "zxbench needs Python 3.11 or later: try make PYTHON=python3.12" >&2; exit 2; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(INSTALL) .
+	touch $@
+
+$(TEST_READY) $(DEV_READY): .venv/ready-%: $(READY)
+	$(INSTALL) '.[$*]'
 	touch $@
 
 pasmo:

@@ -1,6 +1,13 @@
-"""The `zx` fixture, and coverage of assembly sources with `--zx-lcov`."""
+"""The `zx` fixture, and coverage of assembly sources with `--zx-lcov`.
+
+Every pytest in the environment loads this, so it uses nothing that is new in pytest 7.
+"""
+
+from __future__ import annotations
 
 import sys
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -11,18 +18,31 @@ if TYPE_CHECKING:
     from zxbench.program import Coverage
     from zxbench.program.loader import Loader
 
-_COVERAGES = pytest.StashKey[list["Coverage"]]()
-_LINES = pytest.StashKey[dict[str, dict[int, bool]]]()
+_RECORD = "zxbench-coverage"
 _WORKER_LINES = "zxbench_lines"
+
+
+@dataclass(eq=False)
+class _Record:
+    """What `--zx-lcov` gathers. pytest keeps it for us as a plugin with no hooks."""
+
+    coverages: list[Coverage] = field(default_factory=list)
+    lines: dict[str, dict[int, bool]] = field(default_factory=dict)
+
+
+def _record(config: pytest.Config) -> _Record | None:
+    return config.pluginmanager.get_plugin(_RECORD)
 
 
 # Not for each test, or hypothesis would refuse it.
 @pytest.fixture(scope="module")
-def zx(request: pytest.FixtureRequest) -> "Loader":
+def zx(request: pytest.FixtureRequest) -> Loader:
     """Loads Spectrum programs: `zx.load("file.asm")` or `zx.snippet("ret")`."""
     from zxbench.program.loader import Loader
 
-    return Loader(request.path.parent, request.config.stash.get(_COVERAGES, None))
+    record = _record(request.config)
+    file = request.path if hasattr(request, "path") else Path(request.module.__file__)
+    return Loader(file.parent, record.coverages if record else None)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -33,27 +53,29 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("zx_lcov"):
-        config.stash[_COVERAGES], config.stash[_LINES] = [], {}
+        config.pluginmanager.register(_Record(), _RECORD)
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_testnodedown(node: Any) -> None:
     """Under pytest-xdist, each worker hands its lines to the controller."""
-    if lines := getattr(node, "workeroutput", {}).get(_WORKER_LINES):
+    record = _record(node.config)
+    if record and (lines := getattr(node, "workeroutput", {}).get(_WORKER_LINES)):
         from zxbench.program.coverage import merge_lines
 
-        merge_lines(node.config.stash[_LINES], lines)
+        merge_lines(record.lines, lines)
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
     config = session.config
-    if _COVERAGES not in config.stash:
+    record = _record(config)
+    if record is None:
         return
     from zxbench.files import protect_inputs, write_whole
     from zxbench.program.coverage import lcov, merge_lines
 
-    lines = config.stash[_LINES]
-    for coverage in config.stash[_COVERAGES]:
+    lines = record.lines
+    for coverage in record.coverages:
         merge_lines(lines, coverage.lines())
     if hasattr(config, "workeroutput"):
         config.workeroutput[_WORKER_LINES] = lines
@@ -69,9 +91,9 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
-    if files := config.stash.get(_LINES, None):
+    if (record := _record(config)) and record.lines:
         terminalreporter.section("Z80 coverage")
-        for file, lines in sorted(files.items()):
+        for file, lines in sorted(record.lines.items()):
             missed = ", ".join(str(number) for number, ran in sorted(lines.items()) if not ran)
             row = f"{file}: {sum(lines.values())} of {len(lines)} lines"
             terminalreporter.line(f"{row}; not run: {missed}" if missed else row)

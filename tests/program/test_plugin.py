@@ -55,3 +55,8 @@ def test_a_failure_is_reported_briefly_even_if_the_lcov_file_cannot_be_written(t
     assert "the stack is unbalanced" in done.stdout
     assert "calls.py" not in done.stdout
     assert done.stderr.strip().startswith("error: --zx-lcov")
+
+
+def test_the_plugin_loads_without_what_pytest_7_added():
+    script = "import pytest; del pytest.StashKey, pytest.Config, pytest.Parser; import "
+    subprocess.run([sys.executable, "-c", script + "zxbench.pytest_plugin"], check=True)

@@ -1,8 +1,10 @@
 """Bytes become the text that was saved, even where a detector has little to go on."""
 
 import codecs
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -55,3 +57,10 @@ def test_the_help_does_not_wait_for_the_library():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "zxbench.files" in done.stdout
     assert "charset_normalizer" not in done.stdout
+
+
+def test_a_file_name_in_another_encoding_keeps_its_bytes_in_a_report(cli):
+    name = os.fsdecode(b"caf\xe9.asm")
+    Path(name).write_text("go: ret")
+    assert cli(f"profile {name} --callgrind out --json").status == 0
+    assert b"caf\xe9.asm" in Path("out").read_bytes()

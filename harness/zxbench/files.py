@@ -86,7 +86,8 @@ def split_lines(text: str) -> list[str]:
 
 def write_whole(path: Path, content: bytes | str) -> None:
     """Replace the file in one step, so that a failure leaves the old one as it was."""
-    data = content.encode() if isinstance(content, str) else content
+    # A file name in another encoding keeps its bytes, so that tools can still open the file.
+    data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # A device or a pipe must not be replaced.

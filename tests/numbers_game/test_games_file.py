@@ -87,6 +87,7 @@ def test_a_row_that_cannot_be_read_is_named(text, message):
         "#,t1,t2,t3,target\n1,3,8,9,24",
         "# id,t1,t2,t3,target\n1,3,8,9,24",
         "id tile 1 tile 2 tile 3 target\n1 3 8 9 24",
+        "target,t3,t2,t1,id\n24,9,8,3,1",
         "target,a,b,c\n24,3,8,9",
         "a,b,c,target,score\n3,8,9,24,10",
         "first;second;third;Target;player\n3,0;8,0;9,0;24,0;Ann",

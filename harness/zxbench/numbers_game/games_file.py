@@ -11,6 +11,7 @@ from zxbench.errors import InputError
 from zxbench.files import decode, read_bytes, split_lines
 from zxbench.numbers_game.games_header import Header, header_of
 from zxbench.report.terminal import warn
+from zxbench.report.wording import plural
 from zxbench.toolchains.brevity import first_warnings, shortened
 
 MAX_HEADINGS = 100
@@ -140,7 +141,9 @@ class _Reader:
             first, surplus = header.tiles[0], len(cells) - width
             cells[first : first + surplus + 1] = [" ".join(cells[first : first + surplus + 1])]
         if len(cells) != width:
-            cause = f"{place}: the row has {len(cells)} columns, but the header has {width}"
+            cause = (
+                f"{place}: the row has {plural(len(cells), 'column')}, but the header has {width}"
+            )
             if has_delimiter or not header.is_plain:
                 raise InputError(f"{cause}; leave a cell empty where there is no tile")
             # It was typed in another form than the table's, so the header may not be meant for it.

@@ -65,11 +65,13 @@ def header_of(cells: Sequence[str], place: str) -> Header | None:
         tiles = before_target or candidates
         if not targets or len(tiles) < 2:
             return None
+    if len({names[index].rstrip("0123456789") for index in tiles}) == 1:
+        tiles.sort(key=names.__getitem__)  # Tile 1 comes first, wherever its column is.
     if len(targets) > 1:
         raise InputError(f"{place}: two columns could be the target; name only one of them target")
     if targets:
         return Header(names, tiles, targets[0])
-    if len(unknown) == 1 and unknown[0] > tiles[-1] and " " not in names[unknown[0]]:
+    if len(unknown) == 1 and unknown[0] > max(tiles) and " " not in names[unknown[0]]:
         return Header(names, tiles, unknown[0])
     is_table = not unknown and len(tiles) < len(names)
     if len(tiles) > 1 and (is_table or names[tiles[-1]].startswith(("tile", "plaque"))):

@@ -2,10 +2,13 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from zxbench import (
+    Ending,
+    Hardware,
     Image,
     InputError,
     Program,
@@ -17,6 +20,9 @@ from zxbench import (
 )
 from zxbench.image import Segment
 from zxbench.machine.observers import PassCounter
+from zxbench.profile import profile_file
+from zxbench.program.launch import FileRun, Launch
+from zxbench.toolchains.sources import Built
 
 PAGE = "ld bc,$7ffd\nld a,{}\nout (c),a\n".format
 MAIN = f"""org 32768
@@ -216,3 +222,21 @@ def test_a_project_names_its_machine_and_stored_files_record_it(cli, routine, ed
     assert "another machine" in cli("sweep --results f.sweep.json").err
     edit("zxbench.toml", '"48k"', '"+3"')
     assert "machine: there is no machine '+3'" in cli("check").err
+
+
+def test_a_file_run_resumes_a_snapshot_unless_it_is_told_to_call(image):
+    program = Program(image, machine="128k")
+    whole = program.call("main").tstates
+    program.reset()
+    part = program.spectrum.call(program.address("main"), stop_at=0xC000).tstates
+    taken = replace(program.spectrum.snapshot(), symbols=image.symbols, labels=image.labels)
+
+    def profiled(**launch):
+        file = FileRun(Path("f.szx"), Built((taken,)), Launch(**launch), Hardware())
+        profile, run = profile_file(file)
+        assert file.failure(run) is None
+        return run.ending, run.tstates, set(profile.routines)
+
+    assert profiled() == (Ending.RETURNED, whole - part, {"one", "main", "three"})
+    assert profiled(stop_at="three")[::2] == (Ending.STOPPED, {"one", "main"})
+    assert profiled(call="three") == (Ending.RETURNED, 21, {"three"})

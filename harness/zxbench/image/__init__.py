@@ -231,9 +231,11 @@ class Image:
         return self if self.viewed_bank is not None else self.in_bank(bank_of(location))
 
     def segment_at(self, location: int) -> Segment | None:
-        address = self._address_in_view(location)
-        segments = reversed(self.seen_from(location).segments)
-        return next((one for one in segments if one.address <= address < one.end), None)
+        view, address = self._resolved(location)
+        for segment in reversed(view.segments):
+            if 0 <= address - segment.address < len(segment.data):
+                return segment
+        return None
 
     def bytes_at(self, location: int, size: int) -> bytes:
         """Fewer, if its segment ends first."""
@@ -247,11 +249,15 @@ class Image:
 
     def span_at(self, address: int) -> Span | None:
         """The address may be a location."""
-        return self.seen_from(address)._spans_by_address.get(self._address_in_view(address))
+        view, address = self._resolved(address)
+        return view._spans_by_address.get(address)
 
-    @staticmethod
-    def _address_in_view(location: int) -> int:
-        return location if bank_of(location) is None else address_of(location)
+    def _resolved(self, location: int) -> tuple["Image", int]:
+        """The view to look in, and the address in it."""
+        if location < PAGED.start:
+            return self, location
+        address = location if bank_of(location) is None else address_of(location)
+        return self.seen_from(location), address
 
     def _view(self, bank: int | None) -> "Image":
         shown = self.snapshot.paging % len(BANKS) if self.snapshot and bank is None else bank

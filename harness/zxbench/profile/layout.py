@@ -45,6 +45,7 @@ class Layout:
         """For each location, where its routine starts; or ROM, EDITOR or NO_SOURCE."""
         self._spans: list[Span | None] = [None] * MEMORY_SIZE
         self._first_spans: dict[int, Span] = {}
+        self._compound: set[tuple[int, int | None]] = set()
         self._names = _label_names(image)
         self._lay_out(None, range(MEMORY_SIZE))
 
@@ -61,6 +62,10 @@ class Layout:
     def span_near(self, location: int) -> Span | None:
         """Where a compiler's code has no line, the first line of its routine."""
         return self._spans[location] or self._first_spans.get(self.regions[location])
+
+    def is_compound(self, span: Span) -> bool:
+        """Whether it has several instructions, as a line of C does."""
+        return (span.address, span.bank) in self._compound
 
     def name(self, location: int) -> str:
         if location < ROM_SIZE:
@@ -84,6 +89,8 @@ class Layout:
                 self.regions[where], self._spans[where] = [region] * size, [piece.span] * size
                 if piece.span:
                     self._first_spans.setdefault(region, piece.span)
+                    if len(piece.instructions) > 1:
+                        self._compound.add((piece.span.address, piece.span.bank))
 
 
 def _routine_starts(view: Image) -> Iterator[tuple[Piece, int]]:

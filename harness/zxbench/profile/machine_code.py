@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from zxbench.image import Image, SourceLine, Span
+from zxbench.image import Image, SourceLine
 from zxbench.image.locations import EDITOR_ROM, address_of, bank_of, spelt
 from zxbench.machine import Spectrum
 from zxbench.machine.engine import ROM_SIZE
@@ -11,15 +11,14 @@ from zxbench.profile.layout import Layout
 from zxbench.profile.opcodes import INDEX_PREFIXES
 from zxbench.profile.results import Line, Profile
 from zxbench.profile.tracer import Tracer
-from zxbench.program.places import instruction_starts
 
-_Row = tuple[SourceLine | None, str]
+_Text = tuple[SourceLine | None, str]
+_ROM = None, "ROM"
 
 
 class CodeProfiler(Tracer):
     def __init__(self, image: Image) -> None:
         super().__init__(Layout(image))
-        self._image = image
 
     def fill(self, profile: Profile, spectrum: Spectrum) -> None:
         self.stack.finish(self.total)
@@ -43,39 +42,35 @@ class CodeProfiler(Tracer):
         return (*span.expanded_from, span.line)[0] if span else None
 
     def _lines(self, spent: dict[int, int], spectrum: Spectrum) -> list[Line]:
-        tstates: Counter[_Row] = Counter()
-        passes = tstates.copy()
-        entries: defaultdict[_Row, dict[tuple[Span, int | None], int]] = defaultdict(dict)
-        key: _Row
+        rows: defaultdict[_Text, list[int]] = defaultdict(list)
+        text: _Text
         for location in spent:
-            count = int(self.passes[location])
             if span := self._layout.span_at(location):
-                key = span.line, " ".join(span.line.text.split())
-                # Addresses come in order, so this is the first of the span's that was run.
-                if span.address == address_of(location) or self._is_compound(span):
-                    entries[key].setdefault((span, bank_of(location)), count)
+                text = span.line, " ".join(span.line.text.split())
             elif location < ROM_SIZE or location >= EDITOR_ROM:
-                key = None, "ROM"
+                text = _ROM
             elif not _continues_a_prefix(location, spent, spectrum):
                 code = spectrum.read(location, LONGEST_ENCODING)
-                key = None, f"{spelt(location)} {disassemble(code)}"
-                passes[key] += count
-            tstates[key] += spent[location]
-        for key, counts in entries.items():
-            passes[key] = self._line_passes(counts)
-        return [Line(*key, total, passes[key]) for key, total in tstates.most_common()]
+                text = None, f"{spelt(location)} {disassemble(code)}"
+            rows[text].append(location)
+        lines = (
+            Line(*text, sum(map(spent.__getitem__, at)), 0 if text is _ROM else self._passes(at))
+            for text, at in rows.items()
+        )
+        return sorted(lines, key=lambda line: -line.tstates)
 
-    def _line_passes(self, counts: dict[tuple[Span, int | None], int]) -> int:
-        """Each expansion of a macro adds to them. A line of C has those of its busiest part."""
-        if not any(self._is_compound(span) for span, _ in counts):
-            return sum(counts.values())
+    def _passes(self, locations: list[int]) -> int:
+        """Each expansion of a macro adds to them. A line of C has its busiest instruction's."""
+        spans = {at: span for at in locations if (span := self._layout.span_at(at))}
+        if not spans:
+            return int(self.passes[locations[0]])
+        if not any(map(self._layout.is_compound, spans.values())):
+            firsts = (at for at, span in spans.items() if span.address == address_of(at))
+            return sum(int(self.passes[at]) for at in firsts)
         busiest: Counter[tuple[SourceLine, ...]] = Counter()
-        for (span, _), count in counts.items():
-            busiest[span.expanded_from] = max(busiest[span.expanded_from], count)
+        for at, span in spans.items():
+            busiest[span.expanded_from] = max(busiest[span.expanded_from], int(self.passes[at]))
         return busiest.total()
-
-    def _is_compound(self, span: Span) -> bool:
-        return len(instruction_starts(self._image, span)) > 1
 
 
 def _continues_a_prefix(location: int, spent: dict[int, int], spectrum: Spectrum) -> bool:

@@ -29,15 +29,19 @@ def pieces(view: Image) -> list[Piece]:
     found = []
     for start, end, span in [*stretches, *_gaps(view)]:
         code = _decoded(view, start, end) if span and span.is_code else ()
-        inside = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)] if len(code) != 1 else []
+        if len(code) == 1:
+            found.append(Piece(start, end - start, span, code))
+            continue
+        inside = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
         for low, high in pairwise([start, *inside, end]):
-            part = _decoded(view, low, high) if code and inside else code
-            found.append(Piece(low, high - low, span, part))
+            found.append(Piece(low, high - low, span, code and _decoded(view, low, high)))
     return sorted(found, key=lambda piece: piece.address)
 
 
 def _decoded(view: Image, start: int, end: int) -> tuple[tuple[int, bytes], ...]:
     code = view.bytes_at(start, end - start)
+    if len(code) == 1:
+        return ((start, code),)
     return tuple((start + offset, one) for offset, one in instructions(code))
 
 

@@ -166,15 +166,13 @@ class _Watch(Observer):
 
     def _is_return_address(self, engine: Engine, address: int) -> bool:
         memory, image = engine.memory, self._image
+        if address == rom.UNUSED or memory[(address - 3) % MEMORY_SIZE] in _CALLS:
+            return True
         location = location_in(engine.ports.paging, address) if engine.has_paging else address
-        return (
-            address == rom.UNUSED
-            or image.span_at(location) is not None
-            or (image.snapshot is None and image.byte_at(location) is not None)
-            or (image.snapshot is not None and address in self._named)
-            or memory[(address - 3) % MEMORY_SIZE] in _CALLS
-            or (address >= 0x40 and memory[address - 1] in _RESTARTS)
-        )
+        # A snapshot holds all of the RAM, so there only a label shows that code is meant.
+        is_own = address in self._named if image.snapshot else image.segment_at(location)
+        is_after_restart = address >= 0x40 and memory[address - 1] in _RESTARTS
+        return bool(is_own or image.span_at(location) or is_after_restart)
 
 
 def _exits(view: Image) -> Iterator[int]:

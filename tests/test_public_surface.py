@@ -25,9 +25,9 @@ FLAGS = {
     f"{MEASURING}",
     "build": f"-o --out --screen --start --solver --option --part --origin {BUILDING}",
     "list": "",
-    "run": f"{LAUNCHING} {BUILDING} --png --clock {MEASURING}",
+    "run": f"{LAUNCHING} {BUILDING} --png --clock --machine --origin --symbols {MEASURING}",
     "profile": f"{LAUNCHING} {BUILDING} {PICKING} {SAMPLING} --on --top --callgrind --clock "
-    f"{MEASURING}",
+    f"--machine --origin --symbols {MEASURING}",
     "init": "",
     "check": f"{PICKING} {SAMPLING} --baseline --update-baseline --no-baseline --threshold "
     f"--workers --junit --markdown {MEASURING}",

@@ -98,7 +98,8 @@ def profile(
         found, count, failure = _of_cases(variant, chosen)
         hardware = variant.hardware
     if as_json:
-        print_json(profile_record(found, hardware.clock) | {"cases": count})
+        extras = {"cases": count, "machine": hardware.model.machine}
+        print_json(profile_record(found, hardware.clock) | extras)
     elif outputs.is_stdout_free:
         show_profile(found, hardware.clock, count, top)
     outputs.save("--callgrind", lambda: callgrind_text(found))

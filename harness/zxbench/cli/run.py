@@ -152,6 +152,7 @@ def _record(spectrum: "Spectrum", result: "Run") -> dict[str, object]:
         "tstates": result.tstates,
         "seconds": spectrum.clock.seconds(result.tstates),
         "contended": spectrum.contended,
+        "machine": spectrum.hardware.model.machine,
         "ending": result.ending,
         "registers": result.registers.as_dict(),
         "screen": spectrum.screen_text(),

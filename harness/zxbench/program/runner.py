@@ -100,14 +100,14 @@ class Runner:
         spectrum = self.spectrum
         if text is not None:
             spectrum.submit(text)
-        if self._guards.only_warn and self.image.code:
+        if self._guards.only_warn and self.image.size:
             self.writes.begin_basic()
             spectrum.engine.watcher = self.writes
         try:
             run = spectrum.run(limit=limit, stop_at=stop_at)
         finally:
             spectrum.engine.watcher = None
-        if not self.image.code:  # Machine code that BASIC calls escapes the guards.
+        if not self.image.size:  # Machine code that BASIC calls escapes the guards.
             self.guarded_tstates += run.tstates
         # A snapshot may have been taken in the middle of a call.
         has_returned = run.ending is _RETURNED and text is None and self.image.snapshot is not None

@@ -29,6 +29,8 @@ FONT = 0x3D00
 # 128 BASIC has an editor and an interpreter of its own, and calls on 48 BASIC for the rest.
 COMMAND_128 = EDITOR_ROM + 0x026B
 REPORT_128 = EDITOR_ROM + 0x0321
+REPORT_HALTS = frozenset([REPORT, EDITOR_ROM + 0x032C, EDITOR_ROM + 0x032D])
+"""Where PC is while BASIC halts before a report, and in 128 BASIC as it wakes."""
 REPORT_MESSAGES_128 = 0x046C
 """In ROM 0, the addresses of the messages from `a` on."""
 LINE_RUN_128 = EDITOR_ROM + 0x1838

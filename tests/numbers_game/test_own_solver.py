@@ -110,3 +110,11 @@ def test_mistakes_are_named(cli, edit, bare, file, old, new, cause):
     edit(file, old, new)
     ran = cli("solve 1 2 --target 3 --program bare")
     assert (ran.status, cause in ran.err) == (2, True), ran.err
+
+
+def test_it_goes_on_the_games_tape(cli, edit, bare):
+    assert "90 of code at 40000" in cli("build --program bare").out
+    rows = cli("run compte.tap --keys e --limit 2s --json").records[0]["screen"]
+    assert "Play" in "".join(rows)
+    edit("bare.asm", "40000", "60000")
+    assert "must lie below the game" in cli("build --program bare").err

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from zxbench.cli import arguments
+from zxbench.cli.project import Config, ProgramName, select_solver
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ def build(
         Option(metavar="LABEL|none", help="What the loader calls. Default: END's label, or ORG."),
     ] = None,
     solver: arguments.SolverName = None,
+    config: Config = None,
+    program: ProgramName = None,
     options: arguments.Options = None,
     part: Annotated[
         str | None,
@@ -58,7 +61,8 @@ def build(
     if not is_tape and out.suffix.lower() != _BINARY:
         raise InputError(f"-o {out}: the name must end in {_TAPE} or {_BINARY}")
     for_sources = {"-I": include_dirs, "--equ": equates, "--alocal": auto_local, "--braces": braces}
-    for_game = {"--solver": solver, "--option": options, "--part": part}
+    for_game: dict[str, object] = {"--solver": solver, "--option": options, "--part": part}
+    for_game |= {"--config": config, "--program": program}
     address = None if origin is None else arguments.number("--origin", origin)
     if sources:
         _refuse(for_game, "is for the bundled game; leave out SOURCE, or use --equ")
@@ -68,7 +72,7 @@ def build(
         _refuse(for_sources | {"--start": start, "--symbols": symbols}, "needs a SOURCE")
         built = game_part(
             part or ("game" if is_tape and origin is None else "solver"),
-            solver,
+            select_solver(config, solver, program),
             arguments.assignments("--option", options),
             address,
         )

@@ -2,12 +2,12 @@
 
 import json
 import os
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from zxbench.cli.shell import command_line
 from zxbench.errors import InputError
 
 _TEMPLATES = Path(__file__).with_name("template")
@@ -37,7 +37,7 @@ def init(
     for name, text in files.items():
         write_whole(folder / name, text)
         print(f"Wrote {folder / name}")
-    moving = [] if folder == Path() else [f"cd {shlex.quote(str(folder))}"]
+    moving = [] if folder == Path() else [command_line(["cd", str(folder)])]
     print("\nTry:", *moving, *_FIRST_STEPS, *next_steps, sep="\n  ")
     if origin is None:
         print("\nOn GitHub, set the repository variable ZXBENCH to where pip finds zxbench.")

@@ -16,17 +16,19 @@ _MOST_NAMED = 20
 
 
 def list_basic(
-    tape: Annotated[Path, Argument(metavar="FILE", help="A .tap file.")],
+    tape: Annotated[Path, Argument(metavar="FILE", help="A .tap or .tzx file.")],
     program: Annotated[
         str | None,
         Option(metavar="NAME|N", help="Only the program of this name, or the Nth on the tape."),
     ] = None,
 ) -> None:
     """List the BASIC on a tape, as text that builds back to the same bytes."""
-    from zxbench.formats.tap import FileKind, read_tape, tape_files
+    from zxbench.formats.tzx import read_programs
     from zxbench.report.terminal import warn
 
-    programs = [file for file in tape_files(read_tape(tape)) if file.kind == FileKind.PROGRAM]
+    programs, warnings = read_programs(tape)
+    for warning in warnings:
+        warn(warning)
     if not programs:
         raise InputError(f"{tape}: the tape holds no BASIC program")
     if program is not None:

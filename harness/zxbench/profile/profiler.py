@@ -30,7 +30,7 @@ def profiling(program: Program) -> Iterator[Profile]:
 
 def profile_file(file: FileRun) -> tuple[Profile, Run]:
     """Run a file once. A tape with BASIC and code gives the one's lines, the other's routines."""
-    has_basic = not file.is_call and not file.image.snapshot
+    has_basic = not (file.is_call or file.image.snapshot or file.image.spans)
     observers = _Observers(
         file.built.image and file.image, _basic_lines(file) if has_basic else None
     )

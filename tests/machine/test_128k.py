@@ -114,9 +114,9 @@ def test_a_tape_goes_through_the_tape_loader_into_128_basic():
     code = program.code[:4] + bytes([play_token]) + program.code[5:]
     spectrum = Spectrum(machine="128k")
     spectrum.load_tape(program_blocks("p", replace(program, code=code, autostart=10)))
-    assert spectrum.run().report == "l Number too big, 10:1"
+    assert spectrum.run().report == "k Invalid note name, 10:1"
     assert spectrum.run().ending is Ending.NEEDS_KEY
-    assert spectrum.screen_text()[-1].strip() == "l Number too big, 10:1"
+    assert spectrum.screen_text()[-1].strip() == "k Invalid note name, 10:1"
 
 
 @pytest.mark.parametrize("machine", ["48k", "128k"])

@@ -35,7 +35,7 @@ ENTER = 0x0D
 _END_OF_VARIABLES = 0x80
 _DIRECT_COMMAND = 0xFFFE
 _REPORT_CODES = "0123456789ABCDEFGHIJKLMNOPQR"
-_REPORT_CODES_128 = "abcdefghijklmno"
+_REPORT_CODES_128, _FIRST_REPORT_128 = "abcdefghijklmno", 0x1D
 _NUMBER_SIZE = 5
 _STRING, _NUMBER, _NUMBERS, _LONG_NAME, _STRINGS, _LOOP = range(2, 8)
 _LOOP_SIZE = 18
@@ -74,8 +74,8 @@ def report(memory: memoryview, editor_rom: memoryview | None = None) -> str:
 def _report_text(memory: memoryview, number: int, editor_rom: memoryview | None) -> str:
     if number < len(_REPORT_CODES):
         return f"{_REPORT_CODES[number]} {_message(memory, rom.REPORT_MESSAGES, number + 1)}"
-    further = number - len(_REPORT_CODES)
-    if editor_rom is None or further >= len(_REPORT_CODES_128):
+    further = number - _FIRST_REPORT_128
+    if editor_rom is None or further not in range(len(_REPORT_CODES_128)):
         return f"? Unknown error {number - 1}"
     message, _ = _marked_text(editor_rom, word(editor_rom, rom.REPORT_MESSAGES_128 + 2 * further))
     return f"{_REPORT_CODES_128[further]} {message}"

@@ -145,7 +145,7 @@ def same_builds(variants: Sequence[Variant[Any, Any]]) -> list[tuple[str, str]]:
     seen: dict[tuple[int, bytes], str] = {}
     twins = []
     for label, variant in zip(labels(variants), variants, strict=True):
-        build = variant.program.image.origin, variant.program.built.code
+        build = variant.program.image.origin, variant.program.built.content
         if build in seen:
             twins.append((label, seen[build]))
         seen.setdefault(build, label)

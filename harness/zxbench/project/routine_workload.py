@@ -72,7 +72,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         for key, named in labels.items():
             with self.table.blaming(key):
                 for label in named:
-                    image.address(label)
+                    image.location(label)
         with self.table.blaming("data"):
             counted_size(image, self.data)
         return image
@@ -162,7 +162,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         return Definition(self.reference.sources if self.reference else {}, settings)
 
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
-        return {name: list(map(image.address, of)) for name, of in self.counted.items()}
+        return {name: list(map(image.location, of)) for name, of in self.counted.items()}
 
     def format_case(self, case: Inputs) -> str:
         """As the inside of the case's `in` table."""

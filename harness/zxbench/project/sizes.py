@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from zxbench.errors import InputError
 from zxbench.image import MEMORY_SIZE, Image
+from zxbench.image.locations import bank_of, located
 
 
 def counted_size(image: Image, data: Sequence[tuple[str, str | int | None]]) -> int:
@@ -12,21 +13,23 @@ def counted_size(image: Image, data: Sequence[tuple[str, str | int | None]]) -> 
     for label, ending in data:
         start = image.address(label)
         if ending is None:
-            end = _next_label(image, start)
+            end = _next_label(image.seen_from(image.location(label)), start)
         else:
             end = image.address(ending) if isinstance(ending, str) else start + ending
         if end < start:
             raise InputError(f"{ending} comes before {label}, so it cannot end it")
-        uncounted.update(range(start, min(end, MEMORY_SIZE)))
+        bank = bank_of(image.location(label))
+        uncounted.update(located(at, bank) for at in range(start, min(end, MEMORY_SIZE)))
     return sum(
-        len(one.data) - len(uncounted.intersection(range(one.address, one.end)))
+        at not in uncounted and located(at, one.bank or 0) not in uncounted
         for one in image.segments
+        for at in range(one.address, one.end)
     )
 
 
 def _next_label(image: Image, start: int) -> int:
     """Or else the next instruction, or the end of memory."""
-    labels = (label.address for label in image.labels if not label.is_local)
+    labels = (label.address for label in image.landmarks if not label.is_local)
     code = (span.address for span in image.spans if span.is_code)
     later = (address for address in (*labels, *code) if address > start)
     return min(later, default=MEMORY_SIZE)

@@ -10,7 +10,8 @@ _LAPSES = {
     Lapse.NOT_RUN: "not timed: `play` ran no Z80 code",
     Lapse.NOT_GUARDED: "timed, not guarded: some machine code was run other than by `Program.call`",
     Lapse.NOT_JUDGED: "timed, not judged: there was no reference or `out` to compare with",
-    Lapse.NOT_PAGED: "run without paging: the program wrote to port 0x7FFD, which a 48K ignores",
+    Lapse.NOT_PAGED: "run without paging: the program wrote to port 0x7FFD, which a 48K ignores; "
+    'set machine = "128k"',
 }
 
 

@@ -25,6 +25,7 @@ def profile_record(profile: Profile, clock: Clock) -> dict[str, object]:
                 "inclusive_tstates": routine.inclusive,
                 "calls": routine.calls,
                 "jumps": routine.jumps,
+                "bank": routine.bank,
             }
             for routine in profile.routines.values()
         ],

@@ -1,40 +1,69 @@
-"""The Z80 solvers side by side, in T-states. Every host gives the same figures."""
+"""Measures the Z80 solvers side by side, and rewrites their tables and their chart.
+
+Those are in README.md, docs/figures.md and docs/solvers.svg. Every host gives the same figures.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
+
+from pages import ROOT, put_in_page, seconds
+from solver_chart import Figures, draw_chart
 
 from compte import decks
 from zxbench import Hardware, Variant
 from zxbench.machine.observers import PassCounter
 from zxbench.machine.timing import STOCK_MHZ, Clock
-from zxbench.measure.results import Plan, run_plan
+from zxbench.measure.proof import read_proof
+from zxbench.measure.results import Plan, Results, run_plan
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import Z80Solver
-from zxbench.report.terminal import print_table
+from zxbench.report.tables import Grid, percent
 
-RUNS = [
-    ("fast", 10_000, STOCK_MHZ),
-    ("fast", 2_000, STOCK_MHZ),
-    ("classic", 2_000, STOCK_MHZ),
-    ("classic", 2_000, 14),
-    ("descent", 2_000, STOCK_MHZ),
-]
+DRAWS = 2000
+FAST_CLOCK_MHZ = 14
 OPERATION_DRAWS = 40
 # The reported solver's seconds for a thousand operations.
 BASELINE = {"add": 0.5, "subtract": 0.53, "multiply": 0.85, "divide": 0.9}
 
 
-def row(solver: str, draws: int, mhz: float) -> list[str]:
+def run_draws(solver: str, mhz: float = STOCK_MHZ) -> Results:
     variant = Variant(Z80Solver(SOLVERS[solver]), hardware=Hardware(clock_mhz=mhz))
-    results = run_plan(variant, Plan((), list(decks.random_draws(draws))))
+    results = run_plan(variant, Plan((), list(decks.random_draws(DRAWS))))
     if results.faults:
         raise SystemExit(f"{solver}: {results.faults[0]}")
-    times = (results.mean_tstates, results.percentile(99), results.times[-1])
+    return results
+
+
+def draws_row(results: Results) -> list[str]:
+    mhz = results.variant.hardware.clock_mhz
+    times = (results.mean_tstates, results.percentile(99), results.max_tstates)
     return [
-        *(solver, f"{draws:,}", f"{mhz:g}", f"{results.optimal_rate:.2%}"),
-        *(f"{Clock(mhz).seconds(tstates or 0):.3f} s" for tstates in times),
-        *(f"{results.times[-1]:,}", f"{results.size:,}"),
+        *(results.variant.workload.name, f"{mhz:g}", percent(results.optimal_rate)),
+        *(seconds(tstates, mhz) for tstates in times),
+        f"{results.size:,}",
     ]
+
+
+def headline(draws: Results) -> Figures:
+    """The slowest time and the bytes also cover the slowest known games of the 24-tile deck."""
+    workload = draws.variant.workload
+    proof = read_proof(draws.variant)
+    known = [*workload.fixed_cases(), *(proof.worst_cases(workload) if proof else ())]
+    dealt = [game for game in known if Counter(game.tiles) <= Counter(decks.DECK_24)]
+    results = draws.with_extremes(dealt, workers=None)
+    swept_size = proof.sweep.tally.size if proof and not proof.difference else 0
+    return Figures(
+        workload.name,
+        results.optimal_rate or 0,
+        results.mean_tstates or 0,
+        results.max_tstates or 0,
+        max(results.size or 0, swept_size),
+    )
+
+
+def headline_row(one: Figures) -> list[str]:
+    times = seconds(one.mean_tstates), seconds(one.max_tstates)
+    return [one.solver, percent(one.optimal_rate), *times, f"{one.size:,}"]
 
 
 def operation_rows() -> Iterator[list[str]]:
@@ -52,17 +81,25 @@ def operation_rows() -> Iterator[list[str]]:
         for address, kind in kinds.items():
             passes[kind] += probe.passes[address]
             tstates[kind] += probe.tstates[address]
-    for kind, seconds in BASELINE.items():
+    for kind, reported in BASELINE.items():
         share, cost = passes[kind] / passes.total(), tstates[kind] / passes[kind]
-        yield [kind, f"{share:.0%}", f"{cost:.0f}", f"{Clock().tstates(seconds) / 1000:,.0f}"]
+        yield [kind, f"{share:.0%}", f"{cost:.0f}", f"{Clock().tstates(reported) / 1000:,.0f}"]
     yield ["all", "100%", f"{tstates.total() / passes.total():.0f}", ""]
 
 
 def main() -> None:
-    header = ["Solver", "Draws", "MHz", "Optimal", "Mean", "99th percentile", "Worst", "T", "Bytes"]
-    print_table(header, (row(*run) for run in RUNS), align="<")
-    print()
-    print_table(["classic", "Share", "T an operation", "Baseline"], operation_rows(), align="<")
+    draws = [run_draws(solver) for solver in SOLVERS]
+    rows = [draws_row(results) for results in (*draws, run_draws("classic", FAST_CLOCK_MHZ))]
+    header = ["Solver", "MHz", "Optimal", "Mean", "99th percentile", "Worst", "Bytes"]
+    put_in_page("docs/figures.md", "solvers", Grid(header, rows))
+
+    header = ["Operation", "Share", "T-states", "Reported"]
+    put_in_page("docs/figures.md", "operations", Grid(header, list(operation_rows())))
+
+    figures = [headline(results) for results in draws]
+    header = ["Solver", "Optimal", "Mean", "Slowest known", "Bytes"]
+    put_in_page("README.md", "solvers", Grid(header, list(map(headline_row, figures))))
+    draw_chart(figures, ROOT / "docs" / "solvers.svg")
 
 
 if __name__ == "__main__":

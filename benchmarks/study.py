@@ -1,22 +1,18 @@
 """Measures the tables of docs/study.md again, and puts them in place."""
 
 import argparse
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
+from pages import put_in_page, seconds
+
 from zxbench import Settings, Variant
-from zxbench.files import write_whole
-from zxbench.machine.timing import Clock
 from zxbench.measure.compare import Entry, compare_variants, each_off
 from zxbench.measure.results import plan_cases
 from zxbench.numbers_game.solvers import SOLVERS
-from zxbench.numbers_game.workloads import solver_workload
-from zxbench.report.tables import Grid, markdown_grid, percent
+from zxbench.numbers_game.workloads import TIME_LIMIT, Z80Solver
+from zxbench.report.tables import Grid, percent
 from zxbench.report.terminal import progress
-
-PAGE = Path(__file__).parents[1] / "docs" / "study.md"
 
 
 class Study(NamedTuple):
@@ -24,6 +20,7 @@ class Study(NamedTuple):
     tables: Mapping[str, Sequence[Settings]]
     """The rows of each table, after the default."""
     columns: Callable[[Entry], dict[str, str]]
+    time_limit: float | None = TIME_LIMIT
 
 
 def timing(entry: Entry) -> dict[str, str]:
@@ -54,16 +51,12 @@ def classic_columns(entry: Entry) -> dict[str, str]:
     }
 
 
-def fast_columns(entry: Entry) -> dict[str, str]:
+def complete_columns(entry: Entry) -> dict[str, str]:
     slowest = max(one.tstates for one in entry.results.measurements)
     return timing(entry) | {
         "99th percentile": seconds(entry.results.percentile(99)),
         "Worst": seconds(slowest),
     }
-
-
-def seconds(tstates: float | None) -> str:
-    return f"{Clock().seconds(tstates or 0):#.3g} s"
 
 
 def each(**values: Sequence[str | int]) -> list[Settings]:
@@ -73,7 +66,12 @@ def each(**values: Sequence[str | int]) -> list[Settings]:
 NO_RULES: Settings = {"ones": "off", "same": "off", "cap": 65535, "parity": "off", "cut": "off"}
 LITERAL = {"parity": "mixed", "cut": "all"}
 REPEATED = {"multiply": "repeated", "divide": "repeated"}
-FAST_OPTIONS = SOLVERS["fast"].options
+
+
+def each_and_all_off(solver: str) -> list[Settings]:
+    options = SOLVERS[solver].options
+    return [*each_off(options), {option.name: "off" for option in options}]
+
 
 STUDIES = {
     "classic": Study(
@@ -86,16 +84,13 @@ STUDIES = {
         },
         classic_columns,
     ),
-    "fast": Study(
-        1000,
-        {"rules": [*each_off(FAST_OPTIONS), {option.name: "off" for option in FAST_OPTIONS}]},
-        fast_columns,
-    ),
+    "fast": Study(1000, {"rules": each_and_all_off("fast")}, complete_columns),
+    "tiny": Study(500, {"rules": each_and_all_off("tiny")}, complete_columns, time_limit=None),
 }
 
 
 def measure(solver: str, study: Study) -> Iterator[tuple[str, Grid]]:
-    workload = solver_workload(solver)
+    workload = Z80Solver(SOLVERS[solver], study.time_limit)
     rows = [{}, *(settings for table in study.tables.values() for settings in table)]
     variants = [Variant(workload, settings) for settings in rows]
     with progress(solver, len(variants)) as advance:
@@ -107,22 +102,13 @@ def measure(solver: str, study: Study) -> Iterator[tuple[str, Grid]]:
         yield name, Grid(["Variant", *study.columns(default)], cells).without_empty_columns()
 
 
-def put_in_page(name: str, grid: Grid) -> None:
-    start, end = f"<!-- {name} -->", "<!-- end -->"
-    block = f"{start}\n{markdown_grid(grid)}\n{end}"
-    page, found = re.subn(f"(?s){start}.*?{end}", lambda _: block, PAGE.read_text("utf-8"))
-    if found != 1:
-        raise SystemExit(f"{PAGE} must have one {start} ... {end}")
-    write_whole(PAGE, page)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--solver", choices=STUDIES, help="only this solver's tables")
     chosen = parser.parse_args().solver
     for solver in [chosen] if chosen else STUDIES:
         for name, grid in measure(solver, STUDIES[solver]):
-            put_in_page(f"{solver} {name}", grid)
+            put_in_page("docs/study.md", f"{solver} {name}", grid)
 
 
 if __name__ == "__main__":

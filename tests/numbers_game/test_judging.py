@@ -17,6 +17,7 @@ THREE_STEPS = Answer(100, (Step(5, "-", 3, 2), Step(100, "*", 2, 200), Step(200,
         ("fast", 200, TWO_STEPS, 0.1),
         ("fast", 100, THREE_STEPS, 0.3),
         ("fast", 203, TWO_STEPS, 3),
+        ("tiny", 200, TWO_STEPS, 0.1),
         ("classic", 200, TWO_STEPS, 0),
     ],
 )

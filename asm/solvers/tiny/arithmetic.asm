@@ -46,7 +46,7 @@ add_one:
         inc a
         ret
 
-; A product that does not fit comes out as the largest number.
+; One operand must fit in 16 bits. A product that does not fit comes out as the largest number.
 multiply:
         if not OPT_KINDS                ; with that rule, operands are as multiply_ordered needs
         call order

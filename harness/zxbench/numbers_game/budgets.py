@@ -10,6 +10,9 @@ BUDGETS = {
     "fast": Budget(
         worst_tstates=_tstates(3.5), mean_tstates=_tstates(0.25), bytes=8192, optimal_rate=1
     ),
+    "tiny": Budget(
+        worst_tstates=_tstates(30), mean_tstates=_tstates(1.5), bytes=1536, optimal_rate=1
+    ),
 }
 DRAWS = 500
 """Enough that a rate of 99% is not decided by a game or two."""

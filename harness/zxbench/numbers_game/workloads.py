@@ -45,7 +45,8 @@ class SolverWorkload(Workload[Game, Outcome]):
         self.limit_frames = 0 if time_limit is None else _frames(time_limit)
 
     def fixed_cases(self) -> Sequence[Game]:
-        return read_games(_HARD_GAMES)
+        own = _HARD_GAMES.with_name(f"{self.solver.name}_hard_games.txt")
+        return read_games(own if own.exists() else _HARD_GAMES)
 
     def space(self) -> Sequence[Game]:
         return every_target(_tile_sets())

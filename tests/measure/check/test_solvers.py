@@ -56,5 +56,8 @@ def test_the_projects_own_check_holds_the_promised_budgets():
     assert budgets == {
         "classic": Budget(worst_tstates=157_500_000, bytes=2048, optimal_rate=0.99),
         "fast": Budget(worst_tstates=12_250_000, mean_tstates=875_000, bytes=8192, optimal_rate=1),
+        "tiny": Budget(
+            worst_tstates=105_000_000, mean_tstates=5_250_000, bytes=1536, optimal_rate=1
+        ),
     }
     assert read_baseline(project.baseline).keys() == budgets.keys()

@@ -8,7 +8,7 @@
 # BASIC has no local variables, so a subroutine that calls itself keeps them in k(), a stack.
 # Names have no spaces, because the ROM would read `part size` as `part`.
 
-100 REM Ask: can size free tiles make a value from low to high?
+100 REM Ask: can so many (size) free tiles make a value from low to high?
 110 IF size=2 THEN GO TO 800
 120 LET partSize=1
 130 LET restSize=size-partSize: LET taken=0: GO SUB 200
@@ -17,6 +17,7 @@
 
 200 REM Take each free tile into the next slot of the part
 210 LET slot=slot+1: LET taken=taken+1: LET source=slot
+# Of two halves, the rest keeps the largest tile.
 215 IF halves AND partSize=restSize THEN LET source=slot+1: GO TO 250
 220 GO SUB 300
 230 LET source=source+1: IF source>count OR over THEN GO TO 260
@@ -35,9 +36,11 @@
 345 LET a=soFar: LET b=h(slot): GO SUB 1200: IF result THEN LET part=result: GO SUB 370
 350 LET operator=operator+1: IF operator<=4 AND NOT over THEN GO TO 340
 360 RETURN
-370 IF taken<partSize THEN GO SUB 1400: LET soFar=part: GO SUB 200: GO TO 1450
+# A part that lacks a tile takes the next one. A whole part goes on to be tried.
+370 IF taken<partSize THEN GO SUB 1400: LET soFar=part: GO SUB 200: GO SUB 1450: RETURN
 
 400 REM Try the part: undo each way of joining it to the rest
+# At the root, a nearer answer may have narrowed the window.
 410 IF NOT lastWay THEN GO SUB 1350
 # The rest makes at most the product of its largest tiles, with each 1 taken as 2.
 420 IF reach THEN LET bound=1: FOR n=slot+1 TO slot+restSize: LET a=bound: LET b=h(n)+(h(n)=1): GO SUB 10: LET bound=result: NEXT n
@@ -59,6 +62,7 @@
 590 REM A new rule goes here
 
 600 REM Undo the step, which gives the rest its window
+# GO SUB 10 gives result=a*b, and GO SUB 20 gives result=a/b, rounded down.
 610 IF way=adding THEN LET restLow=low-part: LET restHigh=high-part
 620 IF way=subtracting THEN LET restLow=low+part: LET restHigh=high+part
 630 IF way=multiplying THEN LET a=low+part-1: LET b=part: GO SUB 20: LET restLow=result: LET a=high: GO SUB 20: LET restHigh=result
@@ -72,9 +76,10 @@
 
 700 REM Ask the rest. That is one operation
 710 LET ops=ops+1: LET j$(slot)="+-*/-/"(way): LET e(slot)=1: GO SUB 1400
+# The rules want to know what led to a node. The root has lastWay=0.
 720 LET lastWay=way: LET lastTerm=term: LET lastTile=(part AND partSize=1)
 730 LET size=restSize: LET low=restLow: LET high=restHigh: GO SUB 100
-740 GO TO 1450
+740 GO SUB 1450: RETURN
 
 800 REM Two tiles: make each value of each free pair
 810 FOR x=slot+1 TO count-1: FOR y=x+1 TO count: FOR o=1 TO 4
@@ -111,8 +116,9 @@
 1210 IF a<b THEN LET result=a: LET a=b: LET b=result
 1220 IF o$="+" THEN LET result=a+b: RETURN
 1230 IF o$="-" THEN LET result=a-b: RETURN
+# Division leaves its remainder in rest.
 1240 IF o$="/" THEN GO SUB 20: LET result=(result AND rest=0): RETURN
-1250 GO TO 10
+1250 GO SUB 10: RETURN
 
 1300 REM End the search if the time is up
 1310 IF limit THEN IF FN t()>deadline AND NOT over THEN LET status=1: LET over=1

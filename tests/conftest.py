@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import shlex
 import shutil
 import subprocess
@@ -12,11 +13,21 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
+from compte import decks
+from compte.rules import Game
 from zxbench.cli import main
 from zxbench.machine import Spectrum
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+TILE_POOLS = [
+    decks.DECK_28,
+    range(1, 101),
+    range(85, 101),
+    (1, 1, 2, 3, 50, 99, 100),
+    (1, 2, 3, 4),
+]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -125,3 +136,16 @@ def fuse(tmp_path, installed):
         return [int(line, 16) for line in done.stdout.splitlines() if line.startswith("0x")]
 
     return run
+
+
+@pytest.fixture
+def odd_games():
+    """Draws games of any size: free tiles, large ones, repeats, small targets."""
+
+    def draw_games(count, seed, sizes=(2, 3, 4, 5, 5, 6, 6, 6)):
+        draw = random.Random(seed)
+        for _ in range(count):
+            tiles = draw.choices(draw.choice(TILE_POOLS), k=draw.choice(sizes))
+            yield Game(tiles, draw.randint(1, draw.choice([100, 1000, 1000, 1000])))
+
+    return draw_games

@@ -7,16 +7,16 @@
 ; In:       B = the operator in ASCII; bit 7 is ignored
 calculate: proc
         local lowers
-        call order
+        call order                      ; so that "-" and "/" can be legal
         bit 2,b
         jr nz,lowers                    ; "-" or "/"
         bit 0,b
         jr z,multiply_ordered           ; "*"
-sum:    add hl,de
+sum:    add hl,de                       ; "+"
         adc a,c
-        ret nc
+        ret nc                          ; it fits
 saturate:                               ; the carry is set: give the largest number
-        sbc a,a
+        sbc a,a                         ; 255
         ld h,a
         ld l,a
         ret
@@ -29,17 +29,17 @@ subtract:
         scf                             ; one too many, so that zero borrows too
         sbc hl,de
         sbc a,c
-        jr nc,add_one
-        ld hl,1
+        jr nc,add_one                   ; it is positive: give that one back
+        ld hl,1                         ; the carry stays set
         ld a,h
         ret
 
 ; The quotient, rounded up. The carry means nothing.
 divide_up:
         call divide
-        ret nc
+        ret nc                          ; it is exact
 add_one:
-        inc l
+        inc l                           ; these keep the carry
         ret nz
         inc h
         ret nz
@@ -48,14 +48,14 @@ add_one:
 
 ; One operand must fit in 16 bits. A product that does not fit comes out as the largest number.
 multiply:
-        if not OPT_KINDS                ; with that rule, operands are as multiply_ordered needs
+        if not OPT_KINDS                ; that rule keeps a divisor small enough to skip this
         call order
-        inc d
+        inc d                           ; test the smaller's high byte
         dec d
         jr z,multiply_ordered
         add a,255
         jr c,saturate                   ; over 16 bits by over 8
-        inc a
+        inc a                           ; undo the test, which took 1 from the top byte
         endif
 
 ; The same, for 24 bits by 8 or 16 bits by 16.
@@ -63,41 +63,41 @@ multiply_ordered:
         ld c,a
         ex de,hl                        ; C:DE is multiplied by HL
         ld b,l
-        inc h
+        inc h                           ; test the high byte
         dec h
-        jr z,multiply_byte
+        jr z,multiply_byte              ; it is nearly always zero
         push hl
         push de
         call multiply_byte              ; by the low byte
         pop de
-        pop bc
+        pop bc                          ; B is the high byte
         ld c,d                          ; then add 256 times the larger, by the high byte
         ld d,e
         ld e,0
-        jr halve_multiplier
+        jr halve_multiplier             ; which adds to A:HL
 
 ; Russian multiplication: halve B and double C:DE, and add C:DE whenever B is odd.
 ; In:       C:DE and B = the operands
 multiply_byte: proc
         local odd, double, last
-        xor a
+        xor a                           ; A:HL is the product, and starts at zero
         ld h,a
         ld l,a
         jr halve_multiplier
-odd:    add hl,de
+odd:    add hl,de                       ; add the doubled operand
         adc a,c
-        jr c,saturate
-double: sla e
+        jr c,saturate                   ; the product does not fit
+double: sla e                           ; double C:DE
         rl d
         rl c
-        jr c,saturate
+        jr c,saturate                   ; it does not fit, and is still to be added
 halve_multiplier:
-        srl b
-        jr z,last
-        jr nc,double
+        srl b                           ; the carry is the bit that is dropped
+        jr z,last                       ; no bits are left
+        jr nc,double                    ; it was even
         jr odd
 last:   ret nc                          ; B was zero
-        jr sum
+        jr sum                          ; add for the top bit
         endp
 
 ; Binary division.
@@ -106,31 +106,31 @@ divide: proc
         local each_bit, fits, next_bit
         ld b,a
         or c
-        or d
+        or d                            ; test the dividend's top byte, and the divisor's top two
         ld a,b
         jr nz,divide_wide               ; most divisions are of 16 bits by 8, which is far quicker
-        ld b,16
+        ld b,16                         ; B counts the bits
         ld a,h
-        cp e
+        cp e                            ; does the divisor go into the high byte?
         ld a,c                          ; A is the remainder, and starts at zero
         jr nc,each_bit
         ld a,h                          ; the quotient has only 8 bits
-        ld h,l
+        ld h,l                          ; so start with the high byte as the remainder
         ld l,c
         ld b,8
 each_bit:
         add hl,hl                       ; bring down a bit, and make room for one of the quotient
         rla
-        jr c,fits
+        jr c,fits                       ; the remainder has 9 bits
         cp e
-        jr c,next_bit
+        jr c,next_bit                   ; the divisor does not go
 fits:   sub e
-        inc l
+        inc l                           ; a bit of the quotient
 next_bit:
         djnz each_bit
-        ld e,a
+        ld e,a                          ; the remainder; C and D are zero already
         add a,255                       ; carry if there is a remainder
-        ld a,c
+        ld a,c                          ; and so is the quotient's top byte
         ret
         endp
 
@@ -144,38 +144,38 @@ divide_wide: proc
         exx
         ld b,0                          ; counts the doublings
 double: inc b
-        sla e
+        sla e                           ; double the divisor
         rl d
         rl c
-        jr c,halve
+        jr c,halve                      ; it has passed 24 bits
         sbc hl,de                       ; compare
         sbc a,c
-        add hl,de
+        add hl,de                       ; and undo that
         adc a,c
-        jr nc,double
-        or a
+        jr nc,double                    ; it is not yet above the dividend
+        or a                            ; no 25th bit
 halve:  rr c                            ; the first carry is the divisor's 25th bit
         rr d
         rr e
-        sbc hl,de
+        sbc hl,de                       ; try to take it away
         sbc a,c
         jr nc,fits
         add hl,de                       ; it does not go: put it back, which carries
         adc a,c
-fits:   ccf
+fits:   ccf                             ; carry if it went
         exx
-        rl e
+        rl e                            ; a bit of the quotient
         rl d
         rl c
         exx
-        djnz halve
+        djnz halve                      ; back to the divisor itself
         ex de,hl                        ; what is left is the remainder
         ld c,a
         or d
         or e
-        add a,255
+        add a,255                       ; carry if it is not zero
         exx
-        push de
+        push de                         ; fetch the quotient
         ld a,c
         exx
         pop hl
@@ -184,17 +184,17 @@ fits:   ccf
 
 ; Out:      A:HL = the larger, C:DE = the smaller; carry if they were exchanged. It keeps B.
 order:  or a
-        sbc hl,de
+        sbc hl,de                       ; compare
         sbc a,c
-        add hl,de
+        add hl,de                       ; and undo that
         adc a,c                         ; this carries just if the subtraction borrowed
-        ret nc
+        ret nc                          ; they are in order; or on into swap
 
 ; Exchange A:HL and C:DE. It keeps B and the flags.
 swap:   push af
         ld a,c
-        ex (sp),hl
+        ex (sp),hl                      ; H is the old A
         ld c,h
-        pop hl
+        pop hl                          ; HL is back
         ex de,hl
         ret

@@ -4,27 +4,27 @@
 ; Destroys: every register but BC, IX and IY
 consider: proc
         local done
-        push ix
+        push ix                         ; play moves it
         push bc
         ld h,0                          ; a trial, which writes nothing
         call play_all
         jr c,done                       ; a window lets through values that do not divide
         ld de,(block_target)
         ld c,a                          ; zero, as the value is a tile or in the root's window
-        call order
+        call order                      ; the larger of the value and the target
         or a
         sbc hl,de                       ; the gap
         ld de,(best_gap)
-        sbc hl,de
+        sbc hl,de                       ; less the best gap
         jr nc,done                      ; the window dates from before the best answer
-        add hl,de
+        add hl,de                       ; it is nearer: the gap again
         ld (best_gap),hl
         ld b,a                          ; zero: no steps yet
         ld hl,block_steps               ; again, and this time write it down
         call play_all
-        ld (block_value),hl
+        ld (block_value),hl             ; its upper two bytes are zero already
         exx
-        ld a,b
+        ld a,b                          ; the steps that make_step counted
         ld (block_length),a
         ld hl,(best_gap)
         ld a,h
@@ -39,7 +39,7 @@ done:   pop bc
 ; In:       HL = where to write its steps, or H = 0 for nowhere
 ; Out:      as play; B' = B plus the number of steps that were written
 play_all:
-        exx
+        exx                             ; HL' is where to write
         ld ix,hand                      ; on into play
 
 ; Work out the expression from one slot on: the part from left to right, and then with the rest.
@@ -48,29 +48,29 @@ play_all:
 ; Destroys: F, BC, DE, IX, BC', DE', HL'
 play:   proc
         local each_join
-        call get_tile
+        call get_tile                   ; A:HL is the value so far
 each_join:
-        ld b,(ix + JOIN)
-        inc b
+        ld b,(ix + JOIN)                ; what joins it to the next slot
+        inc b                           ; test B, and keep the carry clear
         dec b
         ret z                           ; that was the last slot
-        inc ix
+        inc ix                          ; the next slot
         ld c,a
         push bc                         ; the join, and the value so far
         push hl
         call m,play                     ; ENDS_PART: it joins the whole of the rest
-        pop de
+        pop de                          ; C:DE is the value so far, and A:HL the rest's
         pop bc
         bit 7,b
         call z,get_tile                 ; or else only the next tile
-        call nc,make_step
+        call nc,make_step               ; unless a step of the rest was illegal
         jr nc,each_join
         ret
         endp
 
 ; Out:      A:HL = the tile in slot IX; no carry
 get_tile:
-        ld l,(ix + CHOSEN)
+        ld l,(ix + CHOSEN)              ; a tile is one byte
         xor a
         ld h,a
         ret
@@ -80,16 +80,16 @@ get_tile:
 ; Out:      HL' = the next step, and B' has counted this one
 make_step:
         exx
-        inc h
+        inc h                           ; test H'
         dec h
         exx
-        jr z,calculate
+        jr z,calculate                  ; only a trial
         call order
         call write_number               ; the larger operand
-        push bc
+        push bc                         ; pass the operator to D'
         exx
         pop de
-        res 7,d
+        res 7,d                         ; without ENDS_PART
         ld (hl),d                       ; the operator
         inc hl
         inc b                           ; one more step
@@ -102,10 +102,10 @@ make_step:
 ; Out:      HL' = the next field
 ; Destroys: DE'
 write_number:
-        push hl
+        push hl                         ; pass the low 16 bits to DE'
         exx
         pop de
-        ld (hl),e
+        ld (hl),e                       ; low byte first
         inc hl
         ld (hl),d
         inc hl

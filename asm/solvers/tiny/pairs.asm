@@ -5,7 +5,7 @@
 try_pairs: proc
         local each_larger, each_smaller, each_operator, missed, next_smaller
         if not OPT_REACH
-        ld a,(rest_low + 2)
+        ld a,(rest_low + 2)             ; rule `reach` would have stopped this
         or a
         ret nz                          ; two tiles make less than 65,536
         endif
@@ -14,42 +14,42 @@ try_pairs: proc
         inc hl                          ; HL walks the free tiles
 each_larger:
         ld b,(hl)                       ; B is the larger tile
-        inc hl
+        inc hl                          ; the smaller tiles follow it
         ld a,(hl)
         or a
         ret z                           ; no tile follows it
-        push hl
+        push hl                         ; the next larger tile
 each_smaller:
         ld c,a                          ; and C is the smaller
         push hl
-        ld a,"*"
+        ld a,"*"                        ; the operators go from the largest value down
 each_operator:
-        ld (ix + JOIN + 1),a
+        ld (ix + JOIN + 1),a            ; between the pair's two slots
         ld e,b
-        ld d,0
+        ld d,0                          ; DE is the larger tile
         call join_tile
         jr c,missed                     ; the step is illegal
         ex de,hl                        ; DE is the pair's value
         ld hl,(rest_low)
         scf
-        sbc hl,de
+        sbc hl,de                       ; how far it is below the window, less one
         jr z,missed                     ; just below the window
         jr nc,next_smaller              ; further below, and no later value is more than 1 larger
         ld a,(rest_high + 2)
-        ld hl,(rest_high)
+        ld hl,(rest_high)               ; A:HL is the window's high end
         or a
         sbc hl,de
-        sbc a,0
+        sbc a,0                         ; less the value
         call nc,consider_tiles          ; it is not above the window either
-missed: ld a,(ix + JOIN + 1)
+missed: ld a,(ix + JOIN + 1)            ; the operator again
         next_operator
         jr c,each_operator
 next_smaller:
-        pop hl
+        pop hl                          ; where the smaller tile is
         inc hl
         ld a,(hl)
         or a
-        jr nz,each_smaller
+        jr nz,each_smaller              ; until the zero that ends the hand
         pop hl
         jr each_larger
         endp
@@ -58,6 +58,6 @@ next_smaller:
 ; In:       B and C = the tiles; IX = the last filled slot. If (ix + JOIN + 1) is 0, only B counts
 ; Destroys: every register but BC, IX and IY
 consider_tiles:
-        ld (ix + CHOSEN + 1),b
+        ld (ix + CHOSEN + 1),b          ; they fill the next two slots
         ld (ix + CHOSEN + 2),c
         ld (ix + JOIN + 2),0            ; the expression ends there; on into consider

@@ -14,17 +14,17 @@ next_operator macro
 try_parts: proc
         local each_size
         xor a
-        ld (part_size),a
+        ld (part_size),a                ; the loop starts by moving a tile into the part
 each_size:
         ld hl,rest_size
         dec (hl)                        ; one tile fewer in the rest
         ld a,(hl)
         inc hl
         inc (hl)                        ; and one more in the part
-        ld b,(hl)
+        ld b,(hl)                       ; the part lacks all its tiles
         cp b
         ret c                           ; that is more than half
-        call take_tile
+        call take_tile                  ; every part of that size
         jr each_size
         endp
 
@@ -34,14 +34,14 @@ each_size:
 ; Destroys: DE, BC', DE'
 join_tile:
         push bc
-        ld b,a
-        check_clock
+        ld b,a                          ; the operator, for calculate
+        check_clock                     ; which may end the search
         ex de,hl                        ; A:HL is to be the value
         ld e,c                          ; and C:DE the tile
         xor a
         ld d,a
         ld c,a
-        call calculate
+        call calculate                  ; in whichever order is legal
         pop bc
         ret
 
@@ -51,7 +51,7 @@ join_tile:
 ; Destroys: every register but IX and IY
 take_tile: proc
         local lift, each_tile, tried, next_tile, shift, join, in_order, each_operator
-        inc ix
+        inc ix                          ; the slot to fill
         if OPT_HALVES
         ld hl,(rest_size)               ; and H = part_size
         ld a,l
@@ -63,26 +63,26 @@ take_tile: proc
         if OPT_HALVES
         jr nz,each_tile
         inc hl                          ; rule `halves`: the largest tile stays in the rest
-        ld a,(hl)
+        ld a,(hl)                       ; so start with the second
         else
         jr each_tile
         endif
-lift:   ld (hl),c
+lift:   ld (hl),c                       ; the tile before takes its place
         ld c,a
 each_tile:
-        ld (ix + CHOSEN),c
+        ld (ix + CHOSEN),c              ; the slot is filled
         push hl
         push bc
         ld a,(part_size)
         sub b                           ; the part's tiles before this one
-        jr nz,join
+        jr nz,join                      ; there are some
         ld h,a
         ld l,c                          ; the first tile is the part's value
         call grow_part
 tried:  pop bc
         pop hl
 next_tile:
-        inc hl
+        inc hl                          ; the next free tile
         ld a,(hl)
         if OPT_TWINS
         cp c
@@ -99,28 +99,28 @@ shift:  inc hl                          ; so move the others down, into the empt
         ld (hl),a
         inc hl
         or a
-        jr nz,shift
+        jr nz,shift                     ; the zero moves too
         dec hl
         ld (hl),c                       ; over the zero that was just moved down
-        dec ix
+        dec ix                          ; the slot is free again
         ret
 
 join:   dec a
         jr nz,in_order                  ; it is the third tile
-        ld a,e
+        ld a,e                          ; the first tile
         cp c
         jr c,tried                      ; a pair is taken once, with its larger tile first
 in_order:
-        ld a,"*"
+        ld a,"*"                        ; the first operator
 each_operator:
-        ld (ix + JOIN - 1),a
+        ld (ix + JOIN - 1),a            ; between the slot before and this one
         pop bc                          ; the count and the tile again
         push bc
-        push de
+        push de                         ; the value so far
         call join_tile
         call nc,grow_part               ; if the step is legal
         pop de
-        ld a,(ix + JOIN - 1)
+        ld a,(ix + JOIN - 1)            ; the operator again
         next_operator
         jr c,each_operator
         jr tried
@@ -131,20 +131,20 @@ each_operator:
 ; Destroys: every register but IX and IY
 grow_part:
         ex de,hl                        ; two tiles make less than 65,536
-        djnz take_tile
+        djnz take_tile                  ; it lacks a tile
 try_part:
-        ld (part),de
+        ld (part),de                    ; it is whole
         ld (part + 2),a
         ld a,(last_role)
         or a
         call z,aim                      ; at the root, a nearer answer narrows the window
         if OPT_REACH
-        call bound_rest
+        call bound_rest                 ; the rest is now known
         endif
         call get_low
         scf
         sbc hl,de
-        sbc a,c
+        sbc a,c                         ; carry unless the low end is above the part
         sbc a,a                         ; a part that is below the window cannot come first
         or 255 - (SUBTRACTING_FROM | DIVIDING_INTO)
         ld b,a                          ; on into rules

@@ -18,7 +18,7 @@ rules:
         ld a,e
         dec a
         or d
-        or c
+        or c                            ; zero only for 1
         jr nz,ones_done
         forbid FACTORS
 ones_done:
@@ -32,27 +32,27 @@ ones_done:
         jp pe,kinds_keep                ; "+" and "-" have even parity
         ld a,TERMS | DIVIDING_INTO      ; what a product may be
 kinds_keep:
-        and b
+        and b                           ; of the ways that are left
         ld b,a
 kinds_done:
         endif
 
         if OPT_RUNS                     ; a run of like steps is undone in one order
-        ld hl,last_role
+        ld hl,last_role                 ; HL stays there
         bit 7,(ix + JOIN - 1)
         jr z,runs_ordered               ; a part of several tiles may follow any other
-        ld a,(ix + JOIN - 2)
+        ld a,(ix + JOIN - 2)            ; the join before the last part's last tile
         rla                             ; carry if the last part was a single tile too
         sbc a,a
         and (ix + CHOSEN - 1)           ; that tile, or else 0
-        cp (ix + CHOSEN)
+        cp (ix + CHOSEN)                ; carry if this tile is larger
         sbc a,a                         ; 255 if this tile belongs before that part,
         and (hl)                        ; and so may not have the same role
         cpl
-        and b
+        and b                           ; take that role away
         ld b,a
 runs_ordered:
-        ld a,(hl)
+        ld a,(hl)                       ; what led here
         and MULTIPLYING | DIVIDING_INTO
         jr z,runs_done
         forbid DIVIDING | DIVIDING_INTO ; a run's divisions are undone first

@@ -7,19 +7,19 @@
 search: proc
         local each_number, each_tile, differs, each_round
         ld hl,MAX_TARGET                ; no tile is that far from any target
-        ld (best_gap),hl
+        ld (best_gap),hl                ; so the first tile will be an answer
         ld ix,hand - 1                  ; no slot is filled
         ld (ix + JOIN + 1),0            ; the expression ends with its first tile
-        ld de,hand
+        ld de,hand                      ; DE is where the next tile goes
         ld b,MAX_TILE                   ; counts down, which sorts the hand from the largest tile
 each_number:
         ld hl,block_count
-        ld c,(hl)
+        ld c,(hl)                       ; C counts the game's tiles
 each_tile:
-        inc hl
+        inc hl                          ; HL walks them
         ld a,(hl)
         cp b
-        jr nz,differs
+        jr nz,differs                   ; not this number
         ld (de),a                       ; into the hand
         inc de
         push de
@@ -29,20 +29,20 @@ each_tile:
         pop de
 differs:
         dec c
-        jr nz,each_tile
-        djnz each_number
+        jr nz,each_tile                 ; it may be there more than once
+        djnz each_number                ; the next smaller number
         xor a
         ld (de),a                       ; a zero ends the hand
 
-        call aim
-        call try_pairs
+        call aim                        ; the window for two tiles
+        call try_pairs                  ; answers of one step
         ld a,2                          ; A is the number of tiles that have been used
 each_round:
         ld hl,block_count
         cp (hl)
-        ret z
-        inc a
-        ld (rest_size),a
+        ret z                           ; that was all of them
+        inc a                           ; one more
+        ld (rest_size),a                ; the root's rest is everything, until a part is taken
         push af
         call try_parts
         pop af
@@ -55,13 +55,13 @@ each_round:
 aim:    ld hl,(block_target)
         ld de,(best_gap)
         dec de                          ; the widest gap that is still of use
-        push hl
+        push hl                         ; the target
         xor a
-        ld c,a
-        call subtract
+        ld c,a                          ; C:DE is that gap
+        call subtract                   ; the target less the gap, but at least 1
         ld (rest_low),hl
         pop hl
-        add hl,de
+        add hl,de                       ; the target plus the gap
         ld (rest_high),hl
         ld (rest_low + 2),a             ; zero, as is the root's role
         ld (rest_high + 2),a            ; on into adopt_question
@@ -70,8 +70,8 @@ aim:    ld hl,(block_target)
 ; In:       A = the role of the part that leads to it
 ; Destroys: BC, DE, HL
 adopt_question:
-        ld (last_role),a
-        ld hl,rest_low
+        ld (last_role),a                ; for rule `runs`
+        ld hl,rest_low                  ; both ends of the window
         ld de,window_low
         ld bc,WINDOW_SIZE
         ldir

@@ -12,7 +12,7 @@ if_allowed macro routine
 ; In:       the node, IX = the part's last slot, B = those ways
 ; Destroys: every register but IX and IY
 undo_each:
-        ld a,b
+        ld a,b                          ; A holds the ways that are still to do
         if_allowed undo_adding
         if_allowed undo_subtracting
         if_allowed undo_multiplying
@@ -28,12 +28,12 @@ undo_each:
 
 undo_dividing_into:                     ; from part / high, rounded up, to part / low
         call get_high
-        call swap
-        call divide_up
+        call swap                       ; the part comes first
+        call divide_up                  ; the rest's low end
         call set_low_reversed
-        ret c
-        call divide
-        ld de,(rest_low)
+        ret c                           ; out of reach
+        call divide                     ; the rest's high end
+        ld de,(rest_low)                ; C:DE is its low end again
         ld bc,(rest_low + 2)
         call order                      ; compare the two ends
         ret c                           ; no whole number lies between
@@ -43,57 +43,57 @@ undo_dividing_into:                     ; from part / high, rounded up, to part 
 undo_multiplying:                       ; from low / part, rounded up, to high / part
         call get_high
         call divide                     ; leaves the remainder in C:DE
-        ld (rest_high),hl
+        ld (rest_high),hl               ; the quotient is the rest's high end
         ld (rest_high + 2),a
         ld hl,(window_high)
-        ld a,(window_high + 2)
+        ld a,(window_high + 2)          ; A:HL is the window's high end again
         or a
         sbc hl,de                       ; less the remainder: the last multiple of the part
         sbc a,c
         ld de,(window_low)
-        ld bc,(window_low + 2)
+        ld bc,(window_low + 2)          ; C:DE is its low end
         sbc hl,de
         sbc a,c
         ret c                           ; it is below the window, which saves a second division
         call get_low
-        call divide_up
+        call divide_up                  ; the rest's low end
         call set_low
-        ret c
+        ret c                           ; out of reach
         ld de,MULTIPLYING * 256 + ENDS_PART + "*"
         jr ask_stored
 
 undo_subtracting_from:                  ; from part - high to part - low
         call get_high
-        call swap
-        call subtract
+        call swap                       ; the part comes first
+        call subtract                   ; the rest's low end, at least 1
         call set_low_reversed
-        call nc,subtract
+        call nc,subtract                ; and its high end
         ret c                           ; out of reach, or the part is too small
         jr ask_for_minus
 
 undo_adding:                            ; from low - part to high - part
         call get_low
-        call subtract
+        call subtract                   ; the rest's low end, at least 1
         call set_low
-        call nc,subtract
+        call nc,subtract                ; and its high end
         ret c                           ; out of reach, or the part alone is too large
         ld de,TERMS * 256 + ENDS_PART + "+"
         jr ask
 
 undo_subtracting:                       ; from low + part to high + part
         call get_low
-        call sum
+        call sum                        ; the rest's low end
         call set_low
-        ret c
-        call sum
+        ret c                           ; out of reach
+        call sum                        ; the rest's high end, cut off at 24 bits
 ask_for_minus:
         ld de,TERMS * 256 + ENDS_PART + "-"
         jr ask
 
 undo_dividing:                          ; from low * part to high * part
         call get_low
-        call multiply
+        call multiply                   ; the rest's low end
         call set_low
-        ret c
-        call multiply
+        ret c                           ; out of reach
+        call multiply                   ; the rest's high end, cut off at 24 bits
         ld de,DIVIDING * 256 + ENDS_PART + "/" ; on into ask

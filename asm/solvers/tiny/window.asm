@@ -17,15 +17,15 @@ get_part:
 set_low:
         ld (rest_low),hl
         ld (rest_low + 2),a
-        or a
+        or a                            ; no carry
         if OPT_REACH
         ex de,hl
-        ld c,a
+        ld c,a                          ; C:DE is the low end
         ld hl,(rest_bound)
         ld a,(rest_bound + 2)
         sbc hl,de                       ; the bound less the low end
         sbc a,c
-        ret c
+        ret c                           ; rule `reach`
         endif                           ; on into get_high
 
 ; Out:      A:HL = the window's high end, C:DE = the part; the flags are kept
@@ -39,7 +39,7 @@ get_high:
 ; Out:      carry as from set_low; A:HL = the part, C:DE = the window's low end
 set_low_reversed:
         call set_low
-        call get_low
+        call get_low                    ; which keeps the carry
         jp swap
 
         if OPT_REACH
@@ -52,31 +52,31 @@ bound_rest: proc
         push ix
         pop hl
         inc hl                          ; HL walks the free tiles
-        ld d,0
+        ld d,0                          ; the first tile is one byte
         ld c,d
         ld a,(rest_size)
         dec a
         ld b,a                          ; counts the multiplications
-        ld a,(hl)
+        ld a,(hl)                       ; the largest
         cp 2
         adc a,d                         ; 1 becomes 2
         ld e,a                          ; C:DE is the product so far
 each_tile:
-        inc hl
+        inc hl                          ; the next largest
         push hl
         push bc
         ld a,(hl)
         cp 2
         adc a,0                         ; 1 becomes 2
         ld b,a
-        call multiply_byte
-        ld (rest_bound),hl
+        call multiply_byte              ; which stops at the largest number
+        ld (rest_bound),hl              ; the last time round, this is the bound
         ex de,hl                        ; the product goes back to C:DE
         pop bc
         pop hl
         ld c,a
         djnz each_tile
-        ld (rest_bound + 2),a
+        ld (rest_bound + 2),a           ; and this its top byte
         ret
         endp
         endif

@@ -8,6 +8,7 @@ import argparse
 import random
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ Tiles = tuple[int, ...]
 Timer = Callable[[Game], int]
 
 FINALISTS = 30
+SETS_SCREENED, SETS_KEPT = 4000, 200
 
 
 class Effort(NamedTuple):
@@ -77,6 +79,18 @@ def climb(seed: int, steps: int, tstates: Timer) -> Tiles:
     return tuple(sorted(tiles))
 
 
+def with_wide_gaps() -> list[Tiles]:
+    """Sets of six different, large tiles that miss some target widely. Climbs seldom meet them."""
+    draw = random.Random(0)
+    tile_sets = [
+        tuple(sorted(draw.sample(TILE_VALUES[draw.randrange(15, 75) :], decks.DEALT_TILES)))
+        for _ in range(SETS_SCREENED)
+    ]
+    tile_sets.sort(key=lambda tiles: -optimal.gaps(tiles, targets=TARGETS).max())
+    # The slowest need not have the very widest gap, so these are spread over the wider half.
+    return tile_sets[: SETS_SCREENED // 2 : SETS_SCREENED // 2 // SETS_KEPT]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--solver", choices=EFFORTS, default="fast")
@@ -94,7 +108,7 @@ def main() -> None:
     hunts: list[tuple[str, Iterable[Tiles], Sequence[int], int]] = [
         ("The 24-tile deck", filter(effort.is_worth_sounding, sets_24), decks.DEALT_TARGETS, 30),
         ("The 28-tile deck", mostly_large, decks.DEALT_TARGETS, 10),
-        ("Free tiles", climbed, TARGETS, effort.climbs),
+        ("Free tiles", chain(climbed, with_wide_gaps()), TARGETS, 10),
     ]
     print(f"# The slowest games known for the {solver} solver, from benchmarks/worst_games.py.")
     for title, tile_sets, targets, kept in hunts:

@@ -1,7 +1,7 @@
 """Hunts for the games that take a solver longest, and prints them as a games file.
 
 A game is slow when its tiles are large and distinct and the window stays open to the end,
-so the hunt plays near misses, and the Z80's T-states decide. It takes a few minutes.
+so the hunt plays near misses, and the Z80's T-states decide. It takes about ten minutes.
 """
 
 import argparse
@@ -12,11 +12,13 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from pages import ROOT
 
 from compte import decks, optimal
 from compte.rules import TARGETS, TILE_VALUES, Game
 from zxbench import Variant
 from zxbench.machine.timing import Clock
+from zxbench.numbers_game.games_file import read_games
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import Z80Solver
 
@@ -25,6 +27,7 @@ Timer = Callable[[Game], int]
 
 FINALISTS = 30
 SETS_SCREENED, SETS_KEPT = 4000, 200
+NUDGES = 200
 
 
 class Effort(NamedTuple):
@@ -91,6 +94,18 @@ def with_wide_gaps() -> list[Tiles]:
     return tile_sets[: SETS_SCREENED // 2 : SETS_SCREENED // 2 // SETS_KEPT]
 
 
+def nudged(games: Sequence[Game], tstates: Timer) -> list[Game]:
+    """The games and their neighbours, slowest first. Each neighbour is of the slowest so far."""
+    draw, found = random.Random(0), list(games)
+    for _ in range(NUDGES):
+        tiles = list(max(found, key=tstates).tiles)
+        for index in draw.sample(range(len(tiles)), draw.choice((1, 1, 2))):
+            tiles[index] += draw.choice((-8, -4, -3, -2, -1, 1, 2, 3, 4, 8))
+        if all(tile in TILE_VALUES for tile in tiles):
+            found += near_misses(tuple(sorted(tiles)), TARGETS, 2)[:1]
+    return sorted(dict.fromkeys(found), key=tstates, reverse=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--solver", choices=EFFORTS, default="fast")
@@ -101,6 +116,7 @@ def main() -> None:
     def tstates(game: Game) -> int:
         return variant.measure(game).tstates or 0
 
+    known = read_games(ROOT / "tests" / solver / "hard_free_games.txt")
     sets_24 = decks.tile_sets()
     only_28 = sorted(set(decks.tile_sets(decks.DECK_28)) - set(sets_24))
     mostly_large = [tiles for tiles in only_28 if large_tiles(tiles) >= 4 and len(set(tiles)) >= 5]
@@ -112,9 +128,11 @@ def main() -> None:
     ]
     print(f"# The slowest games known for the {solver} solver, from benchmarks/worst_games.py.")
     for title, tile_sets, targets, kept in hunts:
-        games = hunt(tile_sets, targets, effort, tstates)[:kept]
+        games = hunt(tile_sets, targets, effort, tstates)
+        if targets is TARGETS:  # Free tiles, which may be changed at will.
+            games = nudged([*games, *known], tstates)
         print(f"\n# {title}: up to {Clock().seconds(tstates(games[0])):.2f} s.")
-        for game in games:
+        for game in games[:kept]:
             print(*game.tiles, game.target, flush=True)
 
 

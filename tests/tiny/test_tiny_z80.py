@@ -76,9 +76,9 @@ def test_a_search_that_was_cut_short_leaves_nothing_behind(default):
         assert default.workload.play(default.program, game).answer == whole_search(game).answer
 
 
-def test_the_slowest_games_known_keep_to_their_times(default):
+def test_the_slowest_games_known_keep_to_the_times_in_the_docs(default):
     free_games = read_games(Path(__file__).with_name("hard_free_games.txt"))
-    for game, seconds in ((default.workload.fixed_cases()[0], 30), (free_games[0], 44)):
+    for game, seconds in ((default.workload.fixed_cases()[0], 24), (free_games[0], 56)):
         measured = default.measure(game)
         assert measured.verdict.is_optimal
         assert measured.tstates <= Clock().tstates(seconds)

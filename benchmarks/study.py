@@ -66,12 +66,7 @@ def each(**values: Sequence[str | int]) -> list[Settings]:
 NO_RULES: Settings = {"ones": "off", "same": "off", "cap": 65535, "parity": "off", "cut": "off"}
 LITERAL = {"parity": "mixed", "cut": "all"}
 REPEATED = {"multiply": "repeated", "divide": "repeated"}
-
-
-def each_and_all_off(solver: str) -> list[Settings]:
-    options = SOLVERS[solver].options
-    return [*each_off(options), {option.name: "off" for option in options}]
-
+FAST_OPTIONS, TINY_OPTIONS = SOLVERS["fast"].options, SOLVERS["tiny"].options
 
 STUDIES = {
     "classic": Study(
@@ -84,8 +79,12 @@ STUDIES = {
         },
         classic_columns,
     ),
-    "fast": Study(1000, {"rules": each_and_all_off("fast")}, complete_columns),
-    "tiny": Study(500, {"rules": each_and_all_off("tiny")}, complete_columns, time_limit=None),
+    "fast": Study(
+        1000,
+        {"rules": [*each_off(FAST_OPTIONS), {option.name: "off" for option in FAST_OPTIONS}]},
+        complete_columns,
+    ),
+    "tiny": Study(500, {"rules": each_off(TINY_OPTIONS)}, complete_columns, time_limit=None),
 }
 
 

@@ -42,7 +42,10 @@ def chord(name: str) -> Chord:
     parts = name.lower().removeprefix("{").removesuffix("}").split("+")
     if not all(part in _CHORDS for part in parts):
         names = ", ".join(f"{{{key}}}" for key in _CHORDS if len(key) > 1)
-        raise InputError(f"no key types {name!r}; the named keys are {names} and {{{PAUSE}}}")
+        raise InputError(
+            f"no key types {name!r}; the named keys are {names} and {{{PAUSE}}}, "
+            "and a script may also use {hold KEY}, {release KEY} and {wait FRAMES}"
+        )
     return frozenset().union(*(_CHORDS[part] for part in parts))
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from zxbench.errors import BenchError, BuildWarning, InputError, MissingToolError, ProgramError
     from zxbench.formats.tap import Block, read_tape, write_tape
+    from zxbench.frames import Frames, play_frames
     from zxbench.image import BasicProgram, Image
     from zxbench.machine import Ending, Registers, Run, Spectrum
     from zxbench.measure.check import Check, check_results
@@ -44,6 +45,7 @@ __all__ = [
     "Check",
     "Comparison",
     "Ending",
+    "Frames",
     "Hardware",
     "Image",
     "InputError",
@@ -78,6 +80,7 @@ __all__ = [
     "loading_tape",
     "own_solver",
     "plan_cases",
+    "play_frames",
     "profiling",
     "read_sweep",
     "read_tape",
@@ -103,6 +106,7 @@ _HOMES = (
     "program",
     "program.loader",
     "profile",
+    "frames",
     "workload",
     "measure.results",
     "measure.check",

@@ -12,6 +12,7 @@ import typer
 from zxbench.cli.build import build
 from zxbench.cli.check import check
 from zxbench.cli.compare import compare
+from zxbench.cli.frames import frames
 from zxbench.cli.init import init
 from zxbench.cli.listing import list_basic
 from zxbench.cli.profile import profile
@@ -29,6 +30,7 @@ app.command()(build)
 app.command("list")(list_basic)
 app.command()(run)
 app.command()(profile)
+app.command()(frames)
 app.command()(init)
 app.command()(check)
 app.command()(compare)

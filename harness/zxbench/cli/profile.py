@@ -141,8 +141,11 @@ def _of_file(loaded: "FileRun") -> "tuple[Profile, int, str | None]":
 def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile, int, str | None]":
     from zxbench.profile import profiling
     from zxbench.report.terminal import progress
+    from zxbench.workload.session import SessionWorkload
 
     workload = variant.workload
+    if isinstance(workload, SessionWorkload):
+        raise InputError(f"{workload.name} is played; `zxbench frames --pass N` profiles a pass")
     if not cases:
         raise InputError(f"{workload.name} has no cases to profile; give one with --case")
     measurements = []

@@ -13,6 +13,7 @@ from zxbench.formats.table import Table, shown
 from zxbench.machine.model import SPECTRUM_48K
 from zxbench.measure.metrics import METRICS
 from zxbench.measure.results import Results
+from zxbench.workload.session import SessionWorkload
 
 VERSION = 1
 
@@ -46,6 +47,8 @@ class Record(NamedTuple):
         }
         if machine.machine != SPECTRUM_48K.machine:  # A file that names none is of a 48K.
             conditions["machine"] = machine.machine
+        if isinstance(variant.workload, SessionWorkload):
+            conditions |= variant.workload.conditions()
         if seed is not None:
             conditions["register_seed"] = seed
         figures = {metric.name: round(metric.of(results) or 0, 2) for metric in METRICS}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -22,7 +23,7 @@ from zxbench.measure.metrics import METRICS, NOT_OPTIMAL
 from zxbench.measure.proof import Proof, read_proof
 from zxbench.measure.results import MOST_BREAKDOWNS, Results
 
-BASELINE, PROOF = "baseline", "proof"
+BASELINE, PROOF, OVERRUNS = "baseline", "proof", "overruns"
 
 _SHOWN_FAULTS = 5
 _ADVICE = "use --update-baseline to accept this run, or --no-baseline"
@@ -82,6 +83,8 @@ def check_results(
         recorded = results.with_extremes(proof.worst_cases(workload), workers)
         results = recorded.with_extremes(proof.failed_cases(workload), workers)
     gates = {ANSWERS: list(_wrong_answers(results))}
+    if results.variant.session:
+        gates = {OVERRUNS: list(_overruns(results))}
     record = earlier = None
     if not any(one.broke_down for one in results.measurements):
         gates |= _budget_gates(results)
@@ -109,6 +112,8 @@ def _warnings(results: Results, proof: Proof | None) -> Iterator[str]:
     workload = results.variant.workload
     if workload.proof and not proof and not results.plan.is_hand_picked:
         yield f"the proof {workload.proof} does not exist; make it with `zxbench sweep --results`"
+    if session := results.variant.session:
+        yield from (f"{workload.name}: {warning}" for warning in session.warnings)
     if warning := contention_warning(results):
         yield f"{workload.name}: {warning}"
 
@@ -123,6 +128,17 @@ def _wrong_answers(results: Results) -> Iterator[Failure]:
         yield Failure(f"given up after {done}: {MOST_BREAKDOWNS} crashed or hung")
     elif len(faults) > _SHOWN_FAULTS:
         yield Failure(f"{len(faults):,} of {len(results.measurements):,} answers are wrong in all")
+
+
+def _overruns(results: Results) -> Iterator[Failure]:
+    """The worst passes, and the first that was not played: the rest failed for the same reason."""
+    overruns = [one for one in results.faults if not one.broke_down]
+    unplayed = [one for one in results.faults if one.broke_down]
+    for one in [*unplayed[:1], *nlargest(_SHOWN_FAULTS, overruns, key=lambda one: one.tstates)]:
+        case, fault = results.text_of(one), str(one.verdict.fault)
+        yield Failure(fault if one.broke_down else f"{case}: {fault}", case)
+    if len(overruns) > _SHOWN_FAULTS:
+        yield Failure(f"{len(overruns):,} of {len(results.measurements):,} passes overrun in all")
 
 
 def _budget_gates(results: Results) -> dict[str, list[Failure]]:

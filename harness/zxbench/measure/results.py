@@ -180,7 +180,7 @@ def run_plan(
     """`advance` is told how many cases are done. The results never depend on `workers`."""
     cases, breakdowns = plan.cases, 0
     done: list[Measurement] = []
-    with local_executor(workers) as executor:
+    with local_executor(1 if variant.session else workers) as executor:
         measurements = Measurements(variant, cases, executor)
         for measurement in measurements:
             done.append(measurement)

@@ -71,8 +71,8 @@ class FileRun:
         location = self.image.location(place)
         return location if self._has_paging else on_48k(location)
 
-    def run(self, *observers: Observer) -> Run:
-        launch, limit = self._launch, self._launch.limit or _PATIENCE
+    def run(self, *observers: Observer, patience: int = _PATIENCE) -> Run:
+        launch, limit = self._launch, self._launch.limit or patience
         with self.spectrum.observing(*observers):
             if self._entry is None:
                 return self._runner.command(self._start_command(), limit, self._stop_at)

@@ -9,11 +9,13 @@ from zxbench.image import Image
 from zxbench.machine import Hardware
 from zxbench.machine.timing import Clock
 from zxbench.project.building import BUILD_KEYS, read_building
+from zxbench.project.frames import FRAME_KEYS, read_frames
 from zxbench.project.routines import ROUTINE_KEYS, read_routine
 from zxbench.project.user_code import UserObject
 from zxbench.project.user_workload import UserWorkload
 from zxbench.spelling import whole_number
 from zxbench.workload.options import Option, settle
+from zxbench.workload.session import SessionWorkload
 from zxbench.workload.variant import machine_of
 from zxbench.workload.workload import Budget, Workload
 
@@ -24,7 +26,7 @@ _SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
 
 
 def read_program(name: str, table: Table) -> Workload[Any, Any]:
-    table.allow(*_COMMON_KEYS, *_GUARD_KEYS, *_PYTHON_KEYS, *ROUTINE_KEYS)
+    table.allow(*_COMMON_KEYS, *_GUARD_KEYS, *_PYTHON_KEYS, *ROUTINE_KEYS, *FRAME_KEYS)
     if not name.strip() or not name.isprintable():
         raise table.error(None, "a program's name must be one line of visible text")
     workload = _python_workload(table) if "workload" in table else _routine(table)
@@ -59,6 +61,8 @@ def _writable(table: Table, pair: object) -> tuple[str | int, int]:
 
 
 def _routine(table: Table) -> Workload[Any, Any]:
+    if any(key in table for key in FRAME_KEYS):
+        return read_frames(table)
     table.require("source", 'name the assembly file, or give workload = "file.py:Class"')
     if "arguments" in table:
         raise table.error("arguments", "only a program with a `workload` takes this")
@@ -67,7 +71,7 @@ def _routine(table: Table) -> Workload[Any, Any]:
 
 def _python_workload(table: Table) -> Workload[Any, Any]:
     building = read_building(table) if "source" in table else None
-    for key in ROUTINE_KEYS:
+    for key in (*ROUTINE_KEYS, *FRAME_KEYS):
         if key in table and not (building and key in BUILD_KEYS):
             raise table.error(key, "with a `workload`, this is up to its Python class; remove it")
     text, arguments = table.get("workload", str) or "", table.table("arguments").content
@@ -76,6 +80,8 @@ def _python_workload(table: Table) -> Workload[Any, Any]:
         workload = UserWorkload(
             UserObject.named(text, table.file.parent), arguments, folder, building
         )
+    if isinstance(workload.inner, SessionWorkload):
+        return workload.inner
     workload.machine = machine_of(workload.inner)
     return workload
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from zxbench.measure.results import Results
-from zxbench.report.wording import contention, plural
+from zxbench.report.wording import contention, passes, plural
 from zxbench.workload.measurement import Lapse
 
 _LAPSES = {
@@ -18,6 +18,8 @@ _LAPSES = {
 def conditions(results: Results) -> str:
     plan, hardware = results.plan, results.variant.hardware
     cases = plural(len(plan.sample), "case" if plan.seed is None else "random case")
+    if results.variant.session:
+        cases = passes(len(plan.sample))
     if plan.seed is not None:
         cases += f" (seed {plan.seed})"
     if plan.extremes:

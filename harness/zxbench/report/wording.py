@@ -14,5 +14,9 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def passes(count: int) -> str:
+    return f"{count:,} pass{'' if count == 1 else 'es'}"
+
+
 def contention(is_modelled: bool) -> str:
     return f"contention {'' if is_modelled else 'not '}modelled"

@@ -1,0 +1,131 @@
+"""`zxbench frames`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from zxbench.cli import arguments, project, run
+from zxbench.errors import InputError, ProgramError
+
+if TYPE_CHECKING:
+    from zxbench.project.frames import FramesWorkload
+
+Loop = Annotated[
+    str | None,
+    Option(metavar="LABEL", help="A pass starts here. Default: at each interrupt."),
+]
+Idle = Annotated[
+    list[str] | None,
+    Option(metavar="LABEL", help="A routine that only waits. May be repeated."),
+]
+Per = Annotated[
+    float | None, Option(metavar="FRAMES", help="The frames that a pass may take. Default: 1.")
+]
+Count = Annotated[int | None, Option(metavar="N", min=1, help="Passes to play. Default: 500.")]
+Pass = Annotated[
+    int | None,
+    Option("--pass", metavar="N", min=0, help="Profile this pass, not the worst. The first is 0."),
+]
+
+
+def frames(
+    file: Annotated[
+        Path | None,
+        Argument(metavar="[FILE]", help="Any that `run` takes. Default: the project."),
+    ] = None,
+    loop: Loop = None,
+    idle: Idle = None,
+    per: Per = None,
+    count: Count = None,
+    keys: run.Keys = "",
+    chosen: Pass = None,
+    call: run.Call = None,
+    registers: run.Registers = None,
+    limit: run.Limit = None,
+    include_dirs: arguments.IncludeDirs = None,
+    equates: arguments.Equates = None,
+    auto_local: arguments.AutoLocal = False,
+    braces: arguments.Braces = False,
+    origin: arguments.Origin = None,
+    symbols: arguments.Symbols = None,
+    config: project.Config = None,
+    program: project.ProgramName = None,
+    options: arguments.Options = None,
+    machine: arguments.Machine = None,
+    rom: arguments.Rom = None,
+    top: Annotated[int, Option(metavar="N", min=0, help="Rows in each table; 0 is all.")] = 10,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a page with a chart and screens here.")
+    ] = None,
+    as_json: arguments.AsJson = False,
+) -> None:
+    """Play a program, and show whether each pass of its main loop fits in a frame."""
+    from zxbench.frames import Scenario, play_file
+    from zxbench.machine import Hardware
+    from zxbench.report.frames import frames_record, show_frames
+    from zxbench.report.outputs import Outputs
+    from zxbench.report.terminal import print_json, warn
+    from zxbench.workload.options import settle
+
+    outputs = Outputs({"--html": html}, as_json=as_json)
+    hardware = Hardware(rom=rom, contended=True, machine=machine)
+    script = keys.replace("\\n", "\n") or None
+    given: dict[str, Any] = {"loop": loop, "idle": idle, "per": per, "count": count, "keys": script}
+    given = {name: value for name, value in given.items() if value is not None}
+    if file:
+        project_flags = {"--config": config, "--program": program, "--option": options}
+        _refuse("is for a project, not for a FILE", project_flags)
+        scenario, name = Scenario(**given), file.name
+        flags = run.build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
+        loaded = run.load(file, flags, hardware, call, registers, "", None, limit)
+        outputs.protect_inputs()
+        found = play_file(loaded, scenario, has_limit=limit is not None)
+    else:
+        _refuse(
+            "needs a FILE to play",
+            {"--call": call, "--set": registers, "--limit": limit, "-I": include_dirs}
+            | {"--equ": equates, "--alocal": auto_local, "--braces": braces}
+            | {"--origin": origin, "--symbols": symbols},
+        )
+        workload = _played_program(config, program)
+        workload.scenario, name = replace(workload.scenario, **given), workload.name
+        settings = settle(workload.options, arguments.assignments("--option", options))
+        found = workload.frames(settings, replace(hardware, machine=machine or workload.machine))
+    for warning in found.warnings:
+        warn(warning)
+    index = found.worst if chosen is None else found.checked_pass(chosen)
+    if as_json:
+        print_json(frames_record(found, index))
+    elif outputs.is_stdout_free:
+        show_frames(found, index, top)
+    if html:
+        from zxbench.report.frames_page import frames_page
+
+        outputs.save("--html", lambda: frames_page(name, found, chosen))
+    if found.failure:
+        raise ProgramError(found.failure)
+    if found.overruns:
+        raise Exit(ProgramError.exit_status)
+
+
+def _refuse(reason: str, flags: dict[str, Any]) -> None:
+    for flag in (flag for flag, value in flags.items() if value):
+        raise InputError(f"{flag} {reason}")
+
+
+def _played_program(config: Path | None, names: list[str] | None) -> "FramesWorkload":
+    from zxbench.project import FILE_NAME
+    from zxbench.project.frames import FramesWorkload
+
+    if config is None and not Path(FILE_NAME).exists():
+        raise InputError(f"give a FILE to play, since there is no {FILE_NAME} here")
+    workloads = project.select_project(config, None, names).workloads
+    played = [one for one in workloads if isinstance(one, FramesWorkload)]
+    if not played:
+        listed = ", ".join(one.name for one in workloads)
+        raise InputError(f"there is no `loop`, `keys` or `count` in {listed}; give a FILE to play")
+    if len(played) > 1:
+        raise InputError(f"pick {' or '.join(one.name for one in played)} with one --program")
+    return played[0]

@@ -1,0 +1,168 @@
+"""Plays a program under the meter, and says how the play ended."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from zxbench.errors import InputError, ProgramError
+from zxbench.formats.tap import FileKind, tape_files
+from zxbench.frames.meter import PATIENCE_SECONDS, Meter, PlayOverError
+from zxbench.frames.replay import Replayer
+from zxbench.frames.results import Frames
+from zxbench.frames.scenario import MOST_PASSES, USUAL_COUNT, Scenario, code_address
+from zxbench.image import BasicProgram, Image
+from zxbench.machine import Ending, Run, Spectrum
+from zxbench.program import Program
+from zxbench.program.diagnosis import place_of
+from zxbench.program.launch import FileRun
+from zxbench.program.runner import NO_CODE
+from zxbench.toolchains.sources import Built
+
+_NO_LIMIT = 1 << 50
+"""The meter ends the run, and has a patience of its own."""
+
+
+def play_file(file: FileRun, scenario: Scenario, *, has_limit: bool = False) -> Frames:
+    """Start a file as `zxbench run` does. If it `has_limit`, that may end the play early."""
+    built = file.built
+    has_loader = not file.is_call and _has_code_to_load(built)
+    count = scenario.count or (MOST_PASSES if has_limit else USUAL_COUNT)
+    play = _Play(file.spectrum, built.images, built.image, scenario, count, has_loader)
+    run = play.run(lambda: file.run(patience=_NO_LIMIT))
+    return play.frames(run, file.warnings(run), file.failure(run))
+
+
+def play_frames(
+    program: Program,
+    routine: str | int | None = None,
+    *,
+    loop: str | int | None = None,
+    idle: str | int | Sequence[str | int] = (),
+    per: float = 1,
+    count: int | None = None,
+    keys: str = "",
+) -> Frames:
+    """Call a routine, by default the program's start, and measure the passes of its main loop.
+
+    The program must have been loaded with `contended=True`. A play that goes wrong, or that has
+    fewer passes than `count`, is a ProgramError.
+    """
+    if not isinstance(program, Program):
+        raise InputError(f"play_frames takes what zx.load gives, not {program!r:.40}")
+    if not program.spectrum.contended:
+        raise InputError("frames are always timed with contention; load with contended=True")
+    idle = [idle] if isinstance(idle, str | int) else idle
+    scenario = Scenario(loop=loop, idle=idle, per=per, count=count, keys=keys)
+    runner, image = program.runner, program.image
+    play = _Play(program.spectrum, [image], image, scenario, count or USUAL_COUNT, False)
+    runner.fault = None
+    if isinstance(program.built, BasicProgram):
+        run = play.run(lambda: runner.command("RUN", _NO_LIMIT))
+        fault: str | None = runner.fault
+    else:
+        run = play.run(lambda: runner.call(program.entry(routine), {}, _NO_LIMIT))
+        fault = runner.fault and str(program.failure(routine))
+    frames = play.frames(run, [], fault)
+    if frames.failure:
+        raise ProgramError(frames.failure)
+    return frames
+
+
+class _Play:
+    def __init__(
+        self,
+        spectrum: Spectrum,
+        images: Sequence[Image],
+        image: Image | None,
+        scenario: Scenario,
+        count: int,
+        has_loader: bool,
+    ) -> None:
+        self._spectrum, self._image, self._scenario = spectrum, image or NO_CODE, scenario
+        loop = None if scenario.loop is None else code_address(images, scenario.loop)
+        self._idle = {code_address(images, place): place for place in scenario.idle}
+        self._meter = Meter(spectrum, loop, frozenset(self._idle), count, has_loader=has_loader)
+        self._count = count
+        self._is_overdue = False
+
+    def run(self, start: Callable[[], Run]) -> Run:
+        spectrum = self._spectrum
+        spectrum.type_keys(self._scenario.keys)
+        try:
+            with spectrum.observing(self._meter):
+                return start()
+        except PlayOverError:
+            self._is_overdue = self._played < self._count
+            return Run(Ending.STOPPED, spectrum.engine.now, spectrum.engine.registers())
+
+    def frames(self, run: Run, warnings: Sequence[str], fault: str | None) -> Frames:
+        """`fault` is what the runner found wrong with the run."""
+        meter, scenario = self._meter, self._scenario
+        if not self._played:
+            raise ProgramError(self._why_no_pass(run, fault))
+        work, halted, idle = meter.passes
+        lengths = list(map(sum, zip(work, halted, idle, strict=True)))
+        failure = None
+        if self._played < self._count:
+            is_short = scenario.count is not None and run.ending is not Ending.LIMIT
+            if fault or self._is_overdue or is_short:
+                failure = f"pass {self._played} did not end: {self._ending(run, fault)}"
+            elif run.ending is not Ending.LIMIT or scenario.count is not None:
+                warnings = [*warnings, f"pass {self._played} did not end: {self._ending(run)}"]
+        return Frames(
+            scenario=scenario,
+            clock=self._spectrum.clock,
+            tstates=work,
+            halted_tstates=halted,
+            idle_tstates=idle,
+            warnings=[*warnings, *self._doubts()],
+            failure=failure,
+            replayer=Replayer(self._spectrum, self._image, meter.follower(), meter.starts, lengths),
+        )
+
+    @property
+    def _played(self) -> int:
+        return len(self._meter.passes[0])
+
+    def _why_no_pass(self, run: Run, fault: str | None) -> str:
+        loop, ending = self._scenario.loop, self._ending(run, fault)
+        if loop is None:
+            return f"no pass ran from one interrupt to the next, so name a loop label: {ending}"
+        if self._meter.has_begun:
+            return f"the loop label {loop} was reached only once, so no pass ended: {ending}"
+        return f"the loop label {loop} was never reached: {ending}"
+
+    def _ending(self, run: Run, fault: str | None = None) -> str:
+        if fault:
+            return fault
+        if self._is_overdue:
+            place = place_of(self._image, run.registers.pc)
+            return f"after {PATIENCE_SECONDS} s the Z80 is at {place}; does it need a key?"
+        return {
+            Ending.RETURNED: "the program returned",
+            Ending.REPORT: f"BASIC stopped with the report {run.report}",
+            Ending.NEEDS_KEY: "BASIC is waiting for a key",
+        }.get(run.ending, "the limit came first")
+
+    def _doubts(self) -> Iterator[str]:
+        """Signs that the figures do not mean what the user takes them for."""
+        meter = self._meter
+        _, halted, idle = meter.passes
+        for address, name in self._idle.items():
+            if address not in meter.entered:
+                yield f"the idle routine {name} was never entered"
+            elif address in meter.abandoned:
+                yield (
+                    f"the idle routine {name} did not return to its caller, "
+                    "so all the time up to the loop label was counted as idle"
+                )
+        busy = sum(not any(waits) for waits in zip(halted, idle, strict=True))
+        if busy and self._scenario.loop is None:
+            yield (
+                f"{busy:,} of {self._played:,} passes never waited, so work may run on past "
+                "an interrupt unseen; name the loop label, and any routine that polls as idle"
+            )
+        if self._spectrum.is_typing and self._played == self._count:
+            yield "the play ended before the keys did; raise the count to play them all"
+
+
+def _has_code_to_load(built: Built) -> bool:
+    return any(file.kind != FileKind.PROGRAM for file in tape_files(built.tape))

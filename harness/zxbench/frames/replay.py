@@ -1,0 +1,68 @@
+"""Plays one pass again, to see what it did. Runs are repeatable, so it does just the same."""
+
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from zxbench.frames.waits import WORK, Moment, Waits
+from zxbench.image import Image
+from zxbench.machine import Spectrum
+from zxbench.machine.engine import Engine
+from zxbench.profile import Profile
+from zxbench.profile.machine_code import CodeProfiler
+
+
+class Replayer:
+    def __init__(
+        self,
+        spectrum: Spectrum,
+        image: Image,
+        waits: Waits,
+        starts: Mapping[int, Moment],
+        lengths: Sequence[int],
+    ) -> None:
+        """`starts` has the first pass and any others. `lengths` are whole passes, in T-states."""
+        self._spectrum, self._image, self._waits = spectrum, image, waits
+        self._starts, self._lengths = starts, lengths
+
+    def profile(self, index: int) -> Profile:
+        profiler, profile = _WorkProfiler(self._image, self._waits), Profile(contended=True)
+        with self._at_start_of(index) as spectrum:
+            with spectrum.observing(profiler):
+                spectrum.run(limit=self._lengths[index])
+            profiler.fill(profile, spectrum.memory)
+        return profile
+
+    def screen_png(self, index: int, scale: int) -> bytes:
+        with self._at_start_of(index) as spectrum:
+            spectrum.run(limit=self._lengths[index])
+            return spectrum.screen_png(scale)
+
+    @contextmanager
+    def _at_start_of(self, index: int) -> Iterator[Spectrum]:
+        spectrum, present = self._spectrum, self._spectrum.save()
+        nearest = max(kept for kept in self._starts if kept <= index)
+        try:
+            with spectrum.off_the_record(), spectrum.observing(self._waits):
+                self._waits.go_back(self._starts[nearest])
+                if nearest < index:
+                    spectrum.run(limit=sum(self._lengths[nearest:index]))
+                yield spectrum
+        finally:
+            spectrum.restore(present)
+
+
+class _WorkProfiler(CodeProfiler):
+    """Waiting takes no time here, but its calls and returns are still followed."""
+
+    def __init__(self, image: Image, waits: Waits) -> None:
+        super().__init__(image)
+        self._waits = waits
+
+    def stepped(
+        self, engine: Engine, positions: "array[int]", times: "array[int]", was_halted: bool
+    ) -> None:
+        # The run stops wherever the kind of time changes, so all these steps are of one kind.
+        if self._waits.kind != WORK:
+            times = array("I", [0]) * len(times)
+        super().stepped(engine, positions, times, was_halted)

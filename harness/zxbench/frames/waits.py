@@ -1,0 +1,124 @@
+"""An observer that divides every T-state into work, time halted and time in idle routines.
+
+It stops only where the kind of time can change: at the idle labels and their exits, at each HALT,
+and while an interrupt may be taken. In between, the engine runs at full speed.
+"""
+
+from typing import NamedTuple
+
+from zxbench.frames.idle import Stay, handler_stay, idle_stay
+from zxbench.machine import Spectrum
+from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
+from zxbench.machine.observers import Observer
+from zxbench.machine.spectrum import SavedState
+
+WORK, HALTED, IDLE = range(3)
+
+_DEEPEST_NESTING = 8
+"""Handlers that never return would otherwise pile up for ever."""
+
+
+class Moment(NamedTuple):
+    """All that is needed to go on from some point of a run."""
+
+    machine: SavedState
+    stays: tuple[Stay, ...]
+    is_halted: bool
+
+
+class Waits(Observer):
+    def __init__(self, spectrum: Spectrum, loop: int | None, idle: frozenset[int]) -> None:
+        self.kind = WORK
+        """Of the time that is passing now."""
+        self.spent = [0, 0, 0]
+        """The T-states of each kind, up to the latest change."""
+        self.entered: set[int] = set()
+        """The idle routines that have run."""
+        self.abandoned: set[int] = set()
+        """The idle routines that were seen to leave without returning to their caller."""
+        self._spectrum, self._loop, self._idle = spectrum, loop, idle
+        self._always = frozenset([] if loop is None else [loop])
+        """The loop label, and each HALT that has been met."""
+        self._stays: tuple[Stay, ...] = ()
+        self._is_halted = False
+        self._since = self._resumed_at = self._resumed_pc = self._interrupts = 0
+        self._resumed = spectrum.save()
+        self._change(0)
+
+    def follower(self) -> "Waits":
+        """Another, for a replay. It knows each HALT already, and so sees it coming."""
+        follower = Waits(self._spectrum, self._loop, self._idle)
+        follower._always = self._always
+        return follower
+
+    def go_back(self, moment: Moment) -> None:
+        self._spectrum.restore(moment.machine)
+        self._stays, self._is_halted = moment.stays, moment.is_halted
+        self._since = now = self._spectrum.engine.now
+        self._change(now)
+
+    def moment(self, machine: SavedState) -> Moment:
+        return Moment(machine, self._stays, self._is_halted)
+
+    def alarm(self, engine: Engine) -> int:
+        """While an interrupt may come, each step is a run of its own, which dates it exactly."""
+        return max(engine.next_interrupt, engine.now + 1)
+
+    def resume(self, engine: Engine) -> None:
+        self._resumed, self._resumed_at = self._spectrum.save(), engine.now
+        self._resumed_pc, self._interrupts = engine.pc, engine.interrupts
+        if not self._is_halted and engine.halted:  # A snapshot may start that way.
+            self._is_halted = True
+            self._change(engine.now)
+
+    def before(self, engine: Engine, address: int) -> None:
+        stays, sp = self._stays, engine.sp
+        while stays and stays[-1].ends_at(address, sp):
+            stays = stays[:-1]
+        if address == self._loop and stays and stays[-1].is_idle:
+            if stays[-1].is_abandoned(sp):
+                self.abandoned.add(stays[-1].start)
+            stays = stays[:-1]
+        if address in self._idle and not (stays and stays[-1].is_idle):
+            stays = (*stays[-_DEEPEST_NESTING:], idle_stay(engine))
+            self.entered.add(address)
+        self._stays, self._is_halted = stays, engine.memory[address] == HALT
+        self._change(engine.now)
+
+    def pause(self, engine: Engine) -> None:
+        if engine.interrupts != self._interrupts:
+            self._take_interrupt(engine)
+        elif not self._is_halted and engine.halted:
+            self._find_halt(engine)
+
+    def _take_interrupt(self, engine: Engine) -> None:
+        """It began at `_resumed_at`."""
+        if self._stays and self._stays[-1].is_idle:
+            self._stays = (*self._stays, handler_stay(engine))
+        self._is_halted = False
+        self._change(self._resumed_at)
+
+    def _find_halt(self, engine: Engine) -> None:
+        """Run the last stretch again, to learn when a HALT that is new to us was reached."""
+        after, until = self._spectrum.save(), engine.now
+        # Just before the interrupt, PC may have left the HALT.
+        nearby = frozenset([engine.pc, (engine.pc - 1) % MEMORY_SIZE])
+        watcher, engine.watcher = engine.watcher, None
+        self._spectrum.restore(self._resumed)
+        while engine.run(until, nearby) and engine.memory[engine.pc] != HALT:
+            engine.run_instruction()
+        self._always, self._is_halted = self._always | {engine.pc}, True
+        self._change(engine.now)
+        self._spectrum.restore(after)
+        engine.watcher = watcher
+
+    def _change(self, now: int) -> None:
+        """Close the account up to this time, and go on as `_stays` and `_is_halted` say."""
+        self.spent[self.kind] += now - self._since
+        self._since = now
+        stay = self._stays[-1] if self._stays else None
+        is_idle = stay is not None and stay.is_idle
+        self.kind = HALTED if self._is_halted else IDLE if is_idle else WORK
+        # A waiting loop may pass its own label thousands of times in a frame.
+        addresses = self._always if is_idle else self._always | self._idle
+        self.addresses = addresses | stay.exits if stay else addresses

@@ -1,0 +1,141 @@
+"""A program of zxbench.toml that is played under keys. Its cases are the passes of its loop."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from zxbench.errors import InputError, ProgramError
+from zxbench.formats.table import Table, shown
+from zxbench.frames import Frames, Scenario, play_file
+from zxbench.frames.scenario import USUAL_COUNT, code_address
+from zxbench.image import BasicProgram, Image
+from zxbench.machine import Hardware
+from zxbench.machine.typist import key_script
+from zxbench.program.launch import FileRun, Launch
+from zxbench.project.building import BUILD_KEYS, read_building
+from zxbench.spelling import whole_number
+from zxbench.toolchains.sources import Built
+from zxbench.workload import Measurement, Option, Settings, Verdict
+from zxbench.workload.definition import Definition
+from zxbench.workload.measurement import Breakdown
+from zxbench.workload.session import Session, SessionWorkload
+
+FRAME_KEYS = ("loop", "idle", "per", "keys", "count")
+
+_OTHER_KEYS = (*BUILD_KEYS, "routine", "budget", "settings", "machine", "contended")
+_FITS = Verdict()
+
+
+@dataclass(kw_only=True, eq=False)
+class FramesWorkload(SessionWorkload[int, Frames]):
+    source: Path
+    builder: Callable[[Settings], Built]
+    scenario: Scenario
+    routine: str | None = None
+    options: Sequence[Option] = ()
+    contended: bool = True
+
+    def build(self, settings: Settings) -> Image | BasicProgram:
+        built = self.builder(settings)
+        scenario = self.scenario
+        for key, places in {"loop": [scenario.loop], "idle": scenario.idle}.items():
+            try:
+                for place in filter(None, places):
+                    code_address(built.images, place)
+            except InputError as error:
+                raise InputError(f"{self.name}: {key}: {error}") from error
+        if (program := built.image or built.program) is None:
+            raise InputError(f"{self.name}: {self.source} holds no machine code to measure")
+        return program
+
+    def frames(self, settings: Settings, hardware: Hardware) -> Frames:
+        built, launch = self.builder(settings), Launch(call=self.routine)
+        file = FileRun(self.source, built, launch, replace(hardware, contended=True))
+        return play_file(file, replace(self.scenario, count=self._count))
+
+    def session(self, settings: Settings, hardware: Hardware) -> Session:
+        try:
+            frames = self.frames(settings, hardware)
+        except ProgramError as error:
+            return Session(partial(_unplayed, str(error)), ())
+        return Session(partial(self._measure, frames), frames.warnings)
+
+    def judge(self, case: int, answer: Frames) -> Verdict:
+        if answer.tstates[case] <= answer.budget_tstates:
+            return _FITS
+        fault = f"an overrun: {answer.verdict(case)}"
+        if case in answer.dearest:
+            fault += f"\n  most self time: {answer.culprits(case)}"
+        return Verdict(fault)
+
+    def fixed_cases(self) -> Sequence[int]:
+        return range(self._count)
+
+    def format_case(self, case: int) -> str:
+        return f"pass {case}"
+
+    def parse_case(self, text: str) -> int:
+        index = whole_number(text.strip().removeprefix("pass").strip())
+        if index is None or index not in self.fixed_cases():
+            raise InputError(
+                f"{text!r} is not a case of {self.name}: give a pass from 0 to {self._count - 1}"
+            )
+        return index
+
+    def conditions(self) -> Mapping[str, object]:
+        scenario = self.scenario
+        return {"loop": scenario.loop, "idle": list(scenario.idle), "keys": scenario.keys}
+
+    def definition(self) -> Definition:
+        return Definition({}, {**asdict(self.scenario), "routine": self.routine})
+
+    @property
+    def _count(self) -> int:
+        return self.scenario.count or USUAL_COUNT
+
+    def _measure(self, frames: Frames, case: int) -> Measurement:
+        if case >= frames.count:
+            return _unplayed(str(frames.failure), case)
+        work = frames.tstates[case]
+        return Measurement(case, work, work, self.judge(case, frames))
+
+
+def read_frames(table: Table) -> FramesWorkload:
+    for key in table:
+        if key not in FRAME_KEYS + _OTHER_KEYS:
+            trigger = next(one for one in FRAME_KEYS if one in table)
+            raise table.error(key, f"a program with `{trigger}` is played, and does not take this")
+    if table.get("contended", bool) is False:
+        raise table.error("contended", "frames are always timed with contention; remove it")
+    table.require("source", "name the file to play")
+    building = read_building(table)
+    return FramesWorkload(
+        source=building.source,
+        builder=building.build,
+        scenario=_scenario(table),
+        routine=table.get("routine", str),
+        options=building.options,
+    )
+
+
+def _scenario(table: Table) -> Scenario:
+    keys = (table.get("keys", str) or "").replace("\\n", "\n")
+    with table.blaming("keys"):
+        key_script(keys)
+    loop = _place(table, "loop", table.content["loop"]) if "loop" in table else None
+    given = table.content.get("idle", [])
+    idle = [_place(table, "idle", one) for one in (given if isinstance(given, list) else [given])]
+    per, count = table.amount("per"), table.whole("count", least=1)
+    with table.blaming(None):
+        return Scenario(loop=loop, idle=idle, per=1 if per is None else per, count=count, keys=keys)
+
+
+def _place(table: Table, key: str, value: object) -> str | int:
+    if not isinstance(value, str | int) or isinstance(value, bool) or value == "":
+        raise table.error(key, f"{shown(value)} is not a label or an address")
+    return value
+
+
+def _unplayed(cause: str, case: int) -> Measurement:
+    return Measurement(case, None, 0, Breakdown(cause))

@@ -46,6 +46,7 @@ bench: $(READY) pasmo
 	$(BIN)/python benchmarks/solvers.py
 	$(BIN)/python benchmarks/arithmetic.py
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/frames.py
 	$(BIN)/python benchmarks/sweep.py
 	$(BIN)/python benchmarks/reference.py
 

@@ -1,0 +1,94 @@
+"""What `zxbench frames` costs the host: a minute of play, against the same run unmeasured."""
+
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+
+from zxbench import Hardware, assemble_text
+from zxbench.frames import Scenario, play_file
+from zxbench.program.launch import FileRun, Launch
+from zxbench.report.terminal import print_table
+from zxbench.toolchains.sources import Built
+
+MINUTE = 3_000
+"""In frames."""
+TRIES = 3
+GAME = """
+        org $8000
+        ei
+main:   {wait}
+        ld hl,$4000
+        ld b,200
+draw:   call sprite
+        djnz draw
+        jr main
+sprite: rept 8
+        inc (hl)
+        inc hl
+        endm
+        ret
+tick:   ld hl,23672             ; the ROM's frame counter
+        ld a,(hl)
+poll:   cp (hl)
+        jr z,poll
+        ret
+ticked: ld a,(23672)
+        cp c
+        ret
+"""
+LOOPS = {
+    "A loop that halts": ("halt", Scenario(loop="main")),
+    "The same, with no loop label": ("halt", Scenario()),
+    "A loop that polls in an idle routine": ("call tick", Scenario(loop="main", idle=["tick"])),
+    "A loop that calls a short idle routine until the frame ends": (
+        "ld a,(23672)\n ld c,a\nagain: call ticked\n jr z,again",
+        Scenario(loop="main", idle=["ticked"]),
+    ),
+    "The same, with the waiting loop as idle": (
+        "ld a,(23672)\n ld c,a\nagain: call ticked\n jr z,again",
+        Scenario(loop="main", idle=["again"]),
+    ),
+}
+
+
+def loaded(wait: str, frames: int) -> FileRun:
+    hardware = Hardware(contended=True)
+    built = Built((assemble_text(GAME.format(wait=wait)),))
+    return FileRun(Path("game.asm"), built, Launch(limit=frames * hardware.clock.frame), hardware)
+
+
+def measure(file: FileRun, scenario: Scenario) -> None:
+    """All that the command does, the profile of the worst pass included."""
+    play_file(file, scenario, has_limit=True).profile()
+
+
+def cpu_seconds(job: Callable[..., object], *arguments: object) -> float:
+    start = time.process_time()
+    job(*arguments)
+    return time.process_time() - start
+
+
+def ratio(wait: str, scenario: Scenario) -> float:
+    plain = min(cpu_seconds(loaded(wait, MINUTE).run) for _ in range(TRIES))
+    return min(cpu_seconds(measure, loaded(wait, MINUTE), scenario) for _ in range(TRIES)) / plain
+
+
+def peak_bytes(frames: int) -> int:
+    file = loaded("halt", frames)
+    tracemalloc.start()
+    play_file(file, Scenario(loop="main"), has_limit=True)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def main() -> None:
+    rows = [[title, f"{ratio(*loop):.1f}", "under 10"] for title, loop in LOOPS.items()]
+    growth = (peak_bytes(2 * MINUTE) - peak_bytes(MINUTE)) / MINUTE
+    rows.append(["Bytes of memory for each further pass", f"{growth:.0f}", ""])
+    print_table(["A minute of frames, in unmeasured runs", "Measured", "Aim"], rows, align="<")
+
+
+if __name__ == "__main__":
+    main()

@@ -64,7 +64,9 @@ def test_a_halt_in_an_idle_routine_counts_as_halted(load):
 
 
 def test_what_an_idle_routine_calls_is_idle_but_not_when_called_from_work(load):
-    program = load("main: halt\n call rest\n ld bc,5\n call burn\n jr main\nrest: ld bc,9\n jp burn")
+    program = load(
+        "main: halt\n call rest\n ld bc,5\n call burn\n jr main\nrest: ld bc,9\n jp burn"
+    )
     frames = play_frames(program, loop="main", idle="rest", count=3)
     assert frames.tstates == [HANDLER + CALL + burn(5) + JR] * 3
     assert frames.idle_tstates == [burn(9) - CALL + 10] * 3
@@ -244,7 +246,9 @@ def test_a_local_label_may_be_the_loop(load):
 
 
 def test_too_few_passes_are_an_error():
-    program = Program(assemble_text("org $8000\n ld b,3\nmain: halt\n djnz main\n ret"), contended=True)
+    program = Program(
+        assemble_text("org $8000\n ld b,3\nmain: halt\n djnz main\n ret"), contended=True
+    )
     with pytest.raises(ProgramError, match="pass 2 did not end: the program returned"):
         play_frames(program, loop="main", count=3)
 

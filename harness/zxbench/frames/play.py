@@ -18,6 +18,7 @@ from zxbench.toolchains.sources import Built
 
 _NO_LIMIT = 1 << 50
 """The meter ends the run, and has a patience of its own."""
+_MANY_ENTRIES = 50
 
 
 def play_file(file: FileRun, scenario: Scenario, *, has_limit: bool = False) -> Frames:
@@ -135,7 +136,7 @@ class _Play:
             return fault
         if self._is_overdue:
             place = place_of(self._image, run.registers.pc)
-            return f"after {PATIENCE_SECONDS} s the Z80 is at {place}; does it need a key?"
+            return f"after {PATIENCE_SECONDS} s the Z80 is at {place}, stuck or waiting for a key"
         return {
             Ending.RETURNED: "the program returned",
             Ending.REPORT: f"BASIC stopped with the report {run.report}",
@@ -146,13 +147,19 @@ class _Play:
         """Signs that the figures do not mean what the user takes them for."""
         meter = self._meter
         _, halted, idle = meter.passes
+        elapsed_frames = self._spectrum.engine.now // self._spectrum.engine.frame + 1
         for address, name in self._idle.items():
-            if address not in meter.entered:
+            if not meter.entries[address]:
                 yield f"the idle routine {name} was never entered"
             elif address in meter.abandoned:
                 yield (
                     f"the idle routine {name} did not return to its caller, "
                     "so all the time up to the loop label was counted as idle"
+                )
+            elif meter.entries[address] > _MANY_ENTRIES * elapsed_frames:
+                yield (
+                    f"the idle routine {name} is entered over {_MANY_ENTRIES} times a frame, and "
+                    "the loop that calls it counts as work; name that loop as idle instead"
                 )
         busy = sum(not any(waits) for waits in zip(halted, idle, strict=True))
         if busy and self._scenario.loop is None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from zxbench.frames.waits import WORK, Moment, Waits
 from zxbench.image import Image
 from zxbench.machine import Spectrum
-from zxbench.machine.engine import Engine
+from zxbench.machine.engine import MEMORY_SIZE, Engine
 from zxbench.profile import Profile
 from zxbench.profile.machine_code import CodeProfiler
 
@@ -53,16 +53,22 @@ class Replayer:
 
 
 class _WorkProfiler(CodeProfiler):
-    """Waiting takes no time here, but its calls and returns are still followed."""
+    """It skips the waits, so that they add no time, no calls and no hits."""
 
     def __init__(self, image: Image, waits: Waits) -> None:
         super().__init__(image)
         self._waits = waits
+        self._wait_start: int | None = None
 
     def stepped(
         self, engine: Engine, positions: "array[int]", times: "array[int]", was_halted: bool
     ) -> None:
+        sp, pc = divmod(positions[0], MEMORY_SIZE)
         # The run stops wherever the kind of time changes, so all these steps are of one kind.
         if self._waits.kind != WORK:
-            times = array("I", [0]) * len(times)
+            self._wait_start = pc if self._wait_start is None else self._wait_start
+            return
+        if self._wait_start is not None:  # The idle routine may have returned meanwhile.
+            self._turn(self._wait_start, pc, sp, self.total)
+            self._wait_start = None
         super().stepped(engine, positions, times, was_halted)

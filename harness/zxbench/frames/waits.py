@@ -4,6 +4,7 @@ It stops only where the kind of time can change: at the idle labels and their ex
 and while an interrupt may be taken. In between, the engine runs at full speed.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 from zxbench.frames.idle import Stay, handler_stay, idle_stay
@@ -32,8 +33,8 @@ class Waits(Observer):
         """Of the time that is passing now."""
         self.spent = [0, 0, 0]
         """The T-states of each kind, up to the latest change."""
-        self.entered: set[int] = set()
-        """The idle routines that have run."""
+        self.entries: Counter[int] = Counter()
+        """How often each idle routine was entered."""
         self.abandoned: set[int] = set()
         """The idle routines that were seen to leave without returning to their caller."""
         self._spectrum, self._loop, self._idle = spectrum, loop, idle
@@ -81,7 +82,7 @@ class Waits(Observer):
             stays = stays[:-1]
         if address in self._idle and not (stays and stays[-1].is_idle):
             stays = (*stays[-_DEEPEST_NESTING:], idle_stay(engine))
-            self.entered.add(address)
+            self.entries[address] += 1
         self._stays, self._is_halted = stays, engine.memory[address] == HALT
         self._change(engine.now)
 

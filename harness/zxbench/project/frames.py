@@ -1,7 +1,7 @@
 """A program of zxbench.toml that is played under keys. Its cases are the passes of its loop."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -36,8 +36,11 @@ class FramesWorkload(SessionWorkload[int, Frames]):
     options: Sequence[Option] = ()
     contended: bool = True
 
+    _builds: dict[tuple[tuple[str, str | int], ...], Built] = field(default_factory=dict)
+    """A variant keeps only the code of a tape, and a user's build command may be slow."""
+
     def build(self, settings: Settings) -> Image | BasicProgram:
-        built = self.builder(settings)
+        built = self._built(settings)
         scenario = self.scenario
         for key, places in {"loop": [scenario.loop], "idle": scenario.idle}.items():
             try:
@@ -45,13 +48,12 @@ class FramesWorkload(SessionWorkload[int, Frames]):
                     code_address(built.images, place)
             except InputError as error:
                 raise InputError(f"{self.name}: {key}: {error}") from error
-        if (program := built.image or built.program) is None:
-            raise InputError(f"{self.name}: {self.source} holds no machine code to measure")
-        return program
+        return built.whole()
 
     def frames(self, settings: Settings, hardware: Hardware) -> Frames:
-        built, launch = self.builder(settings), Launch(call=self.routine)
-        file = FileRun(self.source, built, launch, replace(hardware, contended=True))
+        built, launch = self._built(settings), Launch(call=self.routine)
+        hardware = replace(hardware, contended=True).suited_to(built.image)
+        file = FileRun(self.source, built, launch, hardware)
         return play_file(file, replace(self.scenario, count=self._count))
 
     def session(self, settings: Settings, hardware: Hardware) -> Session:
@@ -93,6 +95,12 @@ class FramesWorkload(SessionWorkload[int, Frames]):
     @property
     def _count(self) -> int:
         return self.scenario.count or USUAL_COUNT
+
+    def _built(self, settings: Settings) -> Built:
+        key = tuple(sorted(settings.items()))
+        if key not in self._builds:
+            self._builds[key] = self.builder(settings)
+        return self._builds[key]
 
     def _measure(self, frames: Frames, case: int) -> Measurement:
         if case >= frames.count:

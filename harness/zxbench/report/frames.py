@@ -57,7 +57,7 @@ def summary_grid(frames: Frames, profiled: int) -> Grid:
     def row(title: str, work: float, *waits: float) -> list[str]:
         return [title, figure(work), share(frames, work), *map(figure, waits)]
 
-    rows = [row("mean", *(sum(kind) / frames.count for kind in kinds))]
+    rows = [row("mean", *(round(sum(kind) / frames.count) for kind in kinds))]
     for index in dict.fromkeys([frames.worst, profiled]):
         title = f"worst: pass {index}" if index == frames.worst else f"pass {index}"
         rows.append(row(title, *(kind[index] for kind in kinds)))
@@ -71,10 +71,12 @@ def outcome(frames: Frames) -> str:
     margin = abs(frames.budget_tstates - frames.max_tstates)
     if not frames.overruns:
         return f"No pass overruns. The worst has {plural(margin, 'T-state')} to spare."
-    verb = "overruns" if frames.overruns == 1 else "overrun"
+    excess = plural(margin, "T-state")
+    if frames.overruns == 1:
+        return f"1 of {passes(frames.count)} overruns: pass {frames.worst}, by {excess}."
     return (
-        f"{frames.overruns:,} of {passes(frames.count)} {verb}, the worst by "
-        f"{plural(margin, 'T-state')}: {_in_runs(frames.overrunning)}."
+        f"{frames.overruns:,} of {passes(frames.count)} overrun, the worst by {excess}. "
+        f"They are passes {_in_runs(frames.overrunning)}."
     )
 
 

@@ -40,7 +40,9 @@ def _scenario(frames: Frames) -> str:
         "Idle": ", ".join(map(str, scenario.idle)),
         "Keys": scenario.keys.replace("\n", "{enter}"),
     }
-    return " ".join(f"{name}: <code>{_text(text)}</code>" for name, text in facts.items() if text)
+    return "".join(
+        f"<br>{name}: <code>{_text(text)}</code>" for name, text in facts.items() if text
+    )
 
 
 def _tiles(frames: Frames) -> list[str]:
@@ -86,12 +88,12 @@ def _routines(profile: Profile) -> str:
 
     routines = list(profile.routines.values())
     rows = [
-        row(one.name, one.own, f"{one.inclusive:,}", f"{one.calls:,}")
+        row(one.name, one.own, f"{one.inclusive:,}", f"{one.calls + one.jumps:,}")
         for one in routines[:_ROUTINES]
     ]
     if rest := routines[_ROUTINES:]:
         rows.append(row(f"{len(rest):,} more", sum(one.own for one in rest), "", ""))
-    return _table(["Routine", "Self time", "Share of the work", "Inclusive", "Calls"], rows)
+    return _table(["Routine", "Self time", "Share of the work", "Inclusive", "Entries"], rows)
 
 
 def _lines(profile: Profile) -> str:

@@ -1,0 +1,114 @@
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from zxbench import check_project, load_project
+
+PROJECT = """
+version = 1
+[programs.game]
+source = "game.asm"
+loop = "main"
+count = 20
+keys = "{hold p}{wait 5}"
+[programs.game.options]
+SLOW = { from = 1, to = 9000, default = 1000 }
+"""
+
+
+@pytest.fixture(autouse=True)
+def project(game, put):
+    put(zxbench_toml=PROJECT)
+
+
+def test_the_cases_are_the_passes(cli):
+    (played,) = cli("frames --json").records
+    (checked,) = cli("check --json").records
+    assert (checked["passed"], checked["cases"], checked["slowest_case"]) == (True, 20, "pass 3")
+    assert (checked["contended"], checked["stack_bytes"], checked["lapses"]) == (True, None, {})
+    for figure in ("mean_tstates", "max_tstates"):
+        assert checked[figure] == played[figure]
+    assert all(check_project(load_project()))
+
+
+def test_an_overrun_fails_and_its_replay_does_too(cli):
+    ran = cli("check --option SLOW=3000 --junit out.xml")
+    assert ran.status == 1
+    failure = (
+        "pass 3: an overrun: 80,914 T-states of work, 11,026 over the 69,888 of 1 frame\n"
+        "  most self time: explode 78,0"
+    )
+    assert failure in ran.out
+    assert failure in Path("out.xml").read_text()
+    command = re.findall("replay: zxbench (.*)", ran.out)[0]
+    assert shlex.split(command)[-2:] == ["--case", "pass 3"]
+    again = cli(command)
+    assert (again.status, failure in again.out) == (1, True)
+    assert cli(command.replace("pass 3", "4")).status == 0
+
+
+def test_a_budget_names_the_pass(cli, edit):
+    edit("zxbench.toml", "count = 20", "count = 20\nbudget = { worst_tstates = 20000 }")
+    ran = cli("check")
+    assert (ran.status, "over the budget of 20,000, in case pass 3" in ran.out) == (1, True)
+
+
+def test_the_baseline_sees_more_work_and_other_keys(cli, edit):
+    assert cli("check --update-baseline").status == 0
+    assert cli("check").status == 0
+    edit("game.asm", "ld bc,100", "ld bc,200")
+    assert "mean T-states: up from" in cli("check").out
+    edit("zxbench.toml", "hold p", "hold o")
+    ran = cli("check")
+    assert (ran.status, 'made with keys "{hold p}{wait 5}"' in ran.out) == (1, True)
+
+
+def test_a_play_that_ends_early_fails_once(cli, edit):
+    edit("game.asm", "call z,explode", "jr nz,$ + 4\n di\n halt")
+    ran = cli("check --json")
+    (failure,) = ran.records[0]["failures"]
+    assert (ran.status, failure["case"]) == (1, "pass 3")
+    assert "HALT with interrupts disabled" in failure["message"]
+
+
+def test_a_label_that_is_never_reached_fails(cli, put):
+    put(game_asm="ld hl,SLOW\n ret\nmain: jr main")
+    ran = cli("check")
+    assert (ran.status, "the loop label main was never reached" in ran.out) == (1, True)
+
+
+def test_compare_sets_variants_side_by_side(cli):
+    quick, slow = cli("compare --vary SLOW=1000,3000 --json").records
+    assert (quick["lost"], slow["lost"], slow["counter_example"]) == (0, 3, "pass 3")
+    assert slow["max_tstates"] - quick["max_tstates"] == 2000 * 26 + 88  # And one more interrupt.
+
+
+def test_a_sweep_goes_through_every_pass(cli):
+    assert cli("sweep --workers 2 --results passes.json").status == 0
+    assert json.loads(Path("passes.json").read_text())["cases"] == 20
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"main"', '"mian"', "game: loop: the program has no global label 'mian'; did you mean"),
+        ('"main"', "true", "loop: true is not a label or an address"),
+        ("wait 5", "wait", "keys: {wait} needs a number of frames"),
+        ("count = 20", "count = 0", "count: 0 is not a whole number from 1 up"),
+        ("count = 20", "per = 0", "per is a number of frames"),
+        ("count = 20", "stack = 9", "stack: a program with `loop` is played, and does not take"),
+        ("count = 20", "contended = false", "always timed with contention"),
+    ],
+)
+def test_mistakes(cli, edit, old, new, cause):
+    edit("zxbench.toml", old, new)
+    ran = cli("check")
+    assert ran.status == 2
+    assert cause in ran.err
+
+
+def test_profile_points_to_frames(cli):
+    assert "zxbench frames --pass" in cli("profile").err

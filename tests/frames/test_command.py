@@ -82,9 +82,8 @@ def test_a_program_that_ends_fails_only_if_a_count_was_asked_for(cli, put):
 
 
 def test_held_keys_steer_the_program(cli, put):
-    put(
-        f_asm="main: halt\n di\n ld a,$DF\n in a,(254)\n rra\n ei\n jr c,main\n ld b,0\n djnz $\n jr main"
-    )
+    read_p = "ld a,$DF\n in a,(254)\n rra"
+    put(f_asm=f"main: halt\n {read_p}\n jr c,main\n ld b,0\n djnz $\n jr main")
     keys = "--keys '{wait 3}{hold p}{wait 4}{release p}'"
     work = cli(f"frames f.asm --loop main --count 10 {keys} --json").records[0]["tstates"]
     assert [index for index in range(10) if work[index] > 4000] == [3, 4, 5, 6]

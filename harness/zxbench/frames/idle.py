@@ -1,8 +1,10 @@
 """Where a stay in an idle routine ends. It is read from memory, so it needs no source."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from zxbench.machine.engine import MEMORY_SIZE, Engine
+from zxbench.image.locations import EDITOR_ROM
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.z80_engine import instructions
 from zxbench.profile import opcodes
 
@@ -30,7 +32,7 @@ class Stay(NamedTuple):
         return _is_deeper(self.sp, sp)
 
 
-def idle_stay(engine: Engine) -> Stay:
+def idle_stay(engine: Engine, label: int) -> Stay:
     """PC is at an idle label. A routine that was called is idle until it returns.
 
     Code that was jumped to or run into may go on to real work, so only its loop is idle.
@@ -38,13 +40,19 @@ def idle_stay(engine: Engine) -> Stay:
     start, sp = engine.pc, engine.sp
     caller = _return_address(engine)
     if opcodes.call_target(_read(engine, caller - _CALL_SIZE, _CALL_SIZE)) == start:
-        return Stay(True, start, sp, frozenset([caller]))
-    return Stay(True, start, sp, _loop_exits(engine, start, caller))
+        return Stay(True, label, sp, in_any_bank([caller]))
+    return Stay(True, label, sp, _loop_exits(engine, start, caller))
 
 
 def handler_stay(engine: Engine) -> Stay:
     """An interrupt has just been taken."""
-    return Stay(False, engine.pc, engine.sp, frozenset([_return_address(engine)]))
+    return Stay(False, engine.pc, engine.sp, in_any_bank([_return_address(engine)]))
+
+
+def in_any_bank(addresses: Iterable[int]) -> frozenset[int]:
+    """A plain address stands for every RAM bank, but for only one of a 128K's two ROMs."""
+    plain = frozenset(addresses)
+    return plain.union(EDITOR_ROM + address for address in plain if address < ROM_SIZE)
 
 
 def _loop_exits(engine: Engine, start: int, caller: int) -> frozenset[int]:
@@ -62,7 +70,7 @@ def _loop_exits(engine: Engine, start: int, caller: int) -> frozenset[int]:
     if _read(engine, end, len(_RET)) == _RET:
         targets.add(caller)
         end += len(_RET)
-    return frozenset(one % MEMORY_SIZE for one in (*targets, end) if not start <= one < end)
+    return in_any_bank(one % MEMORY_SIZE for one in (*targets, end) if not start <= one < end)
 
 
 def _return_address(engine: Engine) -> int:

@@ -4,7 +4,8 @@ import heapq
 
 from zxbench.frames.waits import HALTED, IDLE, WORK, Moment, Waits
 from zxbench.machine import Spectrum
-from zxbench.machine.engine import ROM_SIZE, Engine
+from zxbench.machine.engine import Engine
+from zxbench.machine.typist import is_own_code
 
 DEAREST_KEPT = 5
 PATIENCE_SECONDS = 60
@@ -48,12 +49,6 @@ class Meter(Waits):
         first = {0: self._first} if self._first else {}
         return first | {-index: start for _, index, start in self._dearest}
 
-    def before(self, engine: Engine, address: int) -> None:
-        super().before(engine, address)
-        if address == self._loop:
-            self._next_pass(self.moment(self._spectrum.save()), engine.now)
-            self._end_if_complete()
-
     def ring(self, engine: Engine) -> None:
         self._end_if_complete()
         if self._spectrum.is_typing:
@@ -61,12 +56,21 @@ class Meter(Waits):
         elif engine.now - self._last_progress > self._patience:
             raise PlayOverError
 
+    def _arrive(self, engine: Engine, aliases: tuple[int, ...]) -> None:
+        super()._arrive(engine, aliases)
+        if self._loop in aliases:
+            self._next_pass(self.moment(self._spectrum.save()), engine.now)
+            self._end_if_complete()
+
     def _take_interrupt(self, engine: Engine) -> None:
         start, has_waited = self.moment(self._resumed), self.kind != WORK
         super()._take_interrupt(engine)
         if self._loop is not None:
             return
-        if self._is_loading and max(engine.pc, self._resumed_pc) < ROM_SIZE:
+        handler, interrupted = engine.pc, self._resumed_pc
+        if self._is_loading and not (
+            is_own_code(engine, handler) or is_own_code(engine, interrupted)
+        ):
             return
         self._is_loading = False
         if self._start_up_left > 0 and (has_waited or self.spent[IDLE]):

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.tap import FileKind, tape_files
+from zxbench.frames.labels import code_location
 from zxbench.frames.meter import PATIENCE_SECONDS, Meter, PlayOverError
 from zxbench.frames.replay import Replayer
 from zxbench.frames.results import Frames
-from zxbench.frames.scenario import MOST_PASSES, USUAL_COUNT, Scenario, code_address
+from zxbench.frames.scenario import MOST_PASSES, USUAL_COUNT, Scenario
 from zxbench.image import BasicProgram, Image
 from zxbench.machine import Ending, Run, Spectrum
+from zxbench.machine.model import on_48k
 from zxbench.program import Program
-from zxbench.program.diagnosis import place_of
 from zxbench.program.launch import FileRun
-from zxbench.program.runner import NO_CODE
+from zxbench.program.places import place_of
 from zxbench.toolchains.sources import Built
 
 _NO_LIMIT = 1 << 50
@@ -26,7 +27,7 @@ def play_file(file: FileRun, scenario: Scenario, *, has_limit: bool = False) -> 
     built = file.built
     has_loader = not file.is_call and _has_code_to_load(built)
     count = scenario.count or (MOST_PASSES if has_limit else USUAL_COUNT)
-    play = _Play(file.spectrum, built.images, built.image, scenario, count, has_loader)
+    play = _Play(file.spectrum, [file.image, *built.images[1:]], scenario, count, has_loader)
     run = play.run(lambda: file.run(patience=_NO_LIMIT))
     return play.frames(run, file.warnings(run), file.failure(run))
 
@@ -41,8 +42,9 @@ def play_frames(
     count: int | None = None,
     keys: str = "",
 ) -> Frames:
-    """Call a routine, by default the program's start, and measure the passes of its main loop.
+    """Call a routine, and measure the passes of its main loop.
 
+    By default machine code is called at its start, a snapshot is resumed and BASIC is RUN.
     The program must have been loaded with `contended=True`. A play that goes wrong, or that has
     fewer passes than `count`, is a ProgramError.
     """
@@ -53,10 +55,11 @@ def play_frames(
     idle = [idle] if isinstance(idle, str | int) else idle
     scenario = Scenario(loop=loop, idle=idle, per=per, count=count, keys=keys)
     runner, image = program.runner, program.image
-    play = _Play(program.spectrum, [image], image, scenario, count or USUAL_COUNT, False)
+    play = _Play(program.spectrum, [image], scenario, count or USUAL_COUNT, False)
     runner.fault = None
-    if isinstance(program.built, BasicProgram):
-        run = play.run(lambda: runner.command("RUN", _NO_LIMIT))
+    is_basic = isinstance(program.built, BasicProgram)
+    if routine is None and (is_basic or image.snapshot):
+        run = play.run(lambda: runner.command("RUN" if is_basic else None, _NO_LIMIT))
         fault: str | None = runner.fault
     else:
         run = play.run(lambda: runner.call(program.entry(routine), {}, _NO_LIMIT))
@@ -72,14 +75,19 @@ class _Play:
         self,
         spectrum: Spectrum,
         images: Sequence[Image],
-        image: Image | None,
         scenario: Scenario,
         count: int,
         has_loader: bool,
     ) -> None:
-        self._spectrum, self._image, self._scenario = spectrum, image or NO_CODE, scenario
-        loop = None if scenario.loop is None else code_address(images, scenario.loop)
-        self._idle = {code_address(images, place): place for place in scenario.idle}
+        """The first image holds all the code, and any others may add labels."""
+        self._spectrum, self._image, self._scenario = spectrum, images[0], scenario
+
+        def locate(place: str | int) -> int:
+            location = code_location(images, place)
+            return location if spectrum.engine.has_paging else on_48k(location)
+
+        loop = None if scenario.loop is None else locate(scenario.loop)
+        self._idle = {locate(place): place for place in scenario.idle}
         self._meter = Meter(spectrum, loop, frozenset(self._idle), count, has_loader=has_loader)
         self._count = count
         self._is_overdue = False
@@ -135,7 +143,7 @@ class _Play:
         if fault:
             return fault
         if self._is_overdue:
-            place = place_of(self._image, run.registers.pc)
+            place = place_of(self._image, self._spectrum.engine.location)
             return f"after {PATIENCE_SECONDS} s the Z80 is at {place}, stuck or waiting for a key"
         return {
             Ending.RETURNED: "the program returned",

@@ -30,7 +30,7 @@ class Replayer:
         with self._at_start_of(index) as spectrum:
             with spectrum.observing(profiler):
                 spectrum.run(limit=self._lengths[index])
-            profiler.fill(profile, spectrum.memory)
+            profiler.fill(profile, spectrum)
         return profile
 
     def screen_png(self, index: int, scale: int) -> bytes:
@@ -63,10 +63,12 @@ class _WorkProfiler(CodeProfiler):
     def stepped(
         self, engine: Engine, positions: "array[int]", times: "array[int]", was_halted: bool
     ) -> None:
-        sp, pc = divmod(positions[0], MEMORY_SIZE)
+        sp, address = divmod(positions[0], MEMORY_SIZE)
+        pc = self._location(address)
         # The run stops wherever the kind of time changes, so all these steps are of one kind.
         if self._waits.kind != WORK:
             self._wait_start = pc if self._wait_start is None else self._wait_start
+            self._paging = engine.ports.paging if engine.has_paging else None
             return
         if self._wait_start is not None:  # The idle routine may have returned meanwhile.
             self._turn(self._wait_start, pc, sp, self.total)

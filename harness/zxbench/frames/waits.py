@@ -7,7 +7,7 @@ and while an interrupt may be taken. In between, the engine runs at full speed.
 from collections import Counter
 from typing import NamedTuple
 
-from zxbench.frames.idle import Stay, handler_stay, idle_stay
+from zxbench.frames.idle import Stay, handler_stay, idle_stay, in_any_bank
 from zxbench.machine import Spectrum
 from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
 from zxbench.machine.observers import Observer
@@ -42,6 +42,7 @@ class Waits(Observer):
         """The loop label, and each HALT that has been met."""
         self._stays: tuple[Stay, ...] = ()
         self._is_halted = False
+        self._arrived_at: int | None = None
         self._since = self._resumed_at = self._resumed_pc = self._interrupts = 0
         self._resumed = spectrum.save()
         self._change(0)
@@ -56,6 +57,7 @@ class Waits(Observer):
         self._spectrum.restore(moment.machine)
         self._stays, self._is_halted = moment.stays, moment.is_halted
         self._since = now = self._spectrum.engine.now
+        self._arrived_at = None
         self._change(now)
 
     def moment(self, machine: SavedState) -> Moment:
@@ -73,24 +75,30 @@ class Waits(Observer):
             self._change(engine.now)
 
     def before(self, engine: Engine, address: int) -> None:
-        stays, sp = self._stays, engine.sp
-        while stays and stays[-1].ends_at(address, sp):
-            stays = stays[:-1]
-        if address == self._loop and stays and stays[-1].is_idle:
-            if stays[-1].is_abandoned(sp):
-                self.abandoned.add(stays[-1].start)
-            stays = stays[:-1]
-        if address in self._idle and not (stays and stays[-1].is_idle):
-            stays = (*stays[-_DEEPEST_NESTING:], idle_stay(engine))
-            self.entries[address] += 1
-        self._stays, self._is_halted = stays, engine.memory[address] == HALT
-        self._change(engine.now)
+        if engine.now != self._arrived_at:  # A paged address may be watched under two names.
+            self._arrived_at = engine.now
+            self._arrive(engine, engine.aliases)
 
     def pause(self, engine: Engine) -> None:
         if engine.interrupts != self._interrupts:
             self._take_interrupt(engine)
         elif not self._is_halted and engine.halted:
             self._find_halt(engine)
+
+    def _arrive(self, engine: Engine, aliases: tuple[int, ...]) -> None:
+        stays, pc, sp = self._stays, engine.pc, engine.sp
+        while stays and stays[-1].ends_at(pc, sp):
+            stays = stays[:-1]
+        if self._loop in aliases and stays and stays[-1].is_idle:
+            if stays[-1].is_abandoned(sp):
+                self.abandoned.add(stays[-1].start)
+            stays = stays[:-1]
+        for label in self._idle.intersection(aliases):
+            self.entries[label] += 1
+            if not (stays and stays[-1].is_idle):
+                stays = (*stays[-_DEEPEST_NESTING:], idle_stay(engine, label))
+        self._stays, self._is_halted = stays, engine.memory[pc] == HALT
+        self._change(engine.now)
 
     def _take_interrupt(self, engine: Engine) -> None:
         """It began at `_resumed_at`."""
@@ -103,12 +111,12 @@ class Waits(Observer):
         """Run the last stretch again, to learn when a HALT that is new to us was reached."""
         after, until = self._spectrum.save(), engine.now
         # Just before the interrupt, PC may have left the HALT.
-        nearby = frozenset([engine.pc, (engine.pc - 1) % MEMORY_SIZE])
+        nearby = in_any_bank([engine.pc, (engine.pc - 1) % MEMORY_SIZE])
         watcher, engine.watcher = engine.watcher, None
         self._spectrum.restore(self._resumed)
         while engine.run(until, nearby) and engine.memory[engine.pc] != HALT:
             engine.run_instruction()
-        self._always, self._is_halted = self._always | {engine.pc}, True
+        self._always, self._is_halted = self._always | {engine.location}, True
         self._change(engine.now)
         self._spectrum.restore(after)
         engine.watcher = watcher

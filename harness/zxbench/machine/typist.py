@@ -11,7 +11,7 @@ from zxbench.machine.keyboard import NO_KEYS, PAUSE, Chord, chord, port_values
 from zxbench.machine.observers import Observer
 
 _STROKE = re.compile(r"\{([^{}]+)\}|(.)", re.DOTALL)
-_LISTENERS = frozenset([rom.KEY_WAIT, rom.INKEY])
+_LISTENERS = rom.KEY_WAITS | {rom.INKEY}
 _HELD_FRAMES = 4
 _RELEASED_FRAMES = 5
 """The ROM takes the same key again only after four."""
@@ -48,8 +48,8 @@ class Typist(Observer):
         return engine.now - engine.now % engine.frame + engine.frame
 
     def ring(self, engine: Engine) -> None:
-        is_pausing = engine.halted and engine.pc != rom.REPORT
-        if engine.pc in _LISTENERS or engine.pc >= ROM_SIZE or is_pausing:
+        is_pausing = engine.halted and engine.location not in (rom.REPORT, rom.REPORT_128)
+        if engine.location in _LISTENERS or is_own_code(engine, engine.pc) or is_pausing:
             self._stop_waiting()
         keys, frames, awaits_listener = self.script.popleft()
         if frames > 1:
@@ -60,6 +60,11 @@ class Typist(Observer):
         self.addresses = frozenset()
         if self.script[0].awaits_listener:
             self.script.popleft()
+
+
+def is_own_code(engine: Engine, address: int) -> bool:
+    """As opposed to the ROM's, of which a 128K keeps a little in RAM."""
+    return address >= ROM_SIZE and not (engine.has_paging and address in rom.PAGING_ROUTINES)
 
 
 def key_script(text: str) -> list[Step]:

@@ -8,7 +8,8 @@ from pathlib import Path
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.table import Table, shown
 from zxbench.frames import Frames, Scenario, play_file
-from zxbench.frames.scenario import USUAL_COUNT, code_address
+from zxbench.frames.labels import code_location
+from zxbench.frames.scenario import USUAL_COUNT
 from zxbench.image import BasicProgram, Image
 from zxbench.machine import Hardware
 from zxbench.machine.typist import key_script
@@ -45,15 +46,14 @@ class FramesWorkload(SessionWorkload[int, Frames]):
         for key, places in {"loop": [scenario.loop], "idle": scenario.idle}.items():
             try:
                 for place in filter(None, places):
-                    code_address(built.images, place)
+                    code_location(built.images, place)
             except InputError as error:
                 raise InputError(f"{self.name}: {key}: {error}") from error
         return built.whole()
 
     def frames(self, settings: Settings, hardware: Hardware) -> Frames:
         built, launch = self._built(settings), Launch(call=self.routine)
-        hardware = replace(hardware, contended=True).suited_to(built.image)
-        file = FileRun(self.source, built, launch, hardware)
+        file = FileRun(self.source, built, launch, replace(hardware, contended=True))
         return play_file(file, replace(self.scenario, count=self._count))
 
     def session(self, settings: Settings, hardware: Hardware) -> Session:

@@ -1,5 +1,6 @@
 """The contended engine. Only it and its 128K subclass rely on SkoolKit's undocumented simulator."""
 
+import sys
 from array import array
 from collections.abc import Sequence
 from functools import cached_property
@@ -43,6 +44,7 @@ _SLOTS = (
     (simutils.SP2, simutils.IM),
 )
 _NOWHERE = -1
+_SHORTEST_STRETCH, _GROWTH = 200, 3
 _OUT_C_A = b"\xed\x79"
 _NO_STOPS: frozenset[int] = frozenset()
 _DEFERS_INTERRUPT = frozenset([0xFB, 0xDD, 0xFD, HALT])
@@ -80,6 +82,7 @@ class ContendedEngine(Engine):
         self._switch_on()
         self._previous_pc, self._is_waking = 0, False
         self._latest_stop, self._is_in_rom, self._halts_each_frame = _NOWHERE, False, False
+        self._stopped_at = -sys.maxsize
         """Guesses at what comes next, which change the host's time and nothing else."""
         self._goal: tuple[int, frozenset[int]] = 0, _NO_STOPS
         self._clear_until = 0
@@ -183,9 +186,22 @@ class ContendedEngine(Engine):
             self._run_instruction()
         elif self.halted:
             self._simulate(_NOWHERE, 0, min(until, self.next_interrupt - LONGEST_INSTRUCTION))
-        else:
+        elif isinstance(stops, ParkingStops):
             self._run_stretch(until, stops)
+        else:
+            self._run_stretch(min(until, self._horizon()), stops)
+            self._stopped_at = self.now if self.is_at(stops) else self._stopped_at
         return self.is_at(stops)
+
+    def _horizon(self) -> int:
+        """A stretch that overshoots a stop is wasted, and stops tend to come close together.
+
+        So stretches start short after a stop, and after the interrupt that follows it, and grow.
+        """
+        since_stop = abs(self.now - self._stopped_at)
+        if since_stop > 2 * self.frame:
+            return sys.maxsize
+        return self.now + _SHORTEST_STRETCH + _GROWTH * min(since_stop, self.now % self.frame)
 
     def _run_stretch(self, until: int, stops: frozenset[int]) -> None:
         """Run at full speed, and know at the end whether the last instruction matters."""

@@ -37,18 +37,12 @@ ticked: ld a,(23672)
         cp c
         ret
 """
+CALLS = "ld a,(23672)\n ld c,a\nagain: call ticked\n jr z,again"
 LOOPS = {
     "A loop that halts": ("halt", Scenario(loop="main")),
     "The same, with no loop label": ("halt", Scenario()),
     "A loop that polls in an idle routine": ("call tick", Scenario(loop="main", idle=["tick"])),
-    "A loop that calls a short idle routine until the frame ends": (
-        "ld a,(23672)\n ld c,a\nagain: call ticked\n jr z,again",
-        Scenario(loop="main", idle=["ticked"]),
-    ),
-    "The same, with the waiting loop as idle": (
-        "ld a,(23672)\n ld c,a\nagain: call ticked\n jr z,again",
-        Scenario(loop="main", idle=["again"]),
-    ),
+    "A waiting loop that is named as idle": (CALLS, Scenario(loop="main", idle=["again"])),
 }
 
 
@@ -69,9 +63,9 @@ def cpu_seconds(job: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - start
 
 
-def ratio(wait: str, scenario: Scenario) -> float:
-    plain = min(cpu_seconds(loaded(wait, MINUTE).run) for _ in range(TRIES))
-    return min(cpu_seconds(measure, loaded(wait, MINUTE), scenario) for _ in range(TRIES)) / plain
+def ratio(wait: str, scenario: Scenario, frames: int = MINUTE) -> float:
+    plain = min(cpu_seconds(loaded(wait, frames).run) for _ in range(TRIES))
+    return min(cpu_seconds(measure, loaded(wait, frames), scenario) for _ in range(TRIES)) / plain
 
 
 def peak_bytes(frames: int) -> int:
@@ -85,6 +79,9 @@ def peak_bytes(frames: int) -> int:
 
 def main() -> None:
     rows = [[title, f"{ratio(*loop):.1f}", "under 10"] for title, loop in LOOPS.items()]
+    # This is the use that `frames` warns of, and a minute of it would take several.
+    slow = ratio(CALLS, Scenario(loop="main", idle=["ticked"]), 50)
+    rows.append(["The same with only the routine that it calls as idle", f"{slow:.0f}", ""])
     growth = (peak_bytes(2 * MINUTE) - peak_bytes(MINUTE)) / MINUTE
     rows.append(["Bytes of memory for each further pass", f"{growth:.0f}", ""])
     print_table(["A minute of frames, in unmeasured runs", "Measured", "Aim"], rows, align="<")

@@ -28,6 +28,8 @@ FLAGS = {
     "run": f"{LAUNCHING} {BUILDING} --png --clock --machine --origin --symbols {MEASURING}",
     "profile": f"{LAUNCHING} {BUILDING} {PICKING} {SAMPLING} --on --top --callgrind --clock "
     f"--machine --origin --symbols {MEASURING}",
+    "frames": f"--loop --idle --per --count --keys --pass --call --set --limit {BUILDING} --origin "
+    "--symbols --config --program --option --machine --rom --top --html --json",
     "init": "",
     "check": f"{PICKING} {SAMPLING} --baseline --update-baseline --no-baseline --threshold "
     f"--workers --junit --markdown {MEASURING}",

@@ -3,10 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from zxbench import assemble
+from zxbench import assemble, assemble_text, loading_tape, tokenise_text, write_tape
 
 USUAL, SLOW = 2_800, 81_000
 """Bounds on the two kinds of pass in game.asm."""
+
+KEYS = """count tstates mean_tstates max_tstates worst overruns routines lines profiled passed
+    halted_tstates idle_tstates budget_tstates machine seconds failure warnings"""
 
 pytestmark = pytest.mark.usefixtures("game")
 
@@ -23,6 +26,7 @@ def test_overruns_are_named_and_fail(cli):
 def test_json(cli):
     ran = cli("frames game.asm --loop main --count 8 --per 2 --json")
     (record,) = ran.records
+    assert record.keys() >= set(KEYS.split())
     work = record["tstates"]
     assert (ran.status, record["count"], record["worst"], record["overruns"]) == (0, 8, 3, 0)
     assert (record["max_tstates"], record["mean_tstates"]) == (work[3], sum(work) / 8)
@@ -45,6 +49,17 @@ def test_a_tape_and_a_binary_have_the_passes_of_their_source(cli, loop):
     files = "game.asm --equ SLOW=9", "game.tap", "game.bin --origin 32768"
     source, *others = (cli(f"frames {file} {flags}").records[0]["tstates"] for file in files)
     assert others == [source, source]
+
+
+def test_machine_code_that_a_loader_runs_between_blocks_is_start_up(cli):
+    fade = assemble_text("org 40000\n ld b,9\nagain: halt\n djnz again\n ret")
+    loader = '10 CLEAR 32767: LOAD ""CODE: RANDOMIZE USR 40000: LOAD ""CODE: RANDOMIZE USR 32768'
+    blocks = loading_tape(
+        "game", [fade, assemble("game.asm")], start=None, program=tokenise_text(loader)
+    )
+    write_tape("game.tap", blocks)
+    tape, source = (cli(f"frames game.{kind} --count 3 --json") for kind in ("tap", "asm"))
+    assert tape.records[0]["tstates"] == source.records[0]["tstates"]
 
 
 def test_a_limit_ends_the_play(cli):

@@ -34,7 +34,8 @@ class Meter(Waits):
         self.passes: tuple[list[int], ...] = [], [], []
         """For each kind of time, the T-states of every pass."""
         self.has_begun = False
-        self._count, self._is_loading = count, has_loader
+        self.is_loading = has_loader and loop is None
+        self._count, self._loading_left = count, _LONGEST_START_UP
         self._start_up_left = _LONGEST_START_UP if loop is None else 0
         self._start: Moment | None = None
         self._first: Moment | None = None
@@ -67,16 +68,22 @@ class Meter(Waits):
         super()._take_interrupt(engine)
         if self._loop is not None:
             return
-        handler, interrupted = engine.pc, self._resumed_pc
-        if self._is_loading and not (
-            is_own_code(engine, handler) or is_own_code(engine, interrupted)
-        ):
-            return
-        self._is_loading = False
+        if self.is_loading:
+            self.is_loading = self._is_still_loading(engine)
+            if self.is_loading:
+                self.spent = [0, 0, 0]
+                return
         if self._start_up_left > 0 and (has_waited or self.spent[IDLE]):
             self._forget_passes()
         self._next_pass(start, self._resumed_at)
         self._start_up_left -= 1
+
+    def _is_still_loading(self, engine: Engine) -> bool:
+        """A loader may run machine code between blocks, and a game may leave blocks for later."""
+        if not is_own_code(engine, engine.pc) and not is_own_code(engine, self._resumed_pc):
+            return True
+        self._loading_left -= 1
+        return self._spectrum.has_tape_left and self._loading_left > 0
 
     def _forget_passes(self) -> None:
         self.passes, self._dearest = ([], [], []), []

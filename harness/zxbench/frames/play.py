@@ -133,6 +133,8 @@ class _Play:
 
     def _why_no_pass(self, run: Run, fault: str | None) -> str:
         loop, ending = self._scenario.loop, self._ending(run, fault)
+        if self._meter.is_loading:
+            return f"the tape never started its machine code, so no pass began: {ending}"
         if loop is None:
             return f"no pass ran from one interrupt to the next, so name a loop label: {ending}"
         if self._meter.has_begun:

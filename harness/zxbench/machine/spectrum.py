@@ -294,6 +294,10 @@ class Spectrum:
         return bool(self._typist.script)
 
     @property
+    def has_tape_left(self) -> bool:
+        return bool(self._tape)
+
+    @property
     def has_input_waiting(self) -> bool:
         """Keys to type, or tape to play."""
         return bool(self._typist.script or self._tape)

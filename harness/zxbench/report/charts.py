@@ -37,7 +37,7 @@ def line_style(place: int) -> tuple[str, str]:
 
 
 def bytes_against_time(comparison: Comparison) -> str:
-    axes = _axes("mean T-states", "bytes")
+    axes = new_axes("mean T-states", "bytes")
     points = {
         entry: (entry.results.mean_tstates, entry.results.size)
         for entry in comparison.entries
@@ -54,11 +54,13 @@ def bytes_against_time(comparison: Comparison) -> str:
     axes.set_ylim(0, 1.12 * largest + 1)
     axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter("{x:,.0f}")
-    return _svg(axes)
+    return as_svg(axes)
 
 
 def solved_against_time(comparison: Comparison) -> str:
-    axes = _axes("T-states", "cases finished" + " with an optimal answer" * has_flaws(comparison))
+    axes = new_axes(
+        "T-states", "cases finished" + " with an optimal answer" * has_flaws(comparison)
+    )
     budget = comparison.budget.worst_tstates
     every = [time for entry in comparison.entries for time in entry.results.times]
     every += [budget] if budget else []
@@ -71,11 +73,11 @@ def solved_against_time(comparison: Comparison) -> str:
     axes.set_ylim(-0.02, 1.02)
     if budget:
         _budget_line(axes, budget, "budget")
-    return _svg(axes)
+    return as_svg(axes)
 
 
 def quality_against_time(comparison: Comparison) -> str:
-    axes = _axes("mean T-states", "optimal answers")
+    axes = new_axes("mean T-states", "optimal answers")
     budget = comparison.budget
     means, rates = [], []
     for place, entry in reversed(list(enumerate(comparison.entries))):
@@ -95,7 +97,7 @@ def quality_against_time(comparison: Comparison) -> str:
     axes.set_yticks(
         [tick for tick in axes.get_yticks() if max(0, 1 - 1.1 * depth) <= tick < 1.0001]
     )
-    return _svg(axes)
+    return as_svg(axes)
 
 
 def _solved(entry: Entry, start: int, end: int) -> tuple[list[int], list[float]]:
@@ -115,7 +117,7 @@ def _mark(axes: Axes, place: int, mean: float, height: float, *, is_hollow: bool
     mark.set(bbox=disc, in_layout=False)
 
 
-def _axes(across: str, up: str) -> Axes:
+def new_axes(across: str, up: str) -> Axes:
     axes = Figure(figsize=(9, 4), layout="constrained").add_subplot(xlabel=across, ylabel=up)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(color=_GRID_COLOUR)
@@ -153,7 +155,7 @@ def _budget_line(axes: Axes, tstates: int, title: str) -> None:
     )
 
 
-def _svg(axes: Axes) -> str:
+def as_svg(axes: Axes) -> str:
     text = io.StringIO()
     no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "zxbench"}):

@@ -17,7 +17,7 @@ from zxbench.report.tables import (
     percent,
     print_grid,
 )
-from zxbench.report.wording import plural, visible
+from zxbench.report.wording import passes, plural, visible
 from zxbench.workload import Measurement
 from zxbench.workload.measurement import Lapse
 
@@ -71,7 +71,9 @@ def summary_grid(comparison: Comparison) -> Grid:
 
 
 def is_judged(results: Results) -> bool:
-    return results.lapses.get(Lapse.NOT_JUDGED) != len(results.measurements)
+    """The passes of a game have no answers."""
+    has_answers = not results.variant.session
+    return has_answers and results.lapses.get(Lapse.NOT_JUDGED) != len(results.measurements)
 
 
 def case_grid(comparison: Comparison) -> Grid:
@@ -111,6 +113,9 @@ def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
             count = f"{len(entry.losses):,} of {plural(len(results.measurements), 'answer')}"
             ending = ", and was then given up" if results.was_given_up else ""
             text = f"{FLAG} {entry.label} loses {count}{ending}. Case {case}: {how}."
+            if results.variant.session:
+                count = f"{len(entry.losses):,} of {passes(len(results.measurements))}"
+                text = f"{FLAG} {entry.label} fails in {count}{ending}. The first is {case}: {how}."
             yield Finding(text, replay(entry, case))
     for note in dict.fromkeys(
         note
@@ -196,10 +201,13 @@ def comparison_csv(comparison: Comparison, *, by_case: bool) -> str:
 
 def _verdict(comparison: Comparison) -> str:
     fastest, first = comparison.fastest, comparison.entries[0]
+    fails, is_sound = "loses answers", "loses no answers"
+    if first.results.variant.session:
+        fails, is_sound = "fails in some pass", "fits in every pass"
     if fastest is None:
-        return "Every variant loses answers, so none is called the fastest."
+        return f"Every variant {fails}, so none is called the fastest."
     has_losers = any(entry.losses for entry in comparison.entries)
-    text = f"Fastest{' that loses no answers' if has_losers else ''}: {fastest.label}"
+    text = f"Fastest{f' that {is_sound}' if has_losers else ''}: {fastest.label}"
     if (ratio := fastest.ratio) is None or fastest is first:
         return f"{text}."
     text += f", at {ratio.value:.3f} times the T-states of {first.label}"

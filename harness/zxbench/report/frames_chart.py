@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from zxbench.frames import Frames
-from zxbench.report.charts import _axes, _svg
+from zxbench.report.charts import as_svg, new_axes
 
 _WORK_COLOUR, _OVER_COLOUR, _INK = "#5b8fd9", "#c9372c", "#1c2127"
 _MOST_BARS = 600
@@ -25,7 +25,7 @@ def work_by_pass(frames: Frames, marked: Sequence[int]) -> str:
     starts = np.arange(0, frames.count, stride)
     work, edges = np.maximum.reduceat(frames.tstates, starts), np.append(starts, frames.count) - 0.5
     across = "pass" if stride == 1 else f"pass (each bar is the dearest of {stride:,})"
-    axes = _axes(across, "T-states of work")
+    axes = new_axes(across, "T-states of work")
     axes.stairs(np.where(work > budget, 0, work), edges, fill=True, color=_WORK_COLOUR)
     axes.stairs(np.where(work > budget, work, 0), edges, fill=True, color=_OVER_COLOUR)
     top = 1.12 * max(budget, frames.max_tstates)
@@ -43,7 +43,7 @@ def work_by_pass(frames: Frames, marked: Sequence[int]) -> str:
         va="center",
     )
     _mark(axes, frames, marked, top)
-    return _svg(axes)
+    return as_svg(axes)
 
 
 def _mark(axes: Axes, frames: Frames, marked: Sequence[int], top: float) -> None:

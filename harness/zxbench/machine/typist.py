@@ -48,7 +48,7 @@ class Typist(Observer):
         return engine.now - engine.now % engine.frame + engine.frame
 
     def ring(self, engine: Engine) -> None:
-        is_pausing = engine.halted and engine.location not in (rom.REPORT, rom.REPORT_128)
+        is_pausing = engine.halted and engine.location not in rom.REPORT_HALTS
         if engine.location in _LISTENERS or is_own_code(engine, engine.pc) or is_pausing:
             self._stop_waiting()
         keys, frames, awaits_listener = self.script.popleft()

@@ -95,7 +95,8 @@ class Z80Solver(SolverWorkload):
     def play(self, program: Program, case: Game) -> Outcome:
         origin = program.image.origin
         program.write(origin + block.INPUTS, block.pack_inputs(case, self.limit_frames))
-        program.call(origin, limit=self._hang_limit(program, _UNTIMED_Z80))
+        entry = "solver" if program.image.symbols.get("solver") == origin else origin
+        program.call(entry, limit=self._hang_limit(program, _UNTIMED_Z80))
         return block.unpack_outputs(program.read(origin + block.OUTPUTS, block.OUTPUTS_SIZE))
 
     def size(self, program: Program) -> int:

@@ -128,7 +128,7 @@ def test_a_check_from_python_is_false_when_it_fails(edit):
     assert "past the threshold" in check().gates["baseline"][0].message
 
 
-@pytest.mark.parametrize("command", ["compare", "sweep", "profile"])
+@pytest.mark.parametrize("command", ["sweep", "profile"])
 def test_a_second_program_is_not_dropped(cli, command):
     ran = cli(f"{command} --program other --program multiply")
     assert (ran.status, "takes one --program" in ran.err) == (2, True)

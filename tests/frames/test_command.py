@@ -67,6 +67,16 @@ def test_a_limit_ends_the_play(cli):
     assert (ran.status, ran.err, ran.records[0]["count"]) == (0, "", 50)
 
 
+def test_a_limit_does_not_hide_a_hang(cli, put):
+    put(f_asm=" ld b,3\nmain: halt\n djnz main\nstuck: jr stuck")
+    ran = cli("frames f.asm --loop main --limit 1s")
+    assert (ran.status, "pass 2 did not end: the limit came first, after 3," in ran.err) == (
+        1,
+        True,
+    )
+    assert "The play failed, but no earlier pass overruns" in ran.out
+
+
 def test_a_label_that_is_never_reached_is_an_error(cli, put):
     put(f_asm="halt\n ret\nmain: jr main")
     ran = cli("frames f.asm --loop main --json")

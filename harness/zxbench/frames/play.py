@@ -111,11 +111,13 @@ class _Play:
         lengths = list(map(sum, zip(work, halted, idle, strict=True)))
         failure = None
         if self._played < self._count:
-            is_short = scenario.count is not None and run.ending is not Ending.LIMIT
-            if fault or self._is_overdue or is_short:
-                failure = f"pass {self._played} did not end: {self._ending(run, fault)}"
-            elif run.ending is not Ending.LIMIT or scenario.count is not None:
-                warnings = [*warnings, f"pass {self._played} did not end: {self._ending(run)}"]
+            shortfall = f"pass {self._played} did not end: {self._ending(run, fault)}"
+            if run.ending is Ending.LIMIT and (unfinished := self._unfinished_overrun()):
+                failure = f"{shortfall}, after {unfinished:,} T-states of work"
+            elif run.ending is not Ending.LIMIT and (fault or self._is_overdue or scenario.count):
+                failure = shortfall
+            elif run.ending is not Ending.LIMIT or scenario.count:
+                warnings = [*warnings, shortfall]
         return Frames(
             scenario=scenario,
             clock=self._spectrum.clock,
@@ -130,6 +132,11 @@ class _Play:
     @property
     def _played(self) -> int:
         return len(self._meter.passes[0])
+
+    def _unfinished_overrun(self) -> int | None:
+        """The work of the pass that was cut short, if it is too much already."""
+        work = self._meter.work_until(self._spectrum.engine.now)
+        return work if work > self._scenario.budget_tstates(self._spectrum.clock) else None
 
     def _why_no_pass(self, run: Run, fault: str | None) -> str:
         loop, ending = self._scenario.loop, self._ending(run, fault)

@@ -39,7 +39,7 @@ class Frames:
     @property
     def budget_tstates(self) -> int:
         """More work than this is an overrun."""
-        return round(self.scenario.per * self.clock.frame)
+        return self.scenario.budget_tstates(self.clock)
 
     @property
     def mean_tstates(self) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from numbers import Real
 
 from zxbench.errors import InputError
+from zxbench.machine.timing import Clock
 from zxbench.machine.typist import key_script
 from zxbench.spelling import checked_whole
 
@@ -33,6 +34,9 @@ class Scenario:
         if self.count is not None and checked_whole("count", self.count, least=1) > MOST_PASSES:
             raise InputError(f"count can be at most {MOST_PASSES:,}, not {self.count:,}")
         key_script(self.keys)
+
+    def budget_tstates(self, clock: Clock) -> int:
+        return round(self.per * clock.frame)
 
     @property
     def per_in_words(self) -> str:

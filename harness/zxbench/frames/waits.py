@@ -63,6 +63,9 @@ class Waits(Observer):
     def moment(self, machine: SavedState) -> Moment:
         return Moment(machine, self._stays, self._is_halted)
 
+    def work_until(self, now: int) -> int:
+        return self.spent[WORK] + (now - self._since if self.kind == WORK else 0)
+
     def alarm(self, engine: Engine) -> int:
         """While an interrupt may come, each step is a run of its own, which dates it exactly."""
         return max(engine.next_interrupt, engine.now + 1)

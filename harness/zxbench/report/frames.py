@@ -70,7 +70,8 @@ def summary_grid(frames: Frames, profiled: int) -> Grid:
 def outcome(frames: Frames) -> str:
     margin = abs(frames.budget_tstates - frames.max_tstates)
     if not frames.overruns:
-        return f"No pass overruns. The worst has {plural(margin, 'T-state')} to spare."
+        none = "The play failed, but no earlier pass" if frames.failure else "No pass"
+        return f"{none} overruns. The worst has {plural(margin, 'T-state')} to spare."
     excess = plural(margin, "T-state")
     if frames.overruns == 1:
         return f"1 of {passes(frames.count)} overruns: pass {frames.worst}, by {excess}."

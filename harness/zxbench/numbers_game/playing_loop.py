@@ -23,5 +23,5 @@ def playing_loop(keys: str, count: int, per: float) -> FramesWorkload:
 def _tape(settings: Settings) -> Built:
     built = game_part("game", None, settings, None)
     tape = loading_tape("compte", built.images, start=built.start, screen=built.screen)
-    # Profiles take their names from the first image, and the solver does not run in a round.
-    return replace(built, images=built.images[::-1], tape=tape)
+    # The solver is on the tape, but it does not run in a round, and its size has its own gate.
+    return replace(built, images=built.images[-1:], tape=tape)

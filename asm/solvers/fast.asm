@@ -1,5 +1,6 @@
 ; The fast solver: the best answer to any game, in the fewest steps. See docs/fast.md.
-; Sets of up to three tiles list their values; larger sets work backward from the target.
+; Every three tiles list the values that they make, and the other tiles work backward to
+; those lists from the target. reference/compte/fast/ is the same search in Python.
 
         include "fast/options.asm"
 
@@ -12,27 +13,27 @@
         include "../arithmetic/divide.asm"
         include "../arithmetic/divide_long.asm"
         include "../arithmetic/multiply_long.asm"
-        include "fast/layout.asm"
-        include "fast/macros.asm"
-        include "fast/search.asm"
-        include "fast/sets_by_size.asm"
+        include "fast/records.asm"
+        include "fast/node.asm"
         include "fast/sets.asm"
+        include "fast/sets_by_size.asm"
+        include "fast/sort.asm"
+        include "fast/bounds.asm"
+        include "fast/ratio.asm"
+        include "fast/longs.asm"
+        include "fast/pairs.asm"
         include "fast/lists.asm"
-        include "fast/sum_and_difference.asm"
-        include "fast/triples.asm"
-        include "fast/look_up.asm"
-        include "fast/descend.asm"
-        include "fast/subsets.asm"
-        include "fast/filters.asm"
-        include "fast/fours.asm"
-        include "fast/split.asm"
-        if OPT_PAIRED
         include "fast/paired.asm"
-        endif
+        include "fast/look_up.asm"
+        include "fast/look_up_paired.asm"
+        include "fast/search.asm"
+        include "fast/parts.asm"
         include "fast/halves.asm"
+        include "fast/fours.asm"
+        include "fast/divisors.asm"
         include "fast/undo_terms.asm"
         include "fast/undo_factors.asm"
-        include "fast/replay.asm"
-        include "fast/longs.asm"
+        include "fast/best.asm"
         include "fast/publish.asm"
+        include "fast/explain.asm"
         include "fast/work_areas.asm"

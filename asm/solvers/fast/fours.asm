@@ -1,52 +1,193 @@
-; Split four tiles into two pairs. Every routine here destroys every register.
+; Look a window up in a rest of four tiles: as two pairs, and as each tile with a triple.
+; This node is the busiest, so it does without try_operand. It takes each kind of operation
+; in turn, with every tile.
 
-; Take each four tiles of the node in turn.
-split_fours: proc
-        local next, skip
-        ld a,(spare)
-        or a
-        jr z,split_four
-        ld a,(node_set)
-        cpl
-        ld c,a
-        ld b,FOURS
-        ld de,four_sets
-next:   ld a,(de)
-        and c
-        jr nz,skip
-        if OPT_PAIRED
-        ld a,(de)
-        ld l,a
-        ld h,DETAILS
+; Start a loop over rest_triples.
+; Out:      slot and the link are set; DE = the tile; HL = ENTRY_TILE, also on the stack
+; Destroys: AF
+next_entry macro
+        ld d,a                          ; ENTRY_SLOT_HIGH
+        seek ENTRY_SLOT_HIGH, ENTRY_SLOT_LOW
+        ld e,(hl)
+        ld (slot),de
+        seek ENTRY_SLOT_LOW, ENTRY_TILE
+        push hl
+        ld e,(hl)
+        ld d,0
+        ld (four_link + LINK_OPERAND),de
+        endm
+
+; End that loop.
+; Out:      A = ENTRY_SLOT_HIGH of the next entry, and HL its address
+until_last_entry macro loop
+        pop hl
+        ld a,l
+        add a,ENTRY_SIZE - ENTRY_TILE
+        ld l,a                          ; the next entry
         ld a,(hl)
-        ld hl,node_low + 1
-        cp (hl)
-        jr c,skip                       ; check_paired's first test, for less
-        endif
-        push bc
-        push de
-        ld a,(de)
-        ld (node_set),a
-        if OPT_TWINS
-        call find_stray_twins
-        call z,split_four
+        or a
+        jp nz,loop                      ; a zero ends them
+        endm
+
+; In:       A:DE = low, BC = slack
+; Destroys: every register
+split_four: proc
+        local before_known, as_terms
+        need_reach rest_ceiling
+        store_window four_node
+        call look_up_paired
+        check_clock
+        if OPT_RUNS
+        ld hl,(inner_link + LINK_OPERAND)
+        ld a,(inner_link + LINK_OPERATION)
+        or a
+        jr nz,before_known
+        ld a,(game_link + LINK_OPERATION) ; the other two tiles came off as a pair
+        ld hl,(game_link + LINK_OPERAND)
+before_known:
+        ld (four_divisor),hl            ; if that is what the operand was
+        call allowed_after
         else
-        call split_four
+        ld c,AS_ANYTHING
         endif
-        pop de
-        pop bc
-skip:   inc de
-        djnz next
+        ld a,c
+        ld (four_node + NODE_ALLOWED),a
+        if OPT_RUNS
+        cp AS_TERM + MAY_MULTIPLY
+        call z,tiles_after_divisor
+        ld a,(four_node + NODE_ALLOWED)
+        endif
+        and MAY_DIVIDE
+        jr z,as_terms
+        call tiles_as_factors
+        call tiles_as_divisors
+as_terms:
+        ld a,(four_node + NODE_ALLOWED)
+        and MAY_ADD
+        call nz,tiles_as_terms
+        set_operation four_link, NO_OPERATION
         ret
         endp
 
-split_four:
-        if OPT_PAIRED
-        call check_paired
-        ret c
+; In:       A = an operation
+; Out:      A:DE = low, BC = slack, HL = the tile
+load_four:
+        load_operation four_node, four_link
+        ret
+
+; Destroys: every register
+tiles_as_factors: proc
+        local next, done
+        ld hl,rest_triples
+        ld a,(hl)
+next:   next_entry
+        if OPT_ONES
+        dec e
+        jr z,done                       ; * 1 is idle
         endif
-        ld hl,look_up_pair
-        ld (asker),hl
-        ld a,(node_set)
-        take_first                      ; of two halves, the part has the first tile
-        jp split_pairs_with
+        undo_factor four_node, four_link, '*', undo_multiply, look_up
+done:   until_last_entry next
+        ret
+        endp
+
+        if OPT_RUNS
+; The same after a divisor. A tile that has a whole ratio with it comes off with it, as one part.
+; Destroys: every register
+tiles_after_divisor: proc
+        local next, done
+        ld hl,rest_triples
+        ld a,(hl)
+next:   next_entry
+        if OPT_ONES
+        dec e
+        jr z,done                       ; * 1 is idle
+        endif
+        ld b,(hl)                       ; the tile
+        ld de,(four_divisor)
+        call ratio
+        jr nc,done
+        undo_and_ask load_four, '*', undo_multiply, look_up
+done:   until_last_entry next
+        ret
+        endp
+        endif
+
+; Destroys: every register
+tiles_as_divisors: proc
+        local resume, next, by_tile, done
+        ld hl,rest_triples
+resume: load_window four_node           ; the tests below leave out the top byte, and so
+next:   ld a,(hl)                       ; let a few more through
+        or a
+        ret z                           ; the zero at the end
+        push hl
+        if OPT_REACH
+        seek ENTRY_SLOT_HIGH, OVER_LIMIT
+        ld a,(hl)
+        sub e
+        seek OVER_LIMIT, OVER_LIMIT + 1
+        ld a,(hl)
+        sbc a,d
+        jr nc,by_tile                   ; the triple's other values may reach so far
+        seek OVER_LIMIT + 1, OVER_PRODUCT
+        ld a,(hl)
+        sub e
+        seek OVER_PRODUCT, OVER_PRODUCT + 1
+        ld a,(hl)
+        sbc a,d                         ; the high byte of how far the product lies above low
+        scf
+        sbc a,b
+        jr c,by_tile                    ; no further than the slack's
+        pop af
+        seek OVER_PRODUCT + 1, ENTRY_SIZE
+        jp next
+        endif
+by_tile:
+        pop hl
+        ld a,(hl)
+        next_entry
+        if OPT_ONES
+        dec e
+        jr z,done                       ; / 1 is idle
+        endif
+        undo_factor four_node, four_link, '/', undo_divide, look_up
+        need_operand_at_low four_node, four_link, done
+        undo_and_ask load_four, '/' + REVERSED, undo_divide_into, look_up
+done:   until_last_entry resume
+        ret
+        endp
+
+; Destroys: every register
+tiles_as_terms: proc
+        local next, add_tile, subtract, done, reaches_low
+        ld hl,rest_triples
+        ld a,(hl)
+next:   next_entry
+        if OPT_REACH
+        ld hl,(slot)
+        seek LARGE_LIST, OTHERS_ABOVE
+        ld de,(four_node + NODE_LOW + 1) ; low's high and top bytes
+        ld a,(hl)
+        sub e
+        sbc a,a
+        or d
+        jr z,add_tile                   ; the triple's other values come within a tile of low
+        seek OTHERS_ABOVE, PRODUCT_BYTE
+        ld d,e
+        ld bc,(four_node + NODE_SLACK)
+        near_product
+        jr nc,done
+        endif
+add_tile:
+        ld de,(four_link + LINK_OPERAND)
+        or a
+        add_operand four_node, four_link, look_up, reaches_low
+subtract:
+        subtract_operand four_node, four_link
+        call nc,look_up
+done:   until_last_entry next
+        ret
+reaches_low:
+        add_large_operand load_four, look_up
+        jr subtract
+        endp

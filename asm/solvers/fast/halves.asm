@@ -1,114 +1,103 @@
-; Split six tiles into two triples. Every routine here destroys every register.
+; Three tiles against three. Each half has its turn as the part, so that neither has to do
+; everything: the smaller factor is the operand, and so is the divisor. Terms are tried
+; only while the part has the first tile.
 
-; Take off each triple that holds the first tile.
-split_halves: proc
-        local next, skip
-        ld a,3
-        call choose_asker
-        ld a,TRIPLE_RANK
-        ld (rank),a
-        ld hl,triple_sets
-next:   ld a,(hl)
-        or a
-        ret z
-        inc hl
-        ld b,a
+LARGEST_SMALLER_FACTOR equ 44           ; 45 * 45 is past any window of the game
+LARGE_PRODUCT   equ 120 * 256           ; a huge value less any target is above this
+
+; Put each value of the triple outside the rest to the operations that it may need.
+; Destroys: every register
+try_half: proc
+        local chosen, next_small, offer, large, next_large, product
+        ld a,(outside)
+        ld (game_link + LINK_PART),a
+        call representative             ; which is listed
+        ld c,MAY_MULTIPLY + MAY_DIVIDE
+        ld a,(outside)
         and FIRST_TILE
-        jr z,next
-        push hl
-        call open_wider_split
-        if OPT_TWINS
-        ld e,b
-        ld a,(rest)
-        call find_stray_twins
-        jr nz,skip
-        ld a,e
-        call find_equal_set
-        else
-        ld a,b
-        endif
-        call try_triple
-skip:   pop hl
-        jr next
-        endp
-
-        if OPT_TWINS
-; In:       A = a set
-; Out:      A = the set of equal tiles that has no stray twins, and so has a table
-; Destroys: F, BC
-find_equal_set:
-        call find_stray_twins
-        ld c,a
-        rrca
-        or c
-        xor b                           ; each stray has moved to the twin that follows it
-        cp b
-        ret z
-        jr find_equal_set
-        endif
-
-; Put all the values of a triple to every operation, from the smallest up.
-; In:       A = the triple
-try_triple: proc
-        local next_small, skip, next_large, wide, as_anything
-        push af
-        or 3
-        ld l,a
-        ld h,DETAILS
-        ld d,(hl)
-        dec l
-        ld c,(hl)
-        dec l
-        ld a,(hl)
-        dec l
-        ld l,(hl)
-        ld h,a
-        push hl
-        ld e,1
-next_small:
-        ld a,(de)
-        and c
-        jr z,skip
+        jr z,chosen
+        ld c,MAY_MULTIPLY + MAY_DIVIDE + AS_TERM
+chosen:
+        if OPT_REACH
+        ld de,(game_node + NODE_LOW)
+        xor a                           ; A:DE = low
+        ld hl,rest_ceiling
+        call within_reach
         push bc
-        push de
-        ld l,e
-        ld h,0
-        call as_anything
-        pop de
+        bit 1,c                         ; MAY_DIVIDE
+        call nz,limit_divisors
         pop bc
-skip:   inc e
-        jr nz,next_small
-next_large:
-        pop hl
-        inc hl
-        ld e,(hl)
-        inc hl
+        endif
+        ld l,b
+        load_slot
+        push de
+        ex de,hl
+        seek_in_slot SMALL_LIST
+next_small:                             ; C = the operations, HL = the value's address
         ld a,(hl)
-        ld d,a
-        and e
-        inc a
-        jr z,wide                       ; LIST_END
-        push hl
-        ex de,hl
-        call as_anything
-        jr next_large
-wide:   pop af
-        call load_most
-        ld a,c
         or a
-        ret z
-        ld (operand_top),a
-        ex de,hl
-        call as_term
-        xor a
-        ld (operand_top),a
-        ret
-as_anything:
+        jr z,large                      ; the zero at the end
+        ld e,a
+        ld d,0
+        cp LARGEST_SMALLER_FACTOR + 1
+        sbc a,a                         ; all ones, if it may be the smaller factor
+        or 255 - MAY_MULTIPLY
+        call offer
+        dec l
+        jr next_small
+
+large:  pop hl
+next_large:
+        inc l
+        ld e,(hl)
+        inc l
+        ld d,(hl)
+        bit 7,d
+        jr nz,product                   ; HUGE ends the list
+        ld a,255 - MAY_MULTIPLY
+        call offer
+        jr next_large
+
+offer:  and c                           ; A = the operations for the value in DE
+        push bc
         push hl
-        check_clock
+        if OPT_REACH
+        ld c,a
+        call check_divisor
+        sbc a,a                         ; all ones, if it is ruled out
+        and MAY_DIVIDE
+        cpl
+        and c
+        endif
+        ld (game_node + NODE_ALLOWED),a
+        ex de,hl
+        call nz,try_game_operand
         pop hl
-        ld (operand),hl
-        bit 7,h                         ; so large a value is a product, which divides tile by tile
-        call z,as_factor
-        jp operand_as_term
+        pop bc
+        ret
+
+; try_operand takes no huge value. Such a term can only be met by the other half's product,
+; so each half subtracts its own if that is large enough.
+product:
+        check_clock
+        ld a,(outside)
+        call load_bound                 ; C:DE = the product, if it is above 10,100
+        ld a,d
+        cp high LARGE_PRODUCT
+        ld a,c
+        sbc a,0
+        ret c                           ; it is below LARGE_PRODUCT
+        ld (game_link + LINK_OPERAND),de
+        set_operation game_link, '-'
+        ld a,c
+        ld (game_link + LINK_TOP),a
+        ld hl,(game_node + NODE_LOW)
+        add hl,de                       ; rest - operand, so the window moves up
+        adc a,0
+        ex de,hl
+        ld bc,(game_node + NODE_SLACK)
+        call ask_rest
+        xor a
+        ld (game_link + LINK_TOP),a     ; no other operand is so large
+        ret
         endp

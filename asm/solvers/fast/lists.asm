@@ -1,58 +1,312 @@
-; A triple's list of large values. Each is built below the last, from LIST_END downward.
+; The values that a triple makes. Its slot, which records.asm lays out, has two lists.
+;
+;   small   Each value below 256, once. The list runs down from the end of the slot, and
+;           ends in a zero. Each value also sets the triple's bit in a page of MARKS.
+;   large   The words below HUGE in rising order, and then HUGE itself.
+;
+; Only the product of all three tiles can be huge. It is then in no list, but is the
+; triple's bound. There are 32 forms, of which 17 can be large, so a slot cannot overflow.
+;
+; While triples are being listed, H' is the page of marks and C' the bit, and DE' is the
+; end of the small list.
 
-; Destroys: HL
-open_list:
-        ld hl,(list_start)
-        rept 2
-        dec hl
-        ld (hl),high LIST_END
+HUGE            equ 32768
+LARGEST_HUGE_QUOTIENT equ 30            ; three tiles over a huge value make no more
+MARK_PAGES      equ 2
+
+; In:       A and B = two bytes
+; Out:      A = their difference
+; Destroys: F
+difference_of_bytes macro
+        local positive
+        sub b
+        jr nc,positive
+        neg                             ; B was the larger
+positive:
         endm
-        ld (list_start),hl
-        ret
 
-; Narrow COMMON_TILES, which filter_large reads.
-; In:       L = the low byte of a large value of the triple in rest
-; Destroys: AF, DE
-note_common:
-        ld e,l
-        ld d,COMMON_TILES
+; Make ready to list the first triple.
+; Destroys: AF, B, HL, C', H'
+clear_lists: proc
+        local clear
+        xor a
+        ld hl,MARKS * 256
+        ld b,MARK_PAGES
+clear:  rept 8
+        ld (hl),a                       ; no triple makes this value yet
+        inc l
+        endm
+        jp nz,clear
+        inc h                           ; the next page
+        djnz clear
+        ld hl,listed_triples
+        ld (listed_end),hl
+        ld (hl),a                       ; the list is empty
+        ld hl,SLOTS * 256 + LARGE_LIST - SLOT_SIZE
+        ld (slot),hl                    ; the slot before the first
+        exx
+        ld h,MARKS + 1                  ; and the bit before the first
+        ld c,128
+        exx
+        ret
+        endp
+
+; Work out a triple's bound, list its values, and look the game's window up in them.
+; In:       A = the triple
+; Destroys: every register but the listing ones
+list_triple: proc
+        local same_page, next_tile, listed
+        ld (rest),a
+        call find_bound
+        ld a,(rest)
+        call missing_twins
+        ret nz                          ; only its representative is ever read
+        ld hl,(listed_end)
+        ld (hl),b
+        inc hl
+        ld (hl),a                       ; the zero at the end
+        ld (listed_end),hl
+
+        exx
+        ld b,h                          ; B = the page of marks, while HL is busy
+        rlc c                           ; the next bit,
+        jr nc,same_page
+        ld a,b
+        xor MARKS xor (MARKS + 1)       ; which may be in the other page
+        ld b,a
+same_page:
+        ld hl,(slot)
+        ld de,SLOT_SIZE
+        add hl,de                       ; the next slot
+        ld (slot),hl
+        ld (large_end),hl
+        ld (hl),d                       ; LARGE_LIST starts with a zero
         ex de,hl
         ld a,(rest)
-        and (hl)
-        ld (hl),a
+        ld l,a
+        point_at SLOT_HIGH              ; the record leads to the slot
+        ld (hl),d
+        seek SLOT_HIGH, SLOT_LOW
+        ld (hl),e
         ex de,hl
+        seek LARGE_LIST, MARK_BIT
+        ld (hl),c
+        seek MARK_BIT, MARK_PAGE
+        ld (hl),b
+        seek MARK_PAGE, SLOT_SET
+        ld (hl),a                       ; and the slot back to the record
+        ld de,SMALL_LIST - SLOT_SET
+        add hl,de
+        ex de,hl                        ; DE = the small list, so far empty
+        ld h,b
+        ld l,0
+        ld (hl),255                     ; zero counts as listed already
+        exx
+
+        distinct_tiles
+next_tile:                              ; A = the tiles that have not had their turn
+        take_first
+        push af
+        call list_with_tile
+        pop af
+        jr nz,next_tile
+
+        ld a,(rest)
+        call take_last
+        ld l,a
+        point_at PAIR_SUM
+        ld a,(hl)                       ; the sum of the larger two
+        ld l,b
+        point_at TILE_VALUE
+        ld b,(hl)                       ; the smallest tile
+        add a,b
+        ld l,a
+        ld h,0
+        rl h                            ; HL = the sum of all three
+        call list_word
+        ld a,(rest)
+        call load_bound
+        ld hl,(large_end)
+        ld a,(hl)                       ; the high byte of the greatest value so far
+        inc a
+        ld hl,(slot)
+        seek LARGE_LIST, OTHERS_ABOVE
+        ld (hl),a
+        seek OTHERS_ABOVE, PRODUCT_BYTE
+        ld (hl),d
+        dec b
+        jr z,listed                     ; with a 1, the product is idle
+        ex de,hl                        ; otherwise it is the bound
+        ld a,h
+        and high HUGE
+        or c
+        call z,list_word                ; unless it is huge
+listed: exx
+        xor a
+        ld (de),a                       ; end the small list
+        exx
+        ld hl,(large_end)
+        inc l
+        ld (hl),a                       ; and the large one
+        inc l
+        ld (hl),high HUGE
+        check_clock
+        load_window game_node
+        jp look_up
+        endp
+
+; List what one tile of the triple makes with the other two, x and y. A form that is left
+; out here comes up in another tile's turn.
+; In:       B = the tile's bit
+; Destroys: AF, BC, DE, HL
+list_with_tile: proc
+        local no_quotient, subtracted
+        ld a,(rest)
+        xor b
+        ld c,a                          ; the pair
+        push bc
+        ld l,b
+        point_at TILE_VALUE
+        ld b,(hl)                       ; B = the tile from here on
+        ld l,c
+        point_at PAIR_SUM
+        ld e,(hl)                       ; E = x + y
+        seek PAIR_SUM, PAIR_DIFFERENCE
+        ld d,(hl)                       ; D = x - y
+        push hl
+        ld a,e
+        difference_of_bytes
+        call list_small                 ; x + y - tile
+        ld a,e
+        call ratio_of_bytes
+        call nc,list_low_byte           ; (x + y) / tile
+        ld a,d
+        call ratio_of_bytes
+        call nc,list_low_byte           ; (x - y) / tile
+        pop hl
+        seek PAIR_DIFFERENCE, PAIR_QUOTIENT
+        ld a,(hl)
+        or a
+        jr z,no_quotient
+        add a,b
+        call list_small                 ; x / y + tile
+        ld a,(hl)
+        difference_of_bytes
+        call list_small                 ; x / y - tile
+no_quotient:
+        seek PAIR_QUOTIENT, PRODUCT_LOW
+        ld e,(hl)
+        seek PRODUCT_LOW, PRODUCT_HIGH
+        ld d,(hl)                       ; DE = x * y
+        call ratio
+        call nc,list_word               ; x * y / tile
+        ld h,d
+        ld a,e
+        sub b
+        jr nc,subtracted
+        dec h                           ; the borrow
+        jp p,subtracted
+        inc h                           ; the tile is the larger
+        neg
+subtracted:
+        ld l,a
+        call list_word                  ; x * y - tile
+        ld l,b
+        ld h,0
+        add hl,de
+        call list_word                  ; x * y + tile
+
+        pop de                          ; D = the tile's bit, E = the pair
+        ld a,e
+        take_first                      ; B = x's bit, A = y's
+        or d
+        ld l,a                          ; the tile and y, as a pair
+        ld a,b
+        or d                            ; the tile and x
+        load_product
+        ld b,d
+        ld c,e                          ; BC = tile * y
+        ld l,a
+        load_product                    ; DE = tile * x, which is no smaller
+        ld h,d
+        ld l,e
+        sbc hl,bc                       ; the OR left no carry
+        call list_word                  ; tile * (x - y), with no multiplication
+        ex de,hl
+        add hl,bc                       ; tile * (x + y)
+        endp                            ; on into list_word
+
+; In:       HL = a value below HUGE; a zero is passed over
+; Destroys: AF, HL
+list_word:
+        ld a,h
+        or a
+        jr nz,list_large                ; or else on into list_low_byte
+
+; In:       L = a value; a zero is passed over
+; Destroys: AF
+list_low_byte:
+        ld a,l                          ; on into list_small
+
+; In:       A = a value; a zero is passed over
+; Destroys: AF
+list_small:
+        or a
+        ret z
+        exx
+        ld (de),a
+        dec e                           ; the list grows downward
+        ld l,a                          ; HL = the value's marks
+        ld a,(hl)
+        or c                            ; the triple's bit
+        ld (hl),a
+        exx
         ret
 
-; Put HL, which is 256 or more, into its place in the open list.
-; Destroys: AF, DE, HL
-store_large: proc
-        local next, place
-        call note_common
-        push bc
-        ld b,h
-        ld c,l
-        ld hl,(list_start)
-        ld d,h
-        ld e,l
-        dec de
-        dec de
-        ld (list_start),de
-next:   ld a,(hl)
-        cp c
-        inc hl
+; Insert a value into the large list, by moving each greater one up.
+; In:       HL = the value, from 256 to below HUGE
+; Destroys: AF, HL
+list_large: proc
+        local move_up, compare, place
+        push de
+        ex de,hl                        ; DE = the value
+        ld hl,large_end                 ; the list grows by a word
         ld a,(hl)
-        sbc a,b
-        jr nc,place
-        dec hl
-        ldi
-        ldi
-        inc bc
-        inc bc
-        jp next
-place:  ex de,hl
-        ld (hl),c
+        inc (hl)
+        inc (hl)
         inc hl
+        ld h,(hl)
+        ld l,a                          ; HL = the high byte of the last entry
+        ld a,d
+        cp (hl)
+        jr c,move_up
+        jr nz,place                     ; the usual case: it is the greatest so far
+compare:                                ; the high bytes are equal
+        dec l
+        ld a,e
+        cp (hl)
+        inc hl                          ; back to the high byte, keeping the carry
+        jr nc,place
+move_up:
+        push bc
+        ld b,(hl)
+        dec l
+        ld c,(hl)                       ; BC = the entry
+        inc l
+        inc l
+        ld (hl),c                       ; one word further on
+        inc l
         ld (hl),b
         pop bc
+        step_by l, 0 - 4                ; the high byte of the entry before
+        ld a,d
+        cp (hl)                         ; the zero at LARGE_LIST stops any value
+        jr c,move_up
+        jr z,compare
+place:  inc l                           ; the value goes after this entry
+        ld (hl),e
+        inc l
+        ld (hl),d
+        pop de
         ret
         endp

@@ -1,6 +1,6 @@
-; One step of an answer, on longs. The replay and publish share it.
+; One step of an answer, on longs. `found` and `publish` share it.
 
-; In:       C:DE and B:HL = two longs, A = an operation; the second factor is below 65536
+; In:       C:DE and B:HL = two longs, A = an operation; a second factor is below 65536
 ; Out:      C:DE = the result, or carry unless that is a positive whole long
 ; Destroys: AF, B, HL
 apply:  proc
@@ -9,28 +9,28 @@ apply:  proc
         jr c,ordered
         sub REVERSED
         call swap_longs
-ordered:
+ordered:                                ; C:DE comes first, and A = the operator
         cp '+'
         jr nz,not_add
         add hl,de
         ld a,b
         adc a,c
-result: ex de,hl
+result: ex de,hl                        ; from A:HL, keeping the carry
         ld c,a
         ret
 not_add:
         cp '-'
         jr nz,not_subtract
         ex de,hl
-        sbc hl,de
+        sbc hl,de                       ; the comparison left no carry
         ld a,c
         sbc a,b
-        ret c
+        ret c                           ; negative
         ex de,hl
         ld c,a
         or d
         or e
-        sub 1
+        sub 1                           ; carry for zero
         ret
 not_subtract:
         cp '*'
@@ -46,11 +46,23 @@ not_multiply:
         call divide_long
         ld a,h
         or l
-        add a,255
+        add a,255                       ; carry for a remainder
         ret
         endp
 
-; Exchange C:DE and B:HL.
+; Order C:DE and B:HL so that C:DE is the larger.
+; Out:      carry if they have changed places
+; Destroys: AF
+larger_first:
+        ld a,e
+        sub l
+        ld a,d
+        sbc a,h
+        ld a,c
+        sbc a,b
+        ret nc                          ; or else on into swap_longs
+
+; Exchange C:DE and B:HL. Every other register and flag is kept.
 swap_longs:
         ex de,hl
         push af

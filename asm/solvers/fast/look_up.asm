@@ -1,232 +1,226 @@
-; The askers that look values up, in a triple or a pair. Their contract is that of ask.
+; Look a window up in a triple's lists, and pass each value in it to `found`: the small
+; ones in the order of their list, and then the others from the smallest up.
 
-; Point ask at the routine for a rest of A tiles.
-; Destroys: F, HL
-choose_asker: proc
-        local chosen
-        ld hl,look_up_pair
-        cp 3
-        jr c,chosen
-        ld hl,descend
-        jr nz,chosen
-        ld hl,(spare)
-        dec l
-        inc l
-        ld hl,look_up_triple
-        jr z,chosen
-        ld hl,look_up_triples
-chosen: ld (asker),hl
-        ret
-        endp
+MOST_MARKS      equ 32                  ; a wider window is quicker to find in the list
 
-; Pass over a list's values by their high bytes, and return with carry if those
-; show that the window holds none.
-; In:       HL = a set's details, DE = low, 256 or more; BC = slack
-; Out:      HL = a value's high byte, BC = high
-skip_to_window macro
-        local skip
+; Test a window against a product by their high bytes alone, with a tile to spare each way.
+; In:       HL = the address of the product's, D = low's, B = the slack's
+; Out:      carry if the window may hold the product
+; Destroys: AF
+near_product macro
+        local near
         ld a,(hl)
-        inc l
-        ld h,(hl)
-        ld l,a
-        ld a,d
-        dec a
-skip:   inc hl
-        inc hl
-        cp (hl)
-        jp nc,skip
-        find_high
-        cp (hl)
-        ret c
+        sub d                           ; how far it lies above low: -1 to B + 2 will do
+        inc a
+        sub 4
+        jr c,near
+        cp b
+near:
         endm
 
-; In:       HL = the high byte of a list's value, DE = low, BC = high
-; Out:      HL = that of the first one in the window from there on, or carry if none
-; Destroys: AF
-step_to_window: proc
-        local reached
-        test_below_low
-        jr nc,reached
-        inc hl
-        inc hl
-        jp step_to_window
-reached:
-        test_above_high
+; Look a window up in each triple of the rest.
+; In:       A:DE = low, BC = slack
+; Destroys: AF, HL, IX
+look_up_triples: proc
+        local next
+        need_reach rest_ceiling
+        ld (low_top),a
+        ld hl,rest_triples
+        ld a,(hl)
+next:   seek ENTRY_SLOT_HIGH, ENTRY_SLOT_LOW
+        push hl
+        ld l,(hl)
+        ld h,a                          ; the triple's slot
+        ld a,0
+low_top equ $ - 1
+        call look_up_slot
+        pop hl
+        ld a,l
+        add a,ENTRY_SIZE - ENTRY_SLOT_LOW
+        ld l,a                          ; the next entry
+        ld a,(hl)
+        or a
+        jp nz,next
         ret
         endp
 
-look_up_triple: proc
-        local next_large, small, next_small, hit, past_255, scan
+; Look a window up in the triple whose slot is in `slot`.
+; In:       A:DE = low, BC = slack
+; Destroys: AF, AF', HL, IX
+look_up:
+        ld hl,0                         ; on into look_up_slot
+slot    equ $ - 2
+
+; In:       HL = a slot, A:DE = low, BC = slack
+; Destroys: AF, AF', HL, IX
+look_up_slot: proc
+        local from_start, skip, past_others, only_product, small, next_mark, marked
+        seek LARGE_LIST, OTHERS_ABOVE
         or a
-        jp nz,look_up_wide
-        ld hl,(rest)
+        jr nz,only_product
         or d
         jr z,small
-        skip_to_window
-next_large:
-        call step_to_window
-        ret c
-        push hl
-        ld a,(hl)
-        dec hl
-        ld l,(hl)
-        ld h,a
-        and l
-        inc a
-        jr z,look_past_list             ; LIST_END
-        call found_word
-        pop hl
-        inc hl
-        inc hl
-        jr next_large
-
-small:  ld a,e
-        add a,c
-        sbc a,a
-        or b
-        jr nz,past_255
-        ld b,c
-scan:   inc b
-        set 1,l
-        ld c,(hl)
+        cp (hl)
+        jr nc,past_others
+from_start:                             ; A = low's high byte
+        seek OTHERS_ABOVE, LARGE_LIST
+        dec a
+skip:   inc l                           ; pass the entries whose high byte is below it
         inc l
-        ld d,(hl)
-next_small:
-        ld a,(de)
-        and c
-        jr nz,hit
-        inc e
-        djnz next_small
-        ret
-hit:    ld l,e
-        ld h,0
-        call found_word
-        inc e
-        djnz next_small
-        ret
-
-past_255:
-        find_high
-        push bc
-        push hl
+        cp (hl)
+        jp nc,skip
         ld a,e
-        cpl
-        ld b,a
-        call scan
+        add a,c
+        ld a,d
+        adc a,b                         ; the high byte of high
+        jr c,scan_large
+        cp (hl)
+        ret c                           ; the usual case: the next entry is above the window
+        jp scan_large
+
+past_others:
+        xor a                           ; low's top byte
+only_product:
+        ex af,af'
+        seek OTHERS_ABOVE, PRODUCT_BYTE
+        near_product
+        ret nc
+        ex af,af'
+        jr nz,offer_product             ; low has a top byte,
+        or d
+        jp m,offer_product              ; or is HUGE without one
+        seek PRODUCT_BYTE, OTHERS_ABOVE
+        jr from_start                   ; the product may be in the list
+
+small:  ld a,c
+        and 256 - MOST_MARKS
+        or b
+        jr nz,marked                    ; too wide for the marks
+        push bc
+        push hl
+        ld b,c
+        inc b                           ; how many values the window holds
+        seek OTHERS_ABOVE, MARK_BIT
+        ld c,(hl)
+        seek MARK_BIT, MARK_PAGE
+        ld h,(hl)
+        ld l,e                          ; HL = low's marks
+next_mark:
+        or (hl)                         ; a window past 255 wraps to 0, which is always marked
+        inc l
+        djnz next_mark
+        and c
         pop hl
         pop bc
-        ld a,(hl)
-        inc l
-        ld h,(hl)
-        ld l,a
-        inc hl
-        inc hl
-        ld de,256
-        jr next_large
-        endp
-
-; The window runs past 16 bits, so it may hold the triple's product.
-look_past_list:
+        ret z                           ; the triple makes none of them
+marked: push hl
+        call set_maker
+        seek_in_slot SMALL_LIST
+        call scan_small
         pop hl
-        ld a,(rest)
-        call load_most
-        inc c
-        dec c
-        ret z
-        jp found
+        ret nc                          ; the window holds no large value
+        seek OTHERS_ABOVE, LARGE_LIST + 2       ; the high byte of the first entry
+        endp                            ; on into scan_large
 
-; The window starts past 16 bits, so it can hold nothing else.
-look_up_wide: proc
-        local hit
-        ld hl,(rest)
-        dec h
-        push af
-        ld a,(hl)
-        sub e
-        ld e,a
-        inc l
-        ld a,(hl)
-        sbc a,d
-        ld d,a
-        inc l
-        ld a,(hl)
-        pop hl
-        sbc a,h                         ; A:DE = how far the product lies above low
-        ret c
-        inc b
-        jr z,hit                        ; ENDLESS
-        dec b
-        or a
-        ret nz
-        ld a,c
-        sub e
-        ld a,b
-        sbc a,d
-        ret c
-hit:    ld a,(rest)
-        call load_most
-        jp found
-        endp
-
-; A pair offers only the values that do not continue the operation's run, but that
-; a product may be divided. A tile passes for a pair.
-look_up_pair: proc
-        local factors, offer_byte, offer
-        or a
-        ret nz
-        find_high
-        ld a,(operation)
-        cp '*'
-        jr z,factors
-        cp '/' + REVERSED
-        jr z,factors
-        push de
-        ld a,(rest)
-        load_product
-        ex de,hl
-        pop de
-        call offer
-        ld a,(operation)
-        cp '/'
-        jr z,factors
-        or a
-        call z,factors
-        ld hl,(rest)
-        inc l
-        inc l
-        inc l
-        jr offer_byte
-factors:
-        ld a,d
-        or a
-        ret nz
-        ld hl,(rest)
-        call offer_byte
-        ld hl,(rest)
-        set 1,l
-offer_byte:
-        ld l,(hl)
-        ld h,0
-offer:  ld a,l
-        sub e
-        ld a,h
-        sbc a,d
-        ret c
-        ld a,c
-        sub l
-        ld a,b
-        sbc a,h
-        ret c
-        endp                            ; on into found_word
-
-; In:       HL = a value of the rest
+; In:       HL = the high byte of an entry in a large list, DE = low, below HUGE; BC = slack
 ; Destroys: AF, HL, IX
-found_word:
-        push bc
+scan_large: proc
+        local in_window, next
+        dec l
+        ld a,(hl)
+        sub e
+        inc l
+        ld a,(hl)
+        sbc a,d                         ; the high byte of how far it lies above low
+        jr c,next                       ; it is below low
+        cp b
+        jr c,in_window
+        ret nz                          ; above high, as all the later ones are
+        dec l
+        ld a,(hl)
+        sub e                           ; the low byte of how far
+        inc l
+        scf
+        sbc a,c
+        ret nc                          ; likewise
+in_window:
+        bit 7,(hl)
+        jr nz,offer_product             ; HUGE ends the list
+        push hl
+        call set_maker
+        pop hl
+        push hl
+        ld a,(hl)
+        dec l
+        ld l,(hl)
+        ld h,a                          ; the entry
+        call found_word
+        pop hl
+next:   inc l
+        inc l
+        jp scan_large
+        endp
+
+; Offer the triple's product if it is huge. If it is not in the window, `found` finds out.
+; In:       HL = anywhere in the triple's slot
+; Destroys: AF, HL, IX
+offer_product:
         push de
-        ex de,hl
-        ld c,0
-        call found
+        push bc
+        call set_maker
+        call load_bound
+        ld a,d
+        and high HUGE
+        or c
+        call nz,found                   ; a smaller bound is listed, or is no value at all
+        pop bc
         pop de
+        ret
+
+; In:       HL = anywhere in a slot
+; Out:      A = maker = its triple; HL = the address of SLOT_SET
+; Destroys: F
+set_maker:
+        seek_in_slot SLOT_SET
+        ld a,(hl)
+        ld (maker),a
+        ret
+
+; Offer each value of a small list that lies in the window.
+; In:       HL = the list, E = low, BC = slack, maker = the tiles that make its values
+; Out:      carry if the window goes on past 255
+; Destroys: AF, HL, IX
+scan_small: proc
+        local ends_here, next, ended
+        push bc
+        ld a,c
+        add a,e                         ; high's low byte
+        ld c,a
+        ld a,b
+        adc a,255                       ; carry unless its high byte is zero
+        push af
+        jr nc,ends_here
+        ld c,255
+ends_here:
+        ld a,c
+        sub e
+        inc a
+        ld c,a                          ; how many small values the window holds
+next:   ld a,(hl)
+        or a
+        jr z,ended                      ; the zero at the end
+        dec hl
+        sub e                           ; a value below low wraps, and fails as well
+        cp c
+        jp nc,next
+        add a,e
+        push hl
+        ld l,a
+        ld h,0
+        call found_word
+        pop hl
+        jr next
+ended:  pop af
         pop bc
         ret
+        endp

@@ -1,230 +1,288 @@
-; List what four tiles make as two pairs, from 256 up and in no order. A window that
-; misses this list need not be tried on their three splits. It may hold too much.
+; List what the rest's four tiles make as two pairs. The forms that are left out are also
+; made by a tile and a triple.
+;
+; A product such as (a + b)(c + d) needs no multiplication: it is (ac + bd) + (ad + bc).
+; So each of the three splits keeps the sum and the difference of its pairs' products in
+; `crossed`, and any two splits give the four such products of the third.
+;
+; Neither list is in order. While they are being made, DE' is the end of the small one,
+; which runs downward, and HL' of the large one.
 
-; In:       node_set = four tiles
-; Out:      carry if two pairs cannot hit the node's window
-; Destroys: AF, BC, DE, HL
-check_paired: proc
-        local listed, next, missed
-        ld a,(low_top)
-        add a,255
-        ret c
-        ld de,(node_low)
-        ld a,d
-        or a
-        ret z
-        ld a,(node_set)
-        ld l,a
-        ld h,DETAILS
-        ld a,(hl)
-        cp d
-        ret c                           ; above the highest high byte
-        inc l
-        inc l
-        ld a,(hl)
-        or a
-        jr nz,listed
-        push hl
-        ld hl,(list_start)
-        ld bc,lists + PAIRED_LIST
-        sbc hl,bc
-        ccf
-        call c,list_paired
-        pop hl
-        ret nc                          ; no room: do without
-        ld de,(list_start)
-        ld (hl),d
-        dec l
-        ld (hl),e
-        dec l
-        ld (hl),b
-        inc l
-        inc l
-        ld de,(node_low)
-listed: ld b,(hl)
-        dec l
-        ld c,(hl)
-        dec l
-        ld a,(hl)
-        cp d
-        ret c
-        push bc
-        ld bc,(slack)
-        find_high
-        pop hl
-        dec hl
-next:   inc hl
-        inc hl
-        ld a,(hl)
-        cp d
-        jr c,missed
-        ld a,b
-        cp (hl)
-        jr c,next
-        test_above_high
-        jr c,next
-        test_below_low
-        ret nc
-        jr next
-missed: or a                            ; a zero ends the list
-        jr nz,next
-        scf
-        ret
-        endp
+PAIRED_FORMS    equ 60
+LARGE_FORMS     equ 42                  ; those of them that can pass 255
 
-; Note the sum and the difference of two words of crossed.
-cross macro first, second
-        ld hl,(crossed + first)
-        ld de,(crossed + second)
-        call note_both_ways
+; paired_floor is says which windows the lists are good for. The higher, the fewer divisions.
+EVERY_VALUE     equ 0
+PAST_SMALL_FORMS equ 1                  ; those above 100
+LARGE_VALUES    equ 128                 ; those above 255; its bit is tested by rotation
+NOT_LISTED      equ 255
+
+CROSSED_SUM     equ 0                   ; the offsets of a split's two words
+CROSSED_DIFFERENCE equ 2
+CROSSED_SIZE    equ 4
+
+; In:       HL = a value; a zero is passed over
+; Destroys: AF
+list_paired_value macro
+        local small, listed
+        ld a,h
+        or a
+        jr z,small
+        exx
+        ld (hl),a                       ; the high byte comes first
+        inc l
+        exx
+        ld a,l
+        exx
+        ld (hl),a
+        inc l
+        exx
+        jr listed
+small:  or l
+        jr z,listed                     ; a zero would end the list
+        exx
+        ld (de),a
+        dec e
+        exx
+listed:
         endm
 
-; A product of sums needs no multiplication: (a + b)(c + d) = (ac + bd) + (ad + bc),
-; and so on, from the sums and differences of the other two splits' products.
-; Out:      the list at list_start, ending in a zero high byte; B = its highest; carry
-; Destroys: AF, C, DE, HL, B', HL'
-list_paired: proc
-        local next_split
-        check_clock
-        exx
-        ld hl,(list_start)
-        ld b,0
-        dec hl
-        ld (hl),b
-        dec hl
-        exx
-        ld hl,crossed
-        push hl
-        ld a,(node_set)
+; List one split, and keep its two words in `crossed`.
+; In:       B = one of its pairs
+; Destroys: AF, BC, DE, HL
+split macro number
+        call join_split
+        ld (crossed + number * CROSSED_SIZE + CROSSED_SUM),hl
+        ld (crossed + number * CROSSED_SIZE + CROSSED_DIFFERENCE),de
+        endm
+
+; List the sum and the difference of two splits' words.
+; Destroys: AF, DE, HL
+cross macro word, first_split, second_split
+        ld hl,(crossed + first_split * CROSSED_SIZE + word)
+        ld de,(crossed + second_split * CROSSED_SIZE + word)
+        call list_both_ways
+        endm
+
+; Empty the lists for a new rest, and work out a value that its pairs cannot exceed: the
+; square of half the sum of its tiles.
+; Destroys: AF, BC, DE, HL
+clear_paired:
+        if OPT_PAIRED
+        ld a,NOT_LISTED
+        ld (paired_floor),a
+        endif
+        ld a,(rest)
         take_first
         ld e,b
-next_split:
         take_first
-        pop hl
-        push af
-        push de
-        push hl
+        ld l,a                          ; the last two tiles
+        point_at PAIR_SUM
+        ld c,(hl)
         ld a,b
         or e
-        ld b,a
-        ld a,(node_set)
-        xor b
-        ld c,a
-        call join_pair
+        ld l,a                          ; the first two
+        point_at PAIR_SUM
+        ld a,(hl)
+        scf
+        adc a,c
+        rra                             ; half their sum, rounded up
+        ld l,a
+        ld e,a
+        ld d,0
+        ld c,d
+        call multiply_word_byte
+        ld (paired_ceiling),hl
+        ret
+
+; In:       paired_floor = LARGE_VALUES if the small list is not needed
+; Destroys: AF, HL, DE', HL'
+list_paired:
+        push bc                         ; the window that is waiting for the lists
         push de
+        exx
+        ld de,paired_small
+        ld hl,paired_large
+        exx
+        ld a,(rest)
+        take_first
+        ld d,b                          ; the first tile is paired with each of the others
+        take_first
+        ld e,b                          ; the second
+        take_first                      ; B = the third, A = the fourth
+        or d
+        push af                         ; the first and the fourth
         ld a,b
+        or d
+        push af                         ; the first and the third
+        ld a,e
+        or d
+        ld b,a                          ; the first and the second
+        split 0
+        pop bc
+        split 1
+        pop bc
+        split 2
+        cross CROSSED_SUM, 0, 1
+        cross CROSSED_SUM, 0, 2
+        cross CROSSED_SUM, 1, 2
+        cross CROSSED_DIFFERENCE, 0, 1
+        cross CROSSED_DIFFERENCE, 0, 2
+        cross CROSSED_DIFFERENCE, 1, 2
+        exx
+        xor a
+        ld (de),a                       ; end the small list
+        ld (paired_end),hl              ; look_up_paired ends the large one
+        exx
+        pop de
+        pop bc
+        ret
+
+; List all but the products of one split.
+; In:       B = one of its pairs
+; Out:      HL and DE = the sum and the difference of the pairs' products
+; Destroys: AF, BC
+join_split:
+        ld a,(rest)
+        xor b
+        ld c,a                          ; the other pair
+        if OPT_PAIRED
+        ld a,(paired_floor)
+        or a
+        call z,join_small_forms         ; EVERY_VALUE
+        else
+        call join_small_forms
+        endif
+        call join_product
+        push de                         ; the first product
+        ld a,b                          ; now the other way round
         ld b,c
         ld c,a
-        call join_pair
-        pop hl
-        call note_both_ways
-        ld b,h
-        ld c,l
-        pop hl
-        ld (hl),c
-        inc hl
-        ld (hl),b
-        inc hl
-        ld (hl),e
-        inc hl
-        ld (hl),d
-        inc hl
-        pop de
-        pop af
-        push hl
-        jr nz,next_split
-        pop hl
-        cross 0, 4
-        cross 0, 8
-        cross 4, 8
-        cross 2, 6
-        cross 2, 10
-        cross 6, 10
-        exx
-        ld (list_start),hl
-        ld a,b
-        exx
-        ld b,a
-        scf
-        ret
-        endp
+        call join_product
+        pop hl                          ; on into list_both_ways
 
-; Note one pair's product with the other's quotient added and taken away, and
-; divided by its sum and its difference.
+; In:       HL and DE = two words
+; Out:      DE = their difference and HL = their sum, both listed in that order
+; Destroys: AF
+list_both_ways: proc
+        local ordered
+        or a
+        sbc hl,de
+        jr nc,ordered
+        add hl,de                       ; DE was the larger, so start again
+        ex de,hl
+        or a
+        sbc hl,de
+ordered:                                ; HL = the difference, DE = the smaller
+        list_paired_value
+        ex de,hl
+        add hl,hl                       ; the sum is the difference and twice the smaller
+        add hl,de
+        endp                            ; on into list_paired_word
+
+; In:       HL = a value; a zero is passed over
+; Destroys: AF
+list_paired_word:
+        list_paired_value
+        ret
+
+; List one pair's product divided by the other's sum and difference, and minus and plus
+; its quotient.
 ; In:       B and C = the pairs
 ; Out:      DE = the product of B
 ; Destroys: AF, HL
-join_pair: proc
-        local divide_by
-        ld a,b
+join_product: proc
+        local wanted, divide_by, divide
+        ld l,b
         load_product
+        if OPT_PAIRED
         ld a,e
         and 128
         or d
-        ret z                           ; a quotient is below 128 too
-        push de
-        ld l,c
+        jr nz,wanted
+        ld a,(paired_floor)
+        rla
+        ret c                           ; below 128, as any quotient is: nothing large comes of it
+        endif
+wanted: ld l,c
+        point_at PAIR_SUM
         call divide_by
-        inc l
-        inc l
+        seek PAIR_SUM, PAIR_DIFFERENCE
         call divide_by
-        inc l
+        seek PAIR_DIFFERENCE, PAIR_QUOTIENT
         ld a,(hl)
         or a
+        ret z                           ; the other pair has no quotient
+        push de
         ld l,a
         ld h,0
-        call nz,note_both_ways
+        call list_both_ways
         pop de
         ret
-divide_by:
+
+divide_by:                              ; HL = the divisor's address
+        if OPT_PAIRED
         ld a,d
         cp (hl)
-        ret c                           ; the quotient is below 256
-        ld a,(hl)
-        cp 2
-        ret c
-        push bc
-        push de
+        jr nc,divide                    ; the quotient would be 256 or more
+        ld a,(paired_floor)
+        rla
+        ret c                           ; LARGE_VALUES
+        endif
+divide: push bc
         push hl
-        ld l,a
-        ld c,0
-        call divide_long_byte
-        or a
-        call z,note_de
+        ld b,(hl)
+        call ratio
+        call nc,list_paired_word        ; it is whole
         pop hl
-        pop de
         pop bc
         ret
         endp
 
-; Add one register pair to the list below HL', and keep the highest high byte in B'.
-note macro upper, lower
-        ld a,upper
-        exx
-        dec hl
-        ld (hl),a
-        cp b
-        jr c,$ + 3
-        ld b,a
-        dec hl
-        exx
-        ld a,lower
-        exx
-        ld (hl),a
-        exx
-        endm
-
-; Out:      HL = HL + DE and DE = their difference; those from 256 up are noted
-; Destroys: AF
-note_both_ways:
-        call sum_and_difference
-        ld a,h
+; List the forms that are always small: the ratios of the pairs' sums and differences, and
+; the difference and the sum of their quotients.
+; In:       B and C = the pairs
+; Destroys: AF, DE, HL
+join_small_forms: proc
+        local divide_both, done
+        push bc
+        ld l,b
+        point_at PAIR_SUM
+        ld d,(hl)                       ; D = the first pair's sum
+        seek PAIR_SUM, PAIR_DIFFERENCE
+        ld e,(hl)                       ; E = its difference
+        seek PAIR_DIFFERENCE, PAIR_QUOTIENT
+        ld a,(hl)
+        push af                         ; its quotient
+        ld l,c
+        point_at PAIR_SUM
+        call divide_both
+        seek PAIR_SUM, PAIR_DIFFERENCE
+        call divide_both
+        seek PAIR_DIFFERENCE, PAIR_QUOTIENT
+        pop de                          ; into D
+        ld a,(hl)
         or a
-        ret z
-        note h, l
-        ld a,d
-        or a
-        ret z
-note_de:
-        note d, e
+        jr z,done                       ; the second pair has no quotient
+        ld l,a
+        xor a
+        ld h,a                          ; HL = the second pair's quotient
+        ld e,d
+        ld d,a                          ; DE = the first's
+        or e
+        call nz,list_both_ways
+done:   pop bc
         ret
+
+divide_both:                            ; D and E, each with the byte at HL
+        push hl
+        ld b,(hl)
+        ld a,d
+        call ratio_of_bytes
+        call nc,list_paired_word        ; with the first pair's sum
+        ld a,e
+        call ratio_of_bytes
+        call nc,list_paired_word        ; with its difference
+        pop hl
+        ret
+        endp

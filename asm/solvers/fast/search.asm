@@ -1,152 +1,218 @@
 ; The top of the search. Answers of one tile are sought first, then of two, and so on,
 ; and only a nearer value replaces the best. So the answer has the fewest steps.
+; Every routine here destroys every register.
 
 FIRST_GAP       equ 1024                ; more than any tile's gap
 
-search: proc
-        local next_size
-        call sort_tiles
-        call find_mosts
+; Open each rest in turn, and call a routine with A = the tiles outside it.
+; In:       DE = the rests
+each_rest macro open, asker, routine
+        ld hl,open
+        ld bc,asker                     ; where windows are looked up
+        ld ix,routine
+        call for_each_rest
+        endm
+
+search: call sort_tiles
+        ld hl,links
+        ld de,links + 1
+        ld bc,3 * LINK_SIZE - 1
+        ld (hl),b                       ; NO_OPERATION: the first answers have no links
+        ldir
+        ld a,b
+        ld (game_node + NODE_TOP),a     ; the game's window is always below 2,024
+        ld a,FIRST_TILE
+        ld (four_link + LINK_PART),a    ; always some one tile, which takes no steps
         ld de,FIRST_GAP
         call set_gap
-        xor a
-        ld (operation),a                ; NO_OPERATION
-        ld (spare),a
-        ld hl,look_up_pair
-        ld (asker),hl
-        ld de,tile_sets
-        ld hl,prepare_tile
-        call for_each_set
-        ld de,pair_sets
-        ld hl,prepare_pair
-        call for_each_set
+        each_set tile_sets, check_tile
+        each_set pair_sets, check_pair
+        call clear_lists
+        each_set triple_sets, list_triple
         ld a,(block_count)
-        cp 3
+        cp 4
         ret c
-        call clear_tables
-        ld hl,look_up_triple
-        ld (asker),hl
-        ld de,triple_sets
-        ld hl,prepare_triple
-        call for_each_set
+
+; Four tiles: one against any triple of the others, or else two pairs.
+round_of_four:
+        call rests_of_size               ; each rest lacks one tile
+        each_rest open_triples, look_up_triples, take_off
         ld de,four_sets
-        ld hl,prepare_four
-        call for_each_set
+        each_rest open_pairs, look_up_paired, ask_for_the_game
         ld a,(block_count)
-        sub 3
+        cp 5
+        ret c
+
+; Five tiles: two against any triple of the others, or else one against two pairs.
+round_of_five:
+        if OPT_REACH
+        each_set four_sets, find_bound
+        ld a,(block_count)
+        endif
+        dec a
+        call rests_of_size               ; each rest lacks two tiles
+        each_rest open_triples, look_up_triples, take_off
+        ld de,four_sets
+        each_rest open_pairs, look_up_paired, take_off_each
+        ld a,(block_count)
+        cp 6
+        ret c
+
+; Six tiles: two against the other four, or else three against three.
+round_of_six:
+        if OPT_REACH
+        each_set five_sets, find_bound
+        endif
+        ld de,four_sets
+        each_rest open_four, split_four, take_off
+        ld de,triple_sets
+        ld hl,open_triple
+        ld bc,look_up
+        ld ix,take_off                  ; on into for_each_rest
+
+; In:       DE = the rests, HL = the routine that opens one, BC = the asker, IX = the user
+for_each_rest:
+        ld (ask_rest + 1),bc            ; the operands of their jumps
+        ld (rest_user + 1),ix
+        jp for_each_set
+
+; In:       A = one more than a size, 4 to 6
+; Out:      DE = the sets of that size
+rests_of_size:
+        ld de,triple_sets
+        cp 5
+        ret c
+        ld de,four_sets
         ret z
-next_size:
-        dec a
-        push af
-        call ask_all_tiles
-        pop af
-        jr nz,next_size
+        ld de,five_sets
         ret
-        endp
 
-; Call a routine with A = rest = each of the game's sets of one size.
-; In:       DE = the sets, HL = the routine
-; Destroys: every register
-for_each_set: proc
-        local call_routine
-        ld a,(de)
-        dec a
-        ld bc,(every_tile)
-        cp c
-        ret nc                          ; the zero at the end, or a tile that the game lacks
-        inc a
+; Make a set the rest, or return if its representative has its turn instead.
+; In:       A = the set
+; Out:      A = the set
+begin_rest macro
+        call missing_twins
+        ret nz
+        ld a,b
         ld (rest),a
-        push de
-        push hl
-        call call_routine
-        pop hl
-        pop de
-        inc de
-        jr for_each_set
-call_routine:
-        jp (hl)
-        endp
+        endm
 
-; Ask for a value that leaves A tiles over. Each set that can be a node or a rest
-; first learns how many of its tiles count, and which of them reach furthest.
-; Destroys: every register
-ask_all_tiles: proc
-        local next_set, trim, trimmed, next_size
-        ld (spare),a
-        ld e,a
-        ld hl,four_sets
-        ld d,4
-        cp 2
-        jr c,next_set
-        ld hl,five_sets                 ; no rest has only four
-        inc d
-next_set:
-        ld a,(hl)
-        inc hl
-        or a
-        jr z,next_size
-        push hl
-        ld c,a
-        or 3
+; Open a rest of three tiles, for look_up.
+; In:       A = the rest
+open_triple:
+        begin_rest
         ld l,a
-        ld h,DETAILS
-        ld a,d
-        sub e
-        ld (hl),a
-        dec h
-        ld a,c
-        ld c,e
-        inc c
-        jr trimmed
-trim:   call take_last
-trimmed:
-        dec c
-        jr nz,trim
-        ld (hl),a
-        pop hl
-        jr next_set
-next_size:
-        inc d
-        ld a,d
-        cp MAX_TILES + 1
-        jr nz,next_set
-        ld hl,descend
-        ld (asker),hl
-        ld a,(every_tile)
-        ld (rest),a
-        endp                            ; on into ask_for_the_game
+        load_slot
+        ld (slot),de
+        jr use_rest
 
-; Ask the rest for a value that is nearer than the best so far.
-; Destroys: every register
-ask_for_the_game:
-        ld de,(game_low)
+; Open a rest of three to five tiles, for look_up_triples.
+; In:       A = the rest
+open_triples:
+        begin_rest
+        call gather_triples
+        if OPT_REACH
+        ld a,(rest)
+        take_first                      ; its three largest tiles reach furthest
+        take_first
+        take_first
+        ld hl,rest
+        xor (hl)
+        endif
+        jr use_rest
+
+; Open a rest of four tiles, for split_four.
+; In:       A = the rest
+open_four:
+        begin_rest
+        call gather_triples
+        call clear_paired
+        if OPT_REACH
+        call outline_quotients
+        endif
+        ld a,(rest)
+        jr use_rest
+
+; Open a rest of four tiles, for look_up_paired.
+; In:       A = the rest
+open_pairs:
+        begin_rest
+        call clear_paired
+        if OPT_REACH
+        ld hl,(paired_ceiling)
         xor a
-        need_reach
-        ld bc,(game_slack)
-        jp ask
+        jr use_ceiling
+        endif                           ; or else on into use_rest
 
-; In:       DE = the gap of the best answer, not zero
-; Out:      DE = game_low and HL = game_slack: the window of the nearer values
-; Destroys: F, BC
-set_gap: proc
-        local positive
-        ld (gap),de
-        ld b,d
-        ld c,e
-        ld hl,(block_target)
-        push hl
-        or a
-        sbc hl,bc
-        jr nc,positive
-        ld hl,0
-positive:
-        inc hl
-        ld (game_low),hl
+; In:       A = the core: the tiles of the rest whose bound is its ceiling
+use_rest:
+        if OPT_REACH
+        ld (core),a
+        call load_bound
         ex de,hl
+        ld a,c
+use_ceiling:                            ; A:HL = the rest's ceiling
+        ld (rest_ceiling),hl
+        ld (rest_ceiling + 2),a
+        ld a,255
+        ld (divisor_limit + 1),a        ; any divisor may serve
+        endif
+        check_clock
+        ld a,(rest)
+        ld hl,every_tile
+        xor (hl)                        ; the tiles outside it
+rest_user:
+        jp 0                            ; set by each_rest
+
+; Look a window up in the rest. The bench counts each pass of attempt_rest as an operation.
+; In:       A:DE = low, BC = slack
+ask_rest:
+attempt_rest:
+        jp 0                            ; set by each_rest
+
+; Look the game's own window up in the rest.
+ask_for_the_game:
+        set_operation game_link, NO_OPERATION
+        load_window game_node
+        jr ask_rest
+
+; Fill rest_triples with an entry for each listed triple in the rest.
+gather_triples: proc
+        local next, gathered
+        ld a,(rest)
+        cpl
+        ld c,a                          ; the tiles that are not on offer
+        ld de,rest_triples
+        ld hl,listed_triples - 1
+next:   inc l
+        ld a,(hl)
+        and c
+        jp nz,next                      ; the triple has one of those
+        or (hl)
+        jr z,gathered                   ; the zero at the end
+        push hl
+        ld l,a
+        point_at SLOT_HIGH
+        ld a,(hl)
+        ld (de),a                       ; ENTRY_SLOT_HIGH
+        inc e
+        seek SLOT_HIGH, SLOT_LOW
+        ld a,(hl)
+        ld (de),a                       ; ENTRY_SLOT_LOW
+        inc e
+        ld a,l
+        or c
+        cpl
+        ld l,a                          ; the rest without the triple
+        seek SLOT_LOW, TILE_VALUE
+        ld a,(hl)
+        ld (de),a
+        ld a,e
+        add a,ENTRY_SIZE - ENTRY_TILE
+        ld e,a                          ; the next entry
         pop hl
-        add hl,bc
-        scf
-        sbc hl,de
-        ld (game_slack),hl
+        jp next
+gathered:
+        ld (de),a
         ret
         endp

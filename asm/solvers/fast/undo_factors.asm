@@ -1,231 +1,189 @@
-; Undo a last * or /: from the node's window and the operand, work out the window
-; that the rest must hit, and ask it. Every routine here destroys every register.
+; Undo a last * or /. Every routine here has this contract:
+; In:       A:DE = low, BC = slack, HL = the operand, below 32768
+; Out:      A:DE and BC = the window that the rest must hit, or carry if that is empty
+; Destroys: HL
 
-; Out:      HL = the operand, unless it is 1
-; Destroys: AF
-load_factor macro
-        ld hl,(operand)
-        if OPT_ONES
-        ld a,l
-        dec a
-        or h
-        ret z
-        endif
-        endm
-
-; rest * operand. One division finds the window's first multiple, if it has one.
-; This is the solver's busiest path, so 16 bits by 7 is written out here.
+; rest * operand. Dividing low - 1 gives the new low - 1, and its remainder tells how many
+; multiples of the operand the window holds. This is the solver's busiest path, so the usual
+; case is written out here: 16 bits by 7, with a slack of one byte.
 undo_multiply: proc
-        local any_parity, low_byte, on_a_multiple, in_window, narrow, several
-        local long, long_multiple, past_low, scale, divided
-        if OPT_RUNS
-        ld hl,(rank)
+        local any_parity, wide, not_above, long, no_borrow, no_carry, scaled, empty
+        or a
+        jr nz,long
         ld a,l
-        cp h                            ; factor_from
-        ret c
-        endif
-        load_factor
-        ld de,(node_low)
-        ld a,(low_top)
+        and 128
         or h
-        jp nz,long
-        ld bc,(slack)
         or b
+        jr nz,wide
         or c
         jr nz,any_parity
         ld a,l
-        need_zero_bits                  ; the window is one value
+        need_zero_bits                  ; the window is one value, which must divide
 any_parity:
-        bit 7,l
-        jr nz,long
-        ld a,d
-        ld d,h
+        dec de
+        ld a,d                          ; A:E = low - 1
+        ld d,h                          ; D = the quotient's high byte: 0 so far
         cp l
-        jr c,low_byte
-        call divide_bytes
-        ld bc,(slack)
-low_byte:
-        divide_bits 8
-        rl e
-        or a
-        jr z,on_a_multiple
-        sub l                           ; minus the way up to the next multiple
-        add a,c
+        call nc,divide_bytes
+        divide_bits 8                   ; A = the remainder
+        rl e                            ; E = the quotient's low byte, inverted
+        sub l                           ; with its carry, minus the way up to a multiple,
+        adc a,c                         ; which comes off the slack
+        ccf
+        ret c                           ; the window holds no multiple
         ld c,a
-        jr c,in_window
-        ld a,b
-        sub 1
-        ret c
-        ld b,a
-in_window:
         ld a,e
         cpl
         ld e,a
-        inc de
-        jr narrow
-on_a_multiple:
-        ld a,e
-        cpl
-        ld e,a
-narrow: set_operation '*'
+        inc de                          ; the new low
         ld a,c
+        ld bc,0                         ; mostly it is the only multiple
         cp l
-        jr nc,several
-        ld a,b
-        or a
-        jr nz,several
-        ld c,a                          ; the window holds one multiple only
-        jp ask
-several:
-        xor a
-        jr scale
-
-long:   ld a,(low_top)
-        ld c,a
-        call divide_long
-        ld a,h
-        or l
-        ld a,c
-        ld bc,(slack)
-        jr z,long_multiple
-        add hl,bc
-        ld bc,(operand)
-        jr c,past_low
-        sbc hl,bc
-        ret c
-        add hl,bc
-past_low:
-        or a
-        sbc hl,bc
-        ld b,h
-        ld c,l
-        ld hl,1
-        add hl,de
-        adc a,0
-        ex de,hl
-long_multiple:
-        ld hl,operation
-        ld (hl),'*'
-
-; A:DE = the quotient, BC = the slack past the first multiple
-scale:  push af
+        jr c,scaled
         push de
-        ld de,65535
-        ld a,(slack + 1)
-        inc a
-        jr z,divided                    ; ENDLESS
+        call divide_bytes               ; D = how many more fit
+        ld c,d
+        ld b,0
+        pop de
+scaled: xor a
+        ret
+
+wide:   push hl
+        sbc hl,de                       ; how far the operand lies above low
+        jr c,not_above
+        scf
+        sbc hl,bc
+        jr nc,empty                     ; it is above high too, as a pair's product often is
+not_above:
+        pop hl
+        xor a
+long:   push bc
+        push hl
+        ld c,a                          ; C:DE = low
+        ld a,d
+        or e
+        jr nz,no_borrow
+        dec c
+no_borrow:
+        dec de
+        call divide_long                ; C:DE = the new low - 1, HL = the remainder
+        inc de
+        ld a,d
+        or e                            ; which leaves no carry
+        jr nz,no_carry
+        inc c
+no_carry:
+        ld a,c                          ; A:DE = the new low
+        pop bc                          ; the operand
+        sbc hl,bc                       ; with its carry, minus the way up to a multiple
+        ex de,hl
+        ex (sp),hl                      ; HL = the slack; the new low waits on the stack
+        inc h
+        jr z,endless
+        dec h
+        adc hl,de                       ; the slack past that multiple
+        jr nc,empty
         ld d,b
         ld e,c
-        ld c,0
-        ld hl,(operand)
-        call divide_long
-divided:
-        ld b,d
-        ld c,e
-        pop de
+        push af
+        call divide                     ; BC = how many more multiples fit
         pop af
-        jp ask
+        pop de
+        or a
+        ret
+empty:  pop de
+        scf
+        ret
         endp
 
-; rest / operand. Not every value in this window divides: the replay finds out.
-undo_divide: proc
-        local endless, scaled
-        if OPT_RUNS
-        ld a,(rank)
-        ld hl,divisor_from
-        cp (hl)
-        ret c
-        endif
-        load_factor
-        set_operation '/'
-        ld de,(node_low)
-        ld a,(low_top)
-        ld c,a
-        call multiply_long
-        ret c
-        ex de,hl
-        need_reach
-        ld hl,(slack)
-        ld b,a
-        ld a,h
-        or l
-        ld c,a
-        ld a,b
-        ld b,c
-        jp z,ask
-        push af
-        push de
-        ld de,(operand)
-        ld c,0
-        call multiply_long
-        ld b,h
-        ld c,l
-        jr c,endless
-        or a
-        jr z,scaled
+; The way out of a routine here whose slack has overflowed.
+; In:       A = the new low's top byte, and its other two on the stack
 endless:
-        ld bc,65535
-scaled: pop de
-        pop af
-        jp ask
+        ld bc,ENDLESS * 256 + 255
+        pop de
+        or a
+        ret
+
+; rest / operand, so low and the slack are multiplied. Not every value in this window
+; divides: `found` finds out.
+undo_divide: proc
+        local multiplied, long, next_bit, added, wide, scaled
+        push bc
+        push hl
+        ld c,a
+        or h
+        jr nz,long
+        call multiply_word_byte         ; the usual case
+multiplied:                             ; A:HL = the new low
+        pop de                          ; the operand
+        pop bc
+        ret c                           ; past 24 bits
+        push hl
+        inc b
+        djnz wide                       ; the slack has a high byte
+        ld h,b                          ; Russian multiplication: HL = the new slack so far
+        ld l,b
+next_bit:
+        srl c
+        jr nc,added
+        add hl,de                       ; this keeps Z, which says that no bits are left
+        jr c,endless
+added:  jr z,scaled
+        sla e                           ; double the operand
+        rl d
+        jr nc,next_bit
+        jr endless
+
+long:   call multiply_long
+        jr multiplied
+
+wide:   push af
+        ld h,b
+        ld l,c
+        ld c,0                          ; C:DE = the operand
+        call multiply_long
+        pop bc                          ; B = the new low's top byte
+        ld c,a                          ; C = the new slack's
+        ld a,b
+        jr c,endless
+        inc c
+        dec c
+        jr nz,endless                   ; it does not fit in a word
+scaled: ld b,h                          ; the new slack
+        ld c,l
+        pop de
+        ret
         endp
 
 ; operand / rest, so the rest is from operand / high, rounded up, to operand / low.
-; It is below 32768: a larger one is a product, which divides tile by tile.
 undo_divide_into: proc
-        local fits, window, from_one
-        ld hl,(node_low)
-        ld de,(operand)
-        ld bc,(low_top)
-        ld a,e
-        sub l
-        ld a,d
-        sbc a,h
-        ld a,b
-        sbc a,c
-        ret c
-        if OPT_RUNS
-        ld a,(divisor_from)
-        inc a
-        ret z                           ; BARRED
-        endif
-        set_operation '/' + REVERSED
-        ld c,b
-        call divide_long
-        ld a,d
-        and 128
-        or c
-        jr z,fits
-        ld de,32767
-fits:   ld bc,(slack)
-        ld a,b
-        or c
-        jr nz,window
-        or h
-        or l
-        ret nz
-        jp ask
-window: push de
-        ld hl,(node_low)
-        add hl,bc
-        ld de,1
-        jr c,from_one
-        bit 7,h
-        jr nz,from_one
-        ld de,(operand)
-        ld a,(operand_top)
-        ld c,a
-        call divide_long
-        ld a,h
-        or l
-        jr z,from_one
-        inc de
-from_one:
-        pop hl
-        xor a
+        local high_known
+        add a,255
+        ret c                           ; low has a top byte, so it is above any operand
         sbc hl,de
-        ret c
+        ret c                           ; the operand is below low
+        add hl,de
+        push hl
+        push de
+        ex de,hl
+        add hl,bc
+        ex de,hl                        ; DE = high
+        jr nc,high_known
+        ld d,255                        ; any divisor above the operand does as well
+high_known:
+        dec hl
+        call divide                     ; (operand - 1) / high
+        inc bc                          ; and 1 more is the new low
+        pop de
+        pop hl
+        push bc
+        call divide                     ; operand / low is the new high
+        ld h,b
+        ld l,c
+        pop de
+        xor a
+        sbc hl,de                       ; the new slack, or carry
         ld b,h
         ld c,l
-        jp ask
+        ret
         endp

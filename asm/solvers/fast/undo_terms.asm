@@ -1,105 +1,54 @@
-; Undo a last + or -: from the node's window and the operand, work out the window
-; that the rest must hit, and ask it. Every routine here destroys every register.
+; Undo a last + or - whose operand may be the larger number. try_operand does the other
+; cases itself. Both routines have this contract:
+; In:       A:DE = low, BC = slack, HL = the operand
+; Out:      A:DE and BC = the window that the rest must hit, or carry if that is empty
+; Destroys: HL
 
-; Set carry if the part may not be a term.
-check_term_rank macro
-        ld hl,(term_from)
-        ld a,h
-        cp l
-        endm
-
-; Out:      A:HL = low, B:DE = the operand
-; Destroys: C
-load_terms macro
-        ld hl,(node_low)
-        ld de,(operand)
-        ld bc,(low_top)
-        ld a,c
-        endm
-
-; rest - operand
-undo_subtract:
-        if OPT_RUNS
-        check_term_rank
-        ret c
-        endif
-        set_operation '-'
-        load_terms
-        add hl,de
-        adc a,b
-        ret c
-        ex de,hl
-        ld bc,(slack)
-        jp ask
-
-; rest + operand; and, if the operand reaches low, operand - rest and operand / rest
+; rest + operand, so the window moves down, and is cut off at 1.
 undo_add: proc
-        local reaches_low, asked
-        if OPT_RUNS
-        check_term_rank
-        jp c,undo_divide_into
-        endif
-        set_operation '+'
-        load_terms
+        local cut
+        ex de,hl
         scf
         sbc hl,de
-        sbc a,b
-        jr c,reaches_low
+        sbc a,0                         ; A:HL = the new low - 1
+        jr c,cut
+        ld de,1                         ; put the 1 back
+        add hl,de
+        adc a,d
         ex de,hl
-        ld bc,(slack)
-        inc e
-        jp nz,ask
-        inc d
-        jr nz,asked
+        ret
+cut:    ld a,b
         inc a
-asked:  jp ask
-reaches_low:
-        call undo_add_from_one
-        call undo_subtract_from
-        jp undo_divide_into
-        endp
-
-; rest + operand, where the window must be cut off at 1.
-; In:       A:HL = low - operand - 1, which is negative
-undo_add_from_one:
-        ld bc,(slack)
-        ld d,b
-        inc d
-        jr z,ask_from_one               ; ENDLESS
-        add hl,bc
-        adc a,0
-        ret nc
+        jr z,window_from_one            ; an ENDLESS slack stays so
+        add hl,bc                       ; the new high - 1, which is the slack above 1
+        ccf
+        ret c                           ; it is still negative
         ld b,h
         ld c,l
+        endp                            ; on into window_from_one
 
-; In:       BC = slack
-ask_from_one:
+; Out:      A:DE = 1, and no carry
+window_from_one:
         ld de,1
         xor a
-        jp ask
+        ret
 
 ; operand - rest, so the rest is from operand - high, or 1, to operand - low.
 undo_subtract_from: proc
         local cut
-        set_operation '-' + REVERSED
-        load_terms
-        ex de,hl
-        ld a,b
+        add a,255
+        ret c                           ; low has a top byte, so it is above any operand
         scf
-        sbc hl,de
-        sbc a,c
+        sbc hl,de                       ; the new high - 1
         ret c
-        ld bc,(slack)
-        sbc hl,bc
-        sbc a,0
+        sbc hl,bc                       ; the new low - 1
         jr c,cut
-        ld de,1
-        add hl,de
-        adc a,d
-        ex de,hl
-        jp ask
-cut:    add hl,bc
+        inc hl
+        ex de,hl                        ; the slack is as it was
+        xor a
+        ret
+cut:    add hl,bc                       ; the new high - 1 is the slack above 1
         ld b,h
         ld c,l
-        jr ask_from_one
+        jr window_from_one
         endp

@@ -1,7 +1,5 @@
-; The work areas lie after the code and are not part of the image. The search
-; writes each byte before it reads it.
-
-LISTS_SIZE      equ TRIPLES * TRIPLE_LIST + 600     ; the more, the more lists of two pairs fit
+; The work areas lie after the code and are not part of the image. The search writes
+; each byte before it reads it.
 
 area    defl $
 
@@ -10,33 +8,70 @@ name    equ area
 area    defl area + bytes
         endm
 
+; The game.
         reserve every_tile, 1
         reserve twins, 1                ; the tiles that equal the one before
-        reserve last_tile, 1
-        reserve game_low, 2
-        reserve game_slack, 2
         reserve gap, 2                  ; of the best answer so far
-        reserve spare, 1                ; how many tiles are to be left over
-        reserve asked_top, 1
-        reserve asked_low, 2
-        reserve asked_slack, 2
-        reserve found_value, 3
-        reserve best_value, 3
-        reserve best_links, MAX_LINKS * LINK_SIZE
-        reserve tile_a, 1               ; of the triple that is being listed
-        reserve tile_c, 1
-        reserve tile_b, 1
-        reserve product_ab, 2
-        reserve product_ac, 2
-        reserve product_bc, 2
-        reserve next_step, 2
-        reserve last_bit, 2             ; the latest triple's bit and page
-        reserve list_start, 2
-        reserve crossed, 12             ; see list_paired
-        reserve lists, LISTS_SIZE
 
-BOUNDS          equ (area + 255) / 256
-DETAILS         equ BOUNDS + 1
-COMMON_TILES    equ DETAILS + 1
-SMALL_VALUES    equ COMMON_TILES + 1
-solver_end      equ (SMALL_VALUES + SMALL_PAGES) * 256
+; The nodes. The game's window holds the values that are nearer than the best answer.
+        reserve game_node, NODE_SIZE
+        reserve inner_node, NODE_SIZE
+        reserve four_node, NODE_SIZE
+        reserve four_divisor, 2
+
+; All that an answer needs to be published, and a copy of that for the best one.
+answer  equ area
+links   equ area
+        reserve game_link, LINK_SIZE
+        reserve inner_link, LINK_SIZE
+        reserve four_link, LINK_SIZE
+        reserve maker, 1                ; the tiles whose list is being read,
+        reserve found_value, 3          ; and the value that was found there
+ANSWER_SIZE equ area - answer
+        reserve best_answer, ANSWER_SIZE
+
+; The triples' lists.
+        reserve large_end, 2            ; the high byte of the last large value
+        reserve listed_end, 2
+
+; The rest.
+        reserve rest, 1
+        reserve outside, 1              ; the tiles that are being taken off
+        reserve core, 1                 ; the rest's tiles that reach furthest,
+        reserve rest_ceiling, 3         ; their bound,
+        reserve inner_ceiling, 3        ; and their bound together with the second part
+        reserve divisor_limit, 2        ; see divisors.asm
+        reserve least_divisor, 2
+        reserve greatest_divisor, 2
+
+; What the rest makes as two pairs.
+        reserve paired_floor, 1
+        reserve crossed, 3 * CROSSED_SIZE
+        reserve paired_end, 2
+        reserve paired_ceiling, 2
+
+; These share the end of a page, so that only the low byte of a pointer changes. Only a rest
+; of four has paired lists, so the ten entries of a rest of five may run on into them.
+FOUR_ENTRIES    equ 4 * ENTRY_SIZE + 1
+PAIRED_SIZE     equ PAIRED_FORMS + LARGE_FORMS + 2
+SHARED_SIZE     equ TRIPLES + 1 + FOUR_ENTRIES + PAIRED_SIZE
+RECORDS         equ (area + SHARED_SIZE + 255) / 256
+area    defl RECORDS * 256 - SHARED_SIZE
+        reserve listed_triples, TRIPLES + 1     ; the representatives, and then a zero
+        reserve rest_triples, FOUR_ENTRIES
+        reserve paired_large, PAIRED_SIZE - 1
+        reserve paired_small, 1         ; it grows down towards the large list
+
+; Publishing comes after the search, and uses the same bytes again.
+area    defl rest_triples
+        reserve next_step, 2
+        reserve explained, 3            ; the value whose steps are being sought,
+        reserve explained_set, 1        ; the tiles that make it,
+        reserve explained_part, 1       ; the part of them that is being tried,
+        reserve explained_operand, 2    ; and a value of that part
+        reserve explain_stack, 2
+
+; The pages.
+MARKS           equ RECORDS + RECORD_PAGES
+SLOTS           equ MARKS + MARK_PAGES
+solver_end      equ SLOTS * 256 + TRIPLES * SLOT_SIZE

@@ -1,4 +1,4 @@
-"""The model of the `fast` solver: small sets list their values, larger ones work backward.
+"""The model of the `fast` solver: triples list their values, and other tiles work backward.
 
 It finds the same answers as the Z80 and the BASIC, in the same order: see docs/fast.md.
 """
@@ -9,14 +9,14 @@ from compte.rules import Game
 
 OPTIONS: tuple[Option, ...] = (
     switch("reach", "never ask a set for more than it can make"),
-    switch("runs", "one order for a run of + and -, or of * and /"),
+    switch("runs", "a run of + and -, or of * and /, comes off as one part"),
     switch("twins", "equal tiles are taken in one order"),
     switch("ones", "no * or / by 1"),
-    switch("paired", "list what two pairs make, to skip their splits (Z80 only)"),
+    switch("paired", "four tiles keep their list of what two pairs make"),
 )
 
 
 def search(game: Game, settings: Settings | None = None) -> Search:
-    """Run to the end. An operation is one window that is asked of a set."""
+    """Run to the end. An operation is one window that is asked of a rest."""
     rules = {name for name, value in settle(OPTIONS, settings).items() if value == "on"}
     return Searcher(game, rules).search()

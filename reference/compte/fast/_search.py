@@ -1,185 +1,254 @@
-"""The search: ask sets for windows, split the large ones, and replay what is found."""
+"""The search: choose a rest of the tiles, and work backward to it with the others.
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+The Z80's twins are search.asm, parts.asm, halves.asm and fours.asm, whose routines have these
+names.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
-from compte.fast._sets import Sets, drop_last, make_step, subsets, tiles_of
-from compte.fast._undo import AS_ANYTHING, AS_FACTOR, AS_TERM, Operation, Window
+from compte.fast._best import Best, ExactError
+from compte.fast._divisors import LARGEST_HUGE_QUOTIENT, Divisors, limit_divisors, quotient_may_hit
+from compte.fast._lists import LARGE, Triple, near_product
+from compte.fast._paired import Paired
+from compte.fast._sets import Sets, largest_tiles, ratio, subsets, tiles_of
+from compte.fast._undo import (
+    AS_ANYTHING,
+    AS_FACTOR,
+    AS_TERM,
+    Link,
+    Links,
+    Operation,
+    Operations,
+    Window,
+    allowed_after,
+)
 from compte.model import Search
-from compte.rules import Answer, Game
+from compte.rules import Game
 
-FIRST_GAP = 1024
-LARGEST_LISTED = 3
+FIRST_TILE = 1
+LARGEST_SMALLER_FACTOR = 44
+"""45 * 45 is past any window of the game."""
+LARGE_PRODUCT = 120 * 256
+"""A huge value less any target is above this."""
 
-
-class _ExactError(Exception):
-    """The target is reached, so the search is over."""
-
-
-class Link(NamedTuple):
-    """How a rest joins the part that was split from it, and so on out to the game."""
-
-    operation: Operation
-    operand: int
-    part: int
-    parent: "Link | None"
-
-
-@dataclass
-class Node:
-    """A set that is being split. All but the spare tiles must be used."""
-
-    window: Window
-    link: Link | None
+Asker = Callable[[Window, Links], None]
 
 
 class Searcher:
+    # The rest that is open.
+    asker: Asker
+    core: int
+    """Its tiles that reach furthest."""
+    rest_ceiling: int
+    rest_triples: list[Triple]
+    paired: Paired
+    divisors: Divisors
+    # The second part, while a tile comes off before it.
+    inner_part: int
+    inner_ceiling: int
+
     def __init__(self, game: Game, rules: set[str]) -> None:
-        self.game = game
-        self.rules = rules
+        self.game, self.rules = game, rules
         self.sets = Sets(game.tiles, skip_twins="twins" in rules)
-        self.gap = FIRST_GAP
-        self.root = Node(self.game_window(), None)
-        self.spare = 0
-        self.operations = 0
-        self.improvements: list[Answer] = []
+        self.best = Best(game, self.sets)
+        self.triples: dict[int, Triple] = {}
+        self.passes: Counter[str] = Counter()
+        """How often the Z80 passes each of some labels."""
 
     def search(self) -> Search:
         """Sizes rise and only a smaller gap counts, so the answer has the fewest steps."""
-        every_tile, count = self.sets.every_tile, len(self.game.tiles)
-        with suppress(_ExactError):
-            for size in range(1, count + 1):
-                if size <= LARGEST_LISTED:
-                    for tile_set in self.sets.on_offer(every_tile, size):
-                        self.operations += 1
-                        self.look_up(tile_set, self.root.window, None)
-                else:
-                    self.spare = count - size
-                    if self.within_reach(every_tile, size, self.root.window):
-                        self.split(self.root, every_tile, size)
-        return Search(tuple(self.improvements), self.operations)
+        rounds = (self.round_of_four, self.round_of_five, self.round_of_six)
+        with suppress(ExactError):
+            self.list_sets()
+            for play_round in rounds[: max(0, len(self.game.tiles) - 3)]:
+                play_round()
+        return Search(tuple(self.best.improvements), self.passes["attempt_rest"])
 
-    def game_window(self) -> Window:
-        return Window(max(1, self.game.target - self.gap + 1), self.game.target + self.gap - 1)
+    def list_sets(self) -> None:
+        """The answers of one tile, of two and of three."""
+        for size in (1, 2):
+            for tile_set in subsets(self.sets.every_tile, size):
+                for value in self.sets.values(tile_set):
+                    self.best.found(tile_set, value, ())
+        for tile_set in self.sets.distinct_subsets(self.sets.every_tile, 3):
+            self.triples[tile_set] = Triple(self.sets, tile_set)
+            self.look_up(self.triples[tile_set], self.best.window, ())
 
-    def within_reach(self, tile_set: int, size: int, window: Window) -> bool:
-        largest = drop_last(tile_set, tile_set.bit_count() - size)
-        return "reach" not in self.rules or window.low <= self.sets.most(largest)
+    def round_of_four(self) -> None:
+        for outside in self.rests(len(self.game.tiles) - 1, self.look_up_triples):
+            self.take_off(outside)
+        for _ in self.rests(4, self.look_up_paired):
+            self.ask_rest(self.best.window, ())
 
-    def split(self, node: Node, tile_set: int, size: int) -> None:
-        """Try every part of at most half the size: tiles, then pairs, then triples."""
-        for tile in tiles_of(tile_set):
-            self.try_part(node, tile_set, size, tile)
-        if size == 4:
-            for four in self.sets.on_offer(tile_set, size):
-                first, *others = tiles_of(four)
-                for second in others:
-                    self.try_part(node, four, size, first | second)
+    def round_of_five(self) -> None:
+        for outside in self.rests(len(self.game.tiles) - 2, self.look_up_triples):
+            self.take_off(outside)
+        for outside in self.rests(4, self.look_up_paired):
+            for tile in self.sets.distinct_tiles(outside):
+                self.take_off(tile)
+
+    def round_of_six(self) -> None:
+        for outside in self.rests(4, self.split_four):
+            self.take_off(outside)
+        for outside in self.rests(3, self.look_up_rest):
+            self.take_off(outside)
+
+    def rests(self, size: int, asker: Asker) -> Iterator[int]:
+        """Open each rest of one size in turn, and give the tiles outside it."""
+        self.asker = asker
+        for rest in self.sets.distinct_subsets(self.sets.every_tile, size):
+            self.rest_triples = [self.triples[t] for t in self.sets.distinct_subsets(rest, 3)]
+            if size == 4:
+                self.paired = Paired(self.sets, rest, keep="paired" in self.rules)
+            self.core = largest_tiles(rest, 3) if asker == self.look_up_triples else rest
+            is_paired = asker == self.look_up_paired
+            self.rest_ceiling = self.paired.ceiling if is_paired else self.sets.bound(self.core)
+            self.divisors = Divisors()
+            yield self.sets.every_tile ^ rest
+
+    def take_off(self, outside: int) -> None:
+        """Take off one to three tiles: all as one part, and each of them before the others."""
+        if outside.bit_count() == 3:
+            self.try_half(outside)
+        else:
+            self.try_game_part(outside, self.rest_ceiling, self.ask_rest)
+        if outside.bit_count() == 1:
             return
-        for first in tiles_of(tile_set):
-            for second in tiles_of(tile_set & -2 * first):
-                self.try_part(node, tile_set, size, first | second)
-        if size == 6:
-            for part in subsets(tile_set, 3):
-                if part & 1:
-                    self.try_part(node, tile_set, size, part)
+        for tile in self.sets.distinct_tiles(outside):
+            self.inner_part = outside ^ tile
+            self.inner_ceiling = self.sets.bound(self.core | self.inner_part)
+            self.try_game_part(tile, self.inner_ceiling, self.descend)
 
-    def try_part(self, node: Node, tile_set: int, size: int, part: int) -> None:
-        rest, rest_size = tile_set ^ part, size - part.bit_count()
-        if self.sets.has_stray_twins(rest):
+    def try_game_part(self, part: int, ceiling: int, ask: Asker) -> None:
+        allowed = self.within_reach(AS_ANYTHING, self.best.window, ceiling)
+        for operand in self.sets.values(part):
+            self.try_operand(None, (), part, operand, allowed, ask)
+
+    def descend(self, window: Window, links: Links) -> None:
+        """A tile has come off. Take the second part off the window that it left."""
+        self.passes["descend"] += 1
+        if self.out_of_reach(window, self.inner_ceiling):
             return
-        for operand, operations in self.operands(part):
-            for operation in operations:
-                link = Link(operation, operand, part, node.link)
-                window = operation.undo(node.window, operand)
-                if (
-                    window.low <= window.high
-                    and self.within_reach(rest, rest_size, window)
-                    and self.allowed(link)
-                ):
-                    self.ask(rest, rest_size, window, link)
+        before = links[0]
+        allowed = self.allowed_after(before)
+        if before.operation is Operation.DIVIDE and self.best.window.low <= LARGEST_HUGE_QUOTIENT:
+            allowed |= {Operation.DIVIDE}  # A huge divisor comes off in two parts.
+        allowed = self.within_reach(allowed, window, self.rest_ceiling)
+        for operand in self.sets.values(self.inner_part):
+            operations = self.without_whole_ratio(allowed, before, operand)
+            if "runs" in self.rules and not self.divisors.allow(operand):
+                operations -= {Operation.DIVIDE}
+            self.try_operand(window, links, self.inner_part, operand, operations, self.ask_rest)
 
-    def operands(self, part: int) -> Iterator[tuple[int, Sequence[Operation]]]:
-        """A pair's sum is no term and its product no factor: its tiles are, one at a time."""
-        if part in self.sets.tile:
-            yield self.sets.tile[part], AS_ANYTHING
-        elif part.bit_count() == LARGEST_LISTED:
-            yield from ((value, AS_ANYTHING) for value in self.sets.triple(part))
-        else:
-            pair = self.sets.pair(part)
-            yield from ((value, AS_FACTOR) for value in (pair.sum, pair.difference) if value)
-            if pair.product >= pair.sum:  # with a 1, these two are no gain
-                yield from ((value, AS_TERM) for value in (pair.product, pair.quotient) if value)
+    def try_half(self, outside: int) -> None:
+        """Three against three. Each half has its turn as the part, so neither does everything."""
+        allowed = AS_FACTOR - {Operation.DIVIDE_INTO}
+        if outside & FIRST_TILE:
+            allowed |= AS_TERM
+        allowed = self.within_reach(allowed, self.best.window, self.rest_ceiling)
+        if "reach" in self.rules and Operation.DIVIDE in allowed:
+            largest = self.sets.tile[tiles_of(outside)[0]]
+            self.divisors = limit_divisors(self.rest_triples[0], self.best.window, largest)
+        half = self.triples[self.sets.representative(outside)]
+        for operand in half.small + half.large:
+            operations = allowed
+            if operand > LARGEST_SMALLER_FACTOR:
+                operations -= {Operation.MULTIPLY}
+            if not self.divisors.allow(operand):
+                operations -= {Operation.DIVIDE}
+            self.try_operand(None, (), outside, operand, operations, self.ask_rest)
+        if half.bound >= LARGE_PRODUCT:  # A huge term can only be met by such a product.
+            subtract = frozenset({Operation.SUBTRACT})
+            self.try_operand(None, (), outside, half.bound, subtract, self.ask_rest)
 
-    def allowed(self, link: Link) -> bool:
-        if "ones" in self.rules and link.operand == 1 and link.operation in AS_FACTOR:
-            return False
-        return "runs" not in self.rules or link.parent is None or _continues(link.parent, link)
+    def split_four(self, window: Window, links: Links) -> None:
+        """Four tiles: as two pairs, and then each kind of operation with every tile."""
+        if self.out_of_reach(window, self.rest_ceiling):
+            return
+        self.look_up_paired(window, links)
+        allowed = self.allowed_after(links[0])
+        multiply = frozenset({Operation.MULTIPLY})
+        for kind in (multiply, AS_FACTOR - multiply, AS_TERM):
+            for triple in self.rest_triples if kind <= allowed else ():
+                part = self.paired.rest ^ triple.tile_set
+                tile = self.sets.tile[part]
+                if "reach" in self.rules and not _outline_may_hit(kind, triple, tile, window):
+                    continue
+                operations = self.without_whole_ratio(kind, links[0], tile)
+                self.try_operand(
+                    window, links, part, tile, operations, partial(self.look_up, triple)
+                )
 
-    def ask(self, rest: int, size: int, window: Window, link: Link) -> None:
-        self.operations += 1
-        if size > LARGEST_LISTED:
-            self.split(Node(window, link), rest, size)
-        else:
-            for tile_set in self.sets.on_offer(rest, size):
-                self.look_up(tile_set, window, link)
+    def try_operand(
+        self,
+        window: Window | None,
+        links: Links,
+        part: int,
+        operand: int,
+        allowed: Operations,
+        ask: Asker,
+    ) -> None:
+        """Undo each operation. With no window it is the game's, which may shrink meanwhile."""
+        if "ones" in self.rules and operand == 1:
+            allowed -= AS_FACTOR
+        for operation in _OPERATIONS:
+            if operation in allowed:
+                self.passes[f"undo_{operation.name.lower()}"] += 1
+                if undone := operation.undo(window or self.best.window, operand):
+                    ask(undone, (Link(operation, operand, part), *links))
 
-    def look_up(self, tile_set: int, window: Window, link: Link | None) -> None:
-        if tile_set.bit_count() == LARGEST_LISTED:
-            values = self.sets.triple(tile_set)
-            values = values[bisect_left(values, window.low) : bisect_right(values, window.high)]
-        else:
-            offered = self.pair_values(tile_set, link)
-            values = [value for value in offered if window.low <= value <= window.high]
+    def allowed_after(self, before: Link) -> Operations:
+        return allowed_after(before.operation) if "runs" in self.rules else AS_ANYTHING
+
+    def without_whole_ratio(self, allowed: Operations, before: Link, operand: int) -> Operations:
+        """The rule `runs`: a factor and a divisor with a whole ratio come off as one part."""
+        after_divisor = "runs" in self.rules and before.operation is Operation.DIVIDE
+        if after_divisor and ratio(operand, before.operand):
+            return allowed - {Operation.MULTIPLY}
+        return allowed
+
+    def out_of_reach(self, window: Window, ceiling: int) -> bool:
+        return "reach" in self.rules and window.low > ceiling
+
+    def within_reach(self, allowed: Operations, window: Window, ceiling: int) -> Operations:
+        """The rule `reach`: tiles that cannot exceed low are not divided or subtracted from."""
+        if self.out_of_reach(window, ceiling - 1):
+            return allowed - {Operation.DIVIDE, Operation.SUBTRACT}
+        return allowed
+
+    def ask_rest(self, window: Window, links: Links) -> None:
+        self.passes["attempt_rest"] += 1
+        self.asker(window, links)
+
+    def look_up_rest(self, window: Window, links: Links) -> None:
+        self.look_up(self.rest_triples[0], window, links)
+
+    def look_up_triples(self, window: Window, links: Links) -> None:
+        if not self.out_of_reach(window, self.rest_ceiling):
+            for triple in self.rest_triples:
+                self.look_up(triple, window, links)
+
+    def look_up(self, triple: Triple, window: Window, links: Links) -> None:
+        self.passes["look_up_slot"] += 1
+        for value in triple.look_up(window):
+            self.best.found(triple.tile_set, value, links)
+
+    def look_up_paired(self, window: Window, links: Links) -> None:
+        before = self.paired.times_listed
+        values = self.paired.look_up(window)
+        self.passes["list_paired"] += self.paired.times_listed - before
         for value in values:
-            self.found(tile_set, value, link)
-
-    def pair_values(self, tile_set: int, link: Link | None) -> Sequence[int]:
-        """Those that do not continue the operation's run, but that a product may be divided."""
-        pair = self.sets.pair(tile_set)
-        if link is None:
-            return pair
-        if link.operation is Operation.DIVIDE:
-            return pair.product, pair.sum, pair.difference
-        if link.operation in AS_FACTOR:
-            return pair.sum, pair.difference
-        return pair.product, pair.quotient
-
-    def found(self, tile_set: int, value: int, link: Link | None) -> None:
-        """Play a value forward through every link, and keep it if it is the best."""
-        result: int | None = value
-        joins = []
-        while link and result:
-            joins.append((result, link))
-            result, link = link.operation.apply(result, link.operand), link.parent
-        if not result or self.game.gap(result) >= self.gap:
-            return
-        steps = self.sets.explain(tile_set, value)
-        for rest_value, (operation, operand, part, _) in joins:
-            step = make_step(rest_value, operation.operator, operand)
-            assert step
-            steps += [*self.sets.explain(part, operand), step]
-        self.improvements.append(Answer(result, tuple(steps)))
-        self.gap = self.game.gap(result)
-        if not self.gap:
-            raise _ExactError
-        self.root.window = self.game_window()
+            self.best.found(self.paired.rest, value, links)
 
 
-def _continues(before: Link, link: Link) -> bool:
-    """Whether a link keeps its run's order: rising rank, and divisors undone first."""
-    in_order = _rank(link.part) > _rank(before.part)
-    if before.operation not in AS_FACTOR:
-        return in_order or link.operation in AS_FACTOR
-    if link.operation not in AS_FACTOR:
-        return True
-    if before.operation is Operation.DIVIDE:
-        return in_order or link.operation is not Operation.DIVIDE
-    return in_order and before.operation is link.operation is Operation.MULTIPLY
+_OPERATIONS = tuple(Operation)
 
 
-def _rank(part: int) -> tuple[int, int]:
-    return part.bit_count(), part & -part
+def _outline_may_hit(kind: Operations, triple: Triple, tile: int, window: Window) -> bool:
+    """The rule `reach`, for a triple and the fourth tile."""
+    if kind == AS_TERM:
+        return window.low < triple.others_above + LARGE or near_product(triple.bound, window)
+    return Operation.MULTIPLY in kind or quotient_may_hit(triple, tile, window)

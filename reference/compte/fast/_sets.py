@@ -1,29 +1,29 @@
-"""Sets of tiles and what they make. A set is a bit mask, with the largest tile lowest."""
+"""Sets of tiles, and their records. A set is a bit mask, with the largest tile lowest.
+
+The Z80's twins of this module are sets.asm, sort.asm, pairs.asm, bounds.asm and ratio.asm.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from compte.rules import OPERATORS, Step, combine
-
-# An operator that goes back from a value, then the one that leads to it: if the value is
-# not below the tile, and if it is.
-INVERSES = (("-", "+", "-"), ("+", "-", "-"), ("/", "*", "/"), ("*", "/", "/"))
+LARGEST_LONG = 2**24 - 1
+"""The Z80 holds 24 bits. docs/fast.md shows that no best answer needs more."""
 
 
 class Pair(NamedTuple):
-    """What two tiles make, with 0 for what they cannot. A tile is its own product."""
+    """What two tiles make, with 0 for what they cannot."""
 
     product: int
-    sum: int = 0
-    difference: int = 0
-    quotient: int = 0
+    sum: int
+    difference: int
+    quotient: int
 
 
 @cache
 def tiles_of(tile_set: int) -> tuple[int, ...]:
-    """The set's single bits, first to last."""
-    return tuple(1 << place for place in range(tile_set.bit_length()) if tile_set >> place & 1)
+    """The set's single bits, from the largest tile to the smallest."""
+    return tuple(1 << index for index in range(tile_set.bit_length()) if tile_set >> index & 1)
 
 
 @cache
@@ -35,80 +35,68 @@ def subsets(tile_set: int, size: int) -> tuple[int, ...]:
     )
 
 
-def drop_last(tile_set: int, count: int = 1) -> int:
-    """The set without its smallest tiles."""
-    return sum(tiles_of(tile_set)[: tile_set.bit_count() - count])
+def largest_tiles(tile_set: int, count: int) -> int:
+    return sum(tiles_of(tile_set)[:count])
+
+
+def ratio(one: int, other: int) -> int:
+    """The larger number divided by the smaller, or 0 unless that is whole. A 1 divides nothing."""
+    smaller, larger = sorted((one, other))
+    return larger // smaller if smaller > 1 and larger % smaller == 0 else 0
 
 
 class Sets:
-    """The records of one game's sets, each filled in when it is first needed."""
+    """The records of one game's sets."""
 
     def __init__(self, tiles: Iterable[int], *, skip_twins: bool) -> None:
-        self.tile = {1 << place: tile for place, tile in enumerate(sorted(tiles, reverse=True))}
+        self.tile = {1 << index: tile for index, tile in enumerate(sorted(tiles, reverse=True))}
         self.every_tile = sum(self.tile)
         self.twins = sum(
             bit for bit, tile in self.tile.items() if skip_twins and self.tile.get(bit >> 1) == tile
         )
-        self.most = cache(self._most)
+        """The tiles that equal the one before."""
+        self.bound = cache(self._bound)
         self.pair = cache(self._pair)
-        self.triple = cache(self._triple)
 
-    def has_stray_twins(self, tile_set: int) -> bool:
-        """Whether it holds a tile without the equal one that follows."""
-        return bool(tile_set << 1 & self.twins & ~tile_set)
+    def missing_twins(self, tile_set: int) -> int:
+        """The twins that follow a tile of the set, but are not in it.
 
-    def on_offer(self, tile_set: int, size: int) -> Iterator[int]:
-        """Its subsets of one size, with one standing for all that are equal."""
-        return (subset for subset in subsets(tile_set, size) if not self.has_stray_twins(subset))
+        Of all the sets that hold equal tiles, the one that misses none stands for the others.
+        """
+        return tile_set << 1 & self.twins & ~tile_set
 
-    def explain(self, tile_set: int, value: int) -> list[Step]:
-        """The steps by which a set of up to three tiles makes one of its values."""
-        if tile_set in self.tile:
-            return []
-        return next(
-            [*self.explain(tile_set ^ bit, other), step]
-            for bit in tiles_of(tile_set)
-            for other, step in _ways_back(value, self.tile[bit])
-            if other in self.pair(tile_set ^ bit)
-        )
+    def representative(self, tile_set: int) -> int:
+        """The set of equal tiles that misses no twin."""
+        while missing := self.missing_twins(tile_set):
+            tile_set ^= missing | missing >> 1
+        return tile_set
 
-    def _most(self, tile_set: int) -> int:
-        """A value that the set cannot exceed: its product, but that a 1 is added."""
-        if not tile_set:
-            return 1
-        others = drop_last(tile_set)
+    def distinct_subsets(self, tile_set: int, size: int) -> Iterator[int]:
+        return (subset for subset in subsets(tile_set, size) if not self.missing_twins(subset))
+
+    def distinct_tiles(self, tile_set: int) -> tuple[int, ...]:
+        """Its tiles, with only the first of any that are equal."""
+        return tiles_of(tile_set & ~(tile_set << 1 & self.twins))
+
+    def _bound(self, tile_set: int) -> int:
+        """A value that the set cannot exceed: its product, except that a 1 is added."""
+        if tile_set.bit_count() < 2:
+            return self.tile.get(tile_set, 1)  # The empty set's makes a pair's come out right.
+        others = largest_tiles(tile_set, -1)
         smallest = self.tile[tile_set ^ others]
-        if smallest == 1 and others:
-            return self.most(others) + self.most(drop_last(others))
-        return self.most(others) * smallest
+        if smallest == 1:
+            return min(self.bound(others) + self.bound(largest_tiles(others, -1)), LARGEST_LONG)
+        return min(self.bound(others) * smallest, LARGEST_LONG)
 
     def _pair(self, tile_set: int) -> Pair:
-        if tile_set in self.tile:
-            return Pair(self.tile[tile_set])
         a, b = (self.tile[bit] for bit in tiles_of(tile_set))
-        return Pair(a * b, a + b, a - b, combine(a, "/", b) or 0)
+        # A value that is only the smaller tile again, as in 50 - 25, is idle.
+        difference, quotient = (0 if value == b else value for value in (a - b, ratio(a, b)))
+        return Pair(a * b, a + b, difference, quotient)
 
-    def _triple(self, tile_set: int) -> list[int]:
-        steps = (
-            make_step(other, operator, self.tile[bit])
-            for bit in tiles_of(tile_set)
-            for other in self.pair(tile_set ^ bit)
-            if other
-            for operator in OPERATORS
-        )
-        return sorted({step.result for step in steps if step})
-
-
-def _ways_back(value: int, tile: int) -> Iterator[tuple[int, Step]]:
-    """Each number that makes the value with the tile, and the step that does it."""
-    for inverse, from_above, from_below in INVERSES:
-        if back := make_step(value, inverse, tile):
-            operator = from_above if value >= tile else from_below
-            yield back.result, Step(max(back.result, tile), operator, min(back.result, tile), value)
-
-
-def make_step(one: int, operator: str, other: int) -> Step | None:
-    """The step with the larger number first, if it is legal."""
-    a, b = (one, other) if one > other else (other, one)
-    result = combine(a, operator, b)
-    return Step(a, operator, b, result) if result else None
+    def values(self, tile_set: int) -> list[int]:
+        """What a tile or a pair makes. With a 1, the product is idle."""
+        if tile_set in self.tile:
+            return [self.tile[tile_set]]
+        pair = self.pair(tile_set)
+        return [value for value in (pair[1:] if pair.product < pair.sum else pair) if value]

@@ -1,0 +1,197 @@
+; A node: a window that is being worked backward, and the link that is being undone.
+;
+; A window holds the values from low to low + slack. In registers it is A:DE = low and
+; BC = slack. A slack whose high byte is ENDLESS has overflowed, and stays so; `found`
+; weeds out what that lets in.
+;
+; The search is at most three nodes deep: the game's, an inner one that takes off a second
+; part, and one of four tiles. Each has its own code, with its fields at fixed addresses.
+
+ENDLESS         equ 255
+
+; A node's fields.
+NODE_LOW        equ 0
+NODE_TOP        equ 2                   ; low's top byte
+NODE_SLACK      equ 3
+NODE_ALLOWED    equ 5                   ; the operations that it may undo
+NODE_SIZE       equ 6
+
+; A link is the step that joins the rest of the tiles to a part of them.
+LINK_OPERAND    equ 0                   ; a value of the part,
+LINK_TOP        equ 2                   ; and that value's top byte
+LINK_OPERATION  equ 3
+LINK_PART       equ 4
+LINK_SIZE       equ 5
+
+; An operation is the operator's character, plus REVERSED if the operand comes first.
+REVERSED        equ 128
+NO_OPERATION    equ 0                   ; the link is not in use
+
+; The bits of NODE_ALLOWED.
+MAY_MULTIPLY    equ 1
+MAY_DIVIDE      equ 2
+MAY_DIVIDE_INTO equ 4
+MAY_ADD         equ 8                   ; rest + operand, and operand - rest
+MAY_SUBTRACT    equ 16
+AS_FACTOR       equ MAY_MULTIPLY + MAY_DIVIDE + MAY_DIVIDE_INTO
+AS_TERM         equ MAY_ADD + MAY_SUBTRACT
+AS_ANYTHING     equ AS_FACTOR + AS_TERM
+
+; Out:      A:DE = the node's low, BC = its slack
+load_window macro node
+        ld de,(node + NODE_LOW)
+        ld a,(node + NODE_TOP)
+        ld bc,(node + NODE_SLACK)
+        endm
+
+; In:       A:DE = the node's new low, BC = its new slack
+store_window macro node
+        ld (node + NODE_LOW),de
+        ld (node + NODE_TOP),a
+        ld (node + NODE_SLACK),bc
+        endm
+
+; Destroys: A
+set_operation macro link, operation
+        ld a,operation
+        ld (link + LINK_OPERATION),a
+        endm
+
+; Note an operation, and load all that undoing it takes.
+; In:       A = the operation
+; Out:      A:DE = low, BC = slack, HL = the operand
+load_operation macro node, link
+        ld (link + LINK_OPERATION),a
+        load_window node
+        ld hl,(link + LINK_OPERAND)
+        endm
+
+; Undo one operation, and ask for the window that results unless it is empty. `load` is the
+; node's routine of load_operation.
+; Destroys: every register
+undo_and_ask macro load, operation, undo, ask
+        ld a,operation
+        call load
+        call undo                       ; A:DE and BC = the window that the rest must hit
+        call nc,ask
+        endm
+
+; The same for rest * operand and rest / operand, which are the commonest, without the first call.
+; Destroys: every register
+undo_factor macro node, link, operation, undo, ask
+        ld a,operation
+        load_operation node, link
+        call undo                       ; A:DE and BC = the window that the rest must hit
+        call nc,ask
+        endm
+
+; Jump to `below` if the operand is plainly below low, and cannot be divided down to it.
+; Destroys: F, DE, HL
+need_operand_at_low macro node, link, below
+        ld hl,(link + LINK_OPERAND)
+        ld de,(node + NODE_LOW)
+        or a
+        sbc hl,de                       ; undo_divide_into looks at low's top byte
+        jr c,below
+        endm
+
+; Undo rest + operand in the usual case, and ask. Otherwise jump to `reaches_low`.
+; In:       DE = the operand, and no carry
+; Destroys: every register
+add_operand macro node, link, ask, reaches_low
+        set_operation link, '+'
+        ld hl,(node + NODE_LOW)
+        sbc hl,de                       ; the window moves down
+        jr c,reaches_low
+        jr z,reaches_low
+        ex de,hl                        ; it stays clear of zero,
+        ld a,(node + NODE_TOP)          ; and borrows nothing from the top byte
+        ld bc,(node + NODE_SLACK)
+        call ask
+        endm
+
+; Undo rest + operand and operand - rest, whichever of the two numbers is the larger.
+; Destroys: every register
+add_large_operand macro load, ask
+        undo_and_ask load, '+', undo_add, ask
+        undo_and_ask load, '-' + REVERSED, undo_subtract_from, ask
+        endm
+
+; Undo rest - operand.
+; Out:      A:DE and BC = the window that the rest must hit, or carry if it is past 24 bits
+; Destroys: HL
+subtract_operand macro node, link
+        set_operation link, '-'
+        ld hl,(node + NODE_LOW)
+        ld de,(link + LINK_OPERAND)
+        ld a,(node + NODE_TOP)
+        add hl,de                       ; the window moves up
+        adc a,0
+        ex de,hl
+        ld bc,(node + NODE_SLACK)
+        endm
+
+; The body of a routine that puts an operand to each operation that a node allows.
+; `ask` is called with each window that the rest would have to hit.
+; In:       HL = the operand, below 32768
+; Destroys: every register
+try_operand macro node, link, ask, is_inner
+        local not_one, not_multiplied, not_divided, as_term, reaches_low, subtract, load
+        ld (link + LINK_OPERAND),hl
+        ld a,(node + NODE_ALLOWED)
+        and AS_FACTOR
+        jr z,as_term
+        if OPT_ONES
+        dec l
+        jr nz,not_one
+        inc h
+        dec h
+        jr z,as_term                    ; * 1 and / 1 are idle
+not_one:
+        endif
+        rrca                            ; MAY_MULTIPLY
+        jr nc,not_multiplied
+        if is_inner and OPT_RUNS
+        and MAY_DIVIDE_INTO / 2
+        call z,has_ratio_with_divisor   ; the window came from a divisor
+        jr z,not_multiplied
+        endif
+        undo_factor node, link, '*', undo_multiply, ask
+not_multiplied:
+        ld a,(node + NODE_ALLOWED)
+        and MAY_DIVIDE
+        jr z,not_divided
+        if is_inner and OPT_REACH and OPT_RUNS
+        ld de,(link + LINK_OPERAND)
+        ld hl,(divisor_limit)
+        sbc hl,de                       ; the AND left no carry
+        call c,check_large_divisor
+        jr c,not_divided
+        endif
+        undo_factor node, link, '/', undo_divide, ask
+not_divided:
+        need_operand_at_low node, link, as_term
+        ld a,(node + NODE_ALLOWED)
+        and MAY_DIVIDE_INTO
+        jr z,as_term
+        undo_and_ask load, '/' + REVERSED, undo_divide_into, ask
+
+as_term:
+        ld a,(node + NODE_ALLOWED)
+        and MAY_ADD                     ; which leaves no carry
+        jr z,subtract
+        ld de,(link + LINK_OPERAND)
+        add_operand node, link, ask, reaches_low
+subtract:
+        ld a,(node + NODE_ALLOWED)
+        and MAY_SUBTRACT
+        ret z
+        subtract_operand node, link
+        jp nc,ask
+        ret
+reaches_low:
+        add_large_operand load, ask
+        jr subtract
+load:   load_operation node, link
+        ret
+        endm

@@ -1,0 +1,182 @@
+; Take the tiles outside the rest off the game's window, in one part or in two.
+; Unless it says otherwise, a routine here destroys every register.
+
+; Take off one of some tiles, and leave the others unused.
+; In:       A = the tiles
+take_off_each: proc
+        local next
+        distinct_tiles
+next:   take_first
+        push af                         ; the tiles that have not had their turn
+        ld a,b
+        call take_off
+        pop af
+        jr nz,next
+        ret
+        endp
+
+; Take off one to three tiles: all as one part, and each of them before the others.
+; In:       A = the tiles
+take_off: proc
+        local next_tile, as_one_part
+        ld (outside),a
+        ld hl,ask_rest
+        ld (ask_after_game + 1),hl      ; the operand of its jump
+        take_first
+        jr z,as_one_part                ; one tile is all there is
+        take_first
+        push af
+        call z,as_one_part              ; a pair
+        pop af
+        call nz,try_half                ; a triple
+
+        ld hl,descend
+        ld (ask_after_game + 1),hl
+        ld a,(outside)
+        distinct_tiles
+next_tile:
+        take_first
+        push af                         ; the tiles that have not had their turn
+        ld a,(outside)
+        xor b
+        ld (inner_link + LINK_PART),a   ; the others are the second part
+        if OPT_REACH
+        ld hl,core
+        or (hl)                         ; and they help the rest to reach the next windows
+        set_ceiling inner_ceiling
+        ld hl,inner_ceiling
+        endif
+        call try_game_part
+        pop af
+        jr nz,next_tile
+        ret
+
+as_one_part:
+        ld bc,(outside - 1)             ; into B
+        if OPT_REACH
+        ld hl,rest_ceiling
+        endif
+        endp                            ; on into try_game_part
+
+; In:       B = a tile or a pair, HL = the address of the ceiling of the other tiles
+try_game_part:
+        ld c,AS_ANYTHING
+        if OPT_REACH
+        ld de,(game_node + NODE_LOW)
+        xor a                           ; A:DE = low
+        call within_reach
+        endif
+        ld a,c
+        ld (game_node + NODE_ALLOWED),a
+        ld a,b
+        ld (game_link + LINK_PART),a
+        ld hl,try_game_operand
+        jp for_each_value
+
+; In:       HL = the operand
+try_game_operand:
+        try_operand game_node, game_link, ask_after_game, 0
+
+; In:       A:DE = low, BC = slack
+ask_after_game:
+        jp 0                            ; set by take_off
+
+; A tile has come off the game's window. Take the second part off the window that it left.
+; In:       A:DE = low, BC = slack
+descend: proc
+        local allowed
+        need_reach inner_ceiling
+        store_window inner_node
+        check_clock
+        if OPT_RUNS
+        ld a,(game_link + LINK_OPERATION)
+        call allowed_after              ; into C
+        cp '/'
+        jr nz,allowed
+        ld a,(game_node + NODE_LOW + 1)
+        or a
+        jr nz,allowed
+        ld a,(game_node + NODE_LOW)
+        cp LARGEST_HUGE_QUOTIENT + 1
+        jr nc,allowed
+        ld c,AS_TERM + MAY_MULTIPLY + MAY_DIVIDE ; a huge divisor comes off in two parts
+        else
+        ld c,AS_ANYTHING
+        endif
+allowed:
+        if OPT_REACH
+        ld a,(inner_node + NODE_TOP)    ; A:DE = low
+        ld hl,rest_ceiling
+        call within_reach
+        endif
+        ld a,c
+        ld (inner_node + NODE_ALLOWED),a
+        ld a,(inner_link + LINK_PART)
+        call try_inner_part
+        set_operation inner_link, NO_OPERATION
+        ret
+        endp
+
+; In:       A = a tile or a pair
+try_inner_part:
+        each_value try_inner_operand
+
+; In:       HL = the operand
+try_inner_operand:
+        try_operand inner_node, inner_link, ask_rest, 1
+
+        if OPT_RUNS
+; The rule `runs`: what is left after a term is no sum, and after a factor no product.
+; Only a divisor cannot always come off with its run's factors, so they may follow it.
+; In:       A = the operation that was undone
+; Out:      C = the operations that may be undone next
+; Destroys: F
+allowed_after:
+        ld c,AS_TERM + MAY_MULTIPLY
+        cp '/'
+        ret z
+        ld c,AS_TERM
+        cp '*'
+        ret z
+        cp '/' + REVERSED
+        ret z
+        ld c,AS_FACTOR                  ; it was + or -
+        ret
+
+; A factor and a divisor that have a whole ratio come off together, as that value of one part.
+; Out:      Z if the inner operand has one with the tile that came off before it
+; Destroys: A, BC, DE, HL
+has_ratio_with_divisor:
+        ld de,(inner_link + LINK_OPERAND)
+        ld bc,(game_link + LINK_OPERAND - 1) ; into B
+        call ratio
+        sbc a,a
+        ret
+        endif
+
+        if OPT_REACH
+; The rule `reach`: tiles that cannot exceed low are not divided or subtracted from.
+; In:       A:DE = low, HL = the address of their ceiling, C = some operations
+; Out:      C = those of them that are worth undoing
+; Destroys: AF, HL
+within_reach: proc
+        local decided
+        inc hl
+        inc hl
+        cp (hl)                         ; the top bytes,
+        jr nz,decided
+        dec hl
+        ld a,d
+        cp (hl)                         ; or else the high bytes,
+        jr nz,decided
+        dec hl
+        ld a,e
+        cp (hl)                         ; or else the low bytes
+decided:
+        ret c                           ; low is below the ceiling
+        ld a,255 - MAY_DIVIDE - MAY_SUBTRACT
+        and c
+        ld c,a
+        ret
+        endp
+        endif

@@ -1,0 +1,85 @@
+; The larger of two numbers divided by the smaller, if that is whole. A 1 divides nothing:
+; the step would be idle.
+
+; Return with carry if L ends in more zero bits than E, and so cannot divide it.
+; In:       A = L
+; Destroys: AF
+need_zero_bits macro
+        dec a                           ; the zero bits at L's end become ones
+        and e
+        or l
+        sub l                           ; what is left is E's share of those bits
+        add a,255
+        ret c
+        endm
+
+; In:       DE = a word, B = a byte
+; Out:      HL = their ratio, or carry if they have none
+; Destroys: AF, C
+ratio:  proc
+        local wide_divisor, divided
+        ld a,d
+        or a
+        ld a,e
+        jr z,ratio_of_bytes
+        ld a,b
+        cp 2
+        ret c
+        ld l,a
+        need_zero_bits
+        push bc
+        push de
+        ld c,0                          ; C:DE = the dividend
+        bit 7,l
+        jr nz,wide_divisor
+        call divide_long_byte
+divided:                                ; DE = the quotient, A = the remainder
+        ex de,hl
+        pop de
+        pop bc
+        add a,255                       ; carry unless it is zero
+        ret
+wide_divisor:
+        ld h,c
+        call divide_long
+        ld a,l
+        jr divided
+        endp
+
+; A quotient that has to be whole can be found from its lowest bit up: once the divisor is
+; odd, that bit is the dividend's. It ends as soon as the dividend is used up or overdrawn.
+; In:       A and B = two bytes
+; Out:      HL = their ratio, or carry if they have none
+; Destroys: AF, C
+ratio_of_bytes: proc
+        local ordered, halve_both, odd_divisor, none
+        ld c,b
+        cp b
+        jr nc,ordered
+        ld c,a
+        ld a,b
+ordered:                                ; A = the larger, C = the smaller
+        srl c
+        jr z,none                       ; the smaller is 0 or 1
+        jr c,odd_divisor
+halve_both:
+        rra
+        ret c                           ; an even number cannot divide an odd one
+        srl c
+        jr nc,halve_both
+odd_divisor:                            ; C = half the odd divisor, rounded down
+        ld hl,0                         ; the quotient so far
+        or a
+quotient_bit defl 0
+        rept 7                          ; the divisor was 2 or more, so the ratio is below 128
+        rra
+        jr nc,$ + 7                     ; an even dividend is only halved
+        set quotient_bit,l
+        sub c                           ; A = (the dividend - the divisor) / 2
+        ret c
+        ret z
+quotient_bit defl quotient_bit + 1
+        endm
+none:   scf
+        ret
+        endp

@@ -3,7 +3,9 @@ from itertools import combinations_with_replacement, pairwise
 import pytest
 
 from compte import decks, fast, optimal
+from compte.fast._paired import Paired
 from compte.fast._sets import Sets
+from compte.fast._undo import Window
 from compte.referee import referee
 from compte.rules import OPERATORS, Game, combine
 
@@ -32,7 +34,7 @@ def test_each_rule_saves_operations(rule):
     assert fast.search(game).operations < fast.search(game, {rule: "off"}).operations
 
 
-def test_no_set_makes_more_than_its_most():
+def test_no_set_makes_more_than_its_bound():
     def largest(tiles):
         if len(tiles) == 1:
             return tiles[0]
@@ -46,4 +48,17 @@ def test_no_set_makes_more_than_its_most():
     for size in range(1, 6):
         for tiles in combinations_with_replacement((1, 2, 3, 100), size):
             sets = Sets(tiles, skip_twins=False)
-            assert sets.most(sets.every_tile) >= largest(tiles), tiles
+            assert sets.bound(sets.every_tile) >= largest(tiles), tiles
+
+
+def test_two_pairs_make_no_more_than_their_ceiling():
+    for tiles in combinations_with_replacement((1, 2, 3, 7, 99, 100), 4):
+        sets = Sets(tiles, skip_twins=False)
+        paired = Paired(sets, sets.every_tile, keep=True)
+        assert max(paired.look_up(Window(1, 65535))) <= paired.ceiling, tiles
+
+
+def test_the_example_in_the_manual():
+    search = fast.search(Game([10, 7, 5, 2], 87))
+    assert [answer.value for answer in search.improvements] == [10, 70, 75, 85, 86, 87]
+    assert search.operations == 3

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from compte import decks, fast, optimal
+from compte.fast._search import Searcher
 from compte.rules import Game
 from compte.space import games_made_worse
 from zxbench import Hardware, Variant
@@ -24,6 +25,13 @@ EDGE_GAMES = [
     Game([3, 3, 25, 50, 75, 100], 996),
     Game([1, 3, 25, 50, 75, 100], 989),
     LOOSE_GAME,
+]
+# Each of these has its best answer in a rare form.
+RARE_GAMES = [
+    Game([50, 50, 1, 1, 99, 1], 799),  # 50 * (50 - 99 / (1 + 1 + 1)): a tile over a triple
+    Game([99, 1, 50, 1, 1, 1], 20),
+    Game([33, 62, 86, 35, 61, 82], 886),  # One huge product less another
+    Game([42, 81, 64, 92, 59, 40], 608),
 ]
 
 
@@ -56,7 +64,7 @@ def test_draws_get_the_best_answer(default, deck):
 
 
 def test_free_tiles_get_the_best_answer(default, odd_games):
-    assert_best(default, [*EDGE_GAMES, *odd_games(400, seed=4)])
+    assert_best(default, [*EDGE_GAMES, *RARE_GAMES, *odd_games(400, seed=4)])
 
 
 @pytest.mark.parametrize("tile", [1, 2, 10, 100])
@@ -75,6 +83,32 @@ def test_the_games_that_need_more_than_16_bits_get_the_best_answer(default):
 def test_each_setting_follows_the_model(settings, odd_games):
     games = [*EDGE_GAMES[:5], *decks.random_draws(20, seed=5), *odd_games(30, seed=6)]
     assert_follows_model(solver(settings), games)
+
+
+class CountedSolver(Z80Solver):
+    """Counts the passes of each label that the model counts too."""
+
+    LABELS = (
+        "attempt_rest",
+        "descend",
+        "undo_multiply",
+        "undo_divide",
+        "look_up_slot",
+        "list_paired",
+    )
+
+    def counters(self, image):
+        return {label: [image.symbols[label]] for label in self.LABELS}
+
+
+def test_each_setting_does_the_same_work_as_the_model(settings, odd_games):
+    variant = Variant(CountedSolver(SOLVERS["fast"]), settings)
+    rules = {name for name, value in variant.settings.items() if value == "on"}
+    for game in [LONG_GAME, *RARE_GAMES[:3], *odd_games(12, seed=7)]:
+        model = Searcher(game, rules)
+        model.search()
+        expected = {label: model.passes[label] for label in CountedSolver.LABELS}
+        assert variant.measure_counting(game).counts == expected, game
 
 
 @pytest.mark.parametrize("name", [option.name for option in fast.OPTIONS])
@@ -96,13 +130,16 @@ def test_the_work_areas_may_hold_anything(default, filler):
         assert default.workload.play(program, game).answer == whole_search(game).answer
 
 
-def test_the_hard_games_keep_to_time_and_to_8_kb_at_any_origin():
-    variant = solver()
+def test_the_hard_games_keep_to_time_and_to_8_kb_at_any_origin(default):
+    # The pages follow the work areas, so the worst origin makes those overrun a page by a byte.
+    program = default.program
+    spare = program.address("listed_triples") - program.address("paired_ceiling") - 2
+    variant = solver(origin=program.image.origin + spare + 1)
+    assert variant.program.address("solver_end") == program.address("solver_end") + 256
     free_games = read_games(Path(__file__).with_name("hard_free_games.txt"))
-    for games, seconds in ((variant.workload.fixed_cases(), 2.4), (free_games, 5)):
+    for games, seconds in ((variant.workload.fixed_cases(), 1.7), (free_games, 3)):
         assert max(variant.measure(game).tstates for game in games) <= Clock().tstates(seconds)
-    most_padding = 255
-    assert variant.size + most_padding <= 8192
+    assert variant.size <= 8192
 
 
 @pytest.mark.parametrize("frames", [1, 2, 3, 4, 6, 9, 14, 20])

@@ -19,7 +19,7 @@ limit_divisors:
         sbc hl,de
         ret c                           ; so low a window may need any divisor
         sbc hl,bc
-        ret c
+        ret c                           ; and so may one that a tile brings as low
         add hl,de                       ; the lowest of the windows' values
         push hl
         push hl
@@ -28,16 +28,16 @@ limit_divisors:
         ld bc,(game_node + NODE_SLACK)
         add hl,bc                       ; the highest
         call divide_rest_bound
-        ld (least_divisor),de
+        ld (least_divisor),de           ; the product over the highest,
         pop hl
         call divide_rest_bound
-        ld (greatest_divisor),de
+        ld (greatest_divisor),de        ; and over the lowest
         ld hl,(slot)
         seek LARGE_LIST, OTHERS_ABOVE
         ld h,(hl)
         ld l,0                          ; above all the values but the product
         pop de
-        call divide
+        call divide                     ; that over the lowest
         ld (divisor_limit),bc
         ret
 
@@ -100,7 +100,7 @@ next:   ld h,(ix + ENTRY_SLOT_HIGH)
         ld (ix + OVER_PRODUCT),e
         ld (ix + OVER_PRODUCT + 1),d
         ld de,ENTRY_SIZE
-        add ix,de
+        add ix,de                       ; the next entry
         jr next
         endp
 

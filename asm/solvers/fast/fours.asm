@@ -2,17 +2,18 @@
 ; This node is the busiest, so it does without try_operand. It takes each kind of operation
 ; in turn, with every tile.
 
-; Start a loop over rest_triples.
+; Start a pass of a loop over rest_triples.
+; In:       HL = an entry, A = its ENTRY_SLOT_HIGH
 ; Out:      slot and the link are set; DE = the tile; HL = ENTRY_TILE, also on the stack
 ; Destroys: AF
 next_entry macro
         ld d,a                          ; ENTRY_SLOT_HIGH
         seek ENTRY_SLOT_HIGH, ENTRY_SLOT_LOW
         ld e,(hl)
-        ld (slot),de
+        ld (slot),de                    ; for look_up
         seek ENTRY_SLOT_LOW, ENTRY_TILE
         push hl
-        ld e,(hl)
+        ld e,(hl)                       ; the tile is the operand
         ld d,0
         ld (four_link + LINK_OPERAND),de
         endm
@@ -53,19 +54,19 @@ before_known:
         ld a,c
         ld (four_node + NODE_ALLOWED),a
         if OPT_RUNS
-        cp AS_TERM + MAY_MULTIPLY
+        cp AS_TERM + MAY_MULTIPLY       ; which only a divisor allows
         call z,tiles_after_divisor
         ld a,(four_node + NODE_ALLOWED)
         endif
         and MAY_DIVIDE
-        jr z,as_terms
+        jr z,as_terms                   ; the window came from a factor or a divisor
         call tiles_as_factors
         call tiles_as_divisors
 as_terms:
         ld a,(four_node + NODE_ALLOWED)
         and MAY_ADD
-        call nz,tiles_as_terms
-        set_operation four_link, NO_OPERATION
+        call nz,tiles_as_terms          ; unless it came from a term
+        set_operation four_link, NO_OPERATION   ; the node is closed
         ret
         endp
 
@@ -75,6 +76,7 @@ load_four:
         load_operation four_node, four_link
         ret
 
+; Undo triple * tile, for each tile.
 ; Destroys: every register
 tiles_as_factors: proc
         local next, done
@@ -105,13 +107,14 @@ next:   next_entry
         ld b,(hl)                       ; the tile
         ld de,(four_divisor)
         call ratio
-        jr nc,done
+        jr nc,done                      ; it is whole
         undo_and_ask load_four, '*', undo_multiply, look_up
 done:   until_last_entry next
         ret
         endp
         endif
 
+; Undo triple / tile and tile / triple, for each tile that the outline does not rule out.
 ; Destroys: every register
 tiles_as_divisors: proc
         local resume, next, by_tile, done
@@ -138,7 +141,7 @@ next:   ld a,(hl)                       ; let a few more through
         scf
         sbc a,b
         jr c,by_tile                    ; no further than the slack's
-        pop af
+        pop af                          ; drop the entry's address
         seek OVER_PRODUCT + 1, ENTRY_SIZE
         jp next
         endif
@@ -157,6 +160,7 @@ done:   until_last_entry resume
         ret
         endp
 
+; Undo the sum and both differences of a triple and a tile, likewise.
 ; Destroys: every register
 tiles_as_terms: proc
         local next, add_tile, subtract, done, reaches_low
@@ -169,14 +173,14 @@ next:   next_entry
         ld de,(four_node + NODE_LOW + 1) ; low's high and top bytes
         ld a,(hl)
         sub e
-        sbc a,a
+        sbc a,a                         ; all ones, if low's high byte is past OTHERS_ABOVE
         or d
         jr z,add_tile                   ; the triple's other values come within a tile of low
         seek OTHERS_ABOVE, PRODUCT_BYTE
         ld d,e
         ld bc,(four_node + NODE_SLACK)
         near_product
-        jr nc,done
+        jr nc,done                      ; nor does its product
         endif
 add_tile:
         ld de,(four_link + LINK_OPERAND)

@@ -15,7 +15,7 @@ try_half: proc
         ld c,MAY_MULTIPLY + MAY_DIVIDE
         ld a,(outside)
         and FIRST_TILE
-        jr z,chosen
+        jr z,chosen                     ; the other half tries the terms
         ld c,MAY_MULTIPLY + MAY_DIVIDE + AS_TERM
 chosen:
         if OPT_REACH
@@ -25,7 +25,7 @@ chosen:
         call within_reach
         push bc
         bit 1,c                         ; MAY_DIVIDE
-        call nz,limit_divisors
+        call nz,limit_divisors          ; they serve the inner node as well
         pop bc
         endif
         ld l,b
@@ -43,18 +43,18 @@ next_small:                             ; C = the operations, HL = the value's a
         sbc a,a                         ; all ones, if it may be the smaller factor
         or 255 - MAY_MULTIPLY
         call offer
-        dec l
+        dec l                           ; the list runs downward
         jr next_small
 
-large:  pop hl
+large:  pop hl                          ; the slot, at LARGE_LIST
 next_large:
         inc l
         ld e,(hl)
         inc l
-        ld d,(hl)
+        ld d,(hl)                       ; DE = the next large value
         bit 7,d
         jr nz,product                   ; HUGE ends the list
-        ld a,255 - MAY_MULTIPLY
+        ld a,255 - MAY_MULTIPLY         ; it is not the smaller factor
         call offer
         jr next_large
 
@@ -71,7 +71,7 @@ offer:  and c                           ; A = the operations for the value in DE
         endif
         ld (game_node + NODE_ALLOWED),a
         ex de,hl
-        call nz,try_game_operand
+        call nz,try_game_operand        ; unless no operation is left
         pop hl
         pop bc
         ret

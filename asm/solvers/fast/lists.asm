@@ -1,7 +1,8 @@
 ; The values that a triple makes. Its slot, which records.asm lays out, has two lists.
 ;
-;   small   Each value below 256, once. The list runs down from the end of the slot, and
-;           ends in a zero. Each value also sets the triple's bit in a page of MARKS.
+;   small   The values below 256. The list runs down from the end of the slot, and ends
+;           in a zero. Each value also sets the triple's bit in a page of MARKS. The last
+;           four triples share the bits of the first four, so a mark only means "perhaps".
 ;   large   The words below HUGE in rising order, and then HUGE itself.
 ;
 ; Only the product of all three tiles can be huge. It is then in no list, but is the
@@ -62,7 +63,7 @@ list_triple: proc
         call missing_twins
         ret nz                          ; only its representative is ever read
         ld hl,(listed_end)
-        ld (hl),b
+        ld (hl),b                       ; add it to listed_triples
         inc hl
         ld (hl),a                       ; the zero at the end
         ld (listed_end),hl
@@ -90,7 +91,7 @@ same_page:
         ld (hl),e
         ex de,hl
         seek LARGE_LIST, MARK_BIT
-        ld (hl),c
+        ld (hl),c                       ; where its small values are marked
         seek MARK_BIT, MARK_PAGE
         ld (hl),b
         seek MARK_PAGE, SLOT_SET
@@ -100,7 +101,7 @@ same_page:
         ex de,hl                        ; DE = the small list, so far empty
         ld h,b
         ld l,0
-        ld (hl),255                     ; zero counts as listed already
+        ld (hl),255                     ; look_up needs zero to be marked
         exx
 
         distinct_tiles
@@ -112,7 +113,7 @@ next_tile:                              ; A = the tiles that have not had their 
         jr nz,next_tile
 
         ld a,(rest)
-        call take_last
+        call take_last                  ; B = the smallest tile, A = the others
         ld l,a
         point_at PAIR_SUM
         ld a,(hl)                       ; the sum of the larger two
@@ -131,9 +132,9 @@ next_tile:                              ; A = the tiles that have not had their 
         inc a
         ld hl,(slot)
         seek LARGE_LIST, OTHERS_ABOVE
-        ld (hl),a
+        ld (hl),a                       ; the outline
         seek OTHERS_ABOVE, PRODUCT_BYTE
-        ld (hl),d
+        ld (hl),d                       ; the bound's high byte
         dec b
         jr z,listed                     ; with a 1, the product is idle
         ex de,hl                        ; otherwise it is the bound

@@ -6,7 +6,7 @@
 apply:  proc
         local ordered, not_add, not_subtract, not_multiply, result
         cp REVERSED
-        jr c,ordered
+        jr c,ordered                    ; the operand comes second
         sub REVERSED
         call swap_longs
 ordered:                                ; C:DE comes first, and A = the operator
@@ -14,7 +14,7 @@ ordered:                                ; C:DE comes first, and A = the operator
         jr nz,not_add
         add hl,de
         ld a,b
-        adc a,c
+        adc a,c                         ; A:HL = the sum, with a carry past 24 bits
 result: ex de,hl                        ; from A:HL, keeping the carry
         ld c,a
         ret
@@ -35,7 +35,7 @@ not_add:
 not_subtract:
         cp '*'
         jr nz,not_multiply
-        call multiply_long
+        call multiply_long              ; A:HL = the product, with the same carry
         jr result
 not_multiply:
         ld a,h
@@ -43,7 +43,7 @@ not_multiply:
         or b
         add a,255
         ret c                           ; only a product is so large, and it divides tile by tile
-        call divide_long
+        call divide_long                ; C:DE = the quotient, HL = the remainder
         ld a,h
         or l
         add a,255                       ; carry for a remainder
@@ -64,10 +64,10 @@ larger_first:
 
 ; Exchange C:DE and B:HL. Every other register and flag is kept.
 swap_longs:
-        ex de,hl
+        ex de,hl                        ; the low words,
         push af
         ld a,b
         ld b,c
-        ld c,a
+        ld c,a                          ; and the top bytes
         pop af
         ret

@@ -24,14 +24,14 @@ near:
 look_up_triples: proc
         local next
         need_reach rest_ceiling
-        ld (low_top),a
+        ld (low_top),a                  ; each triple needs it again
         ld hl,rest_triples
         ld a,(hl)
 next:   seek ENTRY_SLOT_HIGH, ENTRY_SLOT_LOW
         push hl
         ld l,(hl)
         ld h,a                          ; the triple's slot
-        ld a,0
+        ld a,0                          ; low's top byte
 low_top equ $ - 1
         call look_up_slot
         pop hl
@@ -40,7 +40,7 @@ low_top equ $ - 1
         ld l,a                          ; the next entry
         ld a,(hl)
         or a
-        jp nz,next
+        jp nz,next                      ; a zero ends them
         ret
         endp
 
@@ -49,7 +49,7 @@ low_top equ $ - 1
 ; Destroys: AF, AF', HL, IX
 look_up:
         ld hl,0                         ; on into look_up_slot
-slot    equ $ - 2
+slot    equ $ - 2                       ; of the triple that is being listed or asked
 
 ; In:       HL = a slot, A:DE = low, BC = slack
 ; Destroys: AF, AF', HL, IX
@@ -57,11 +57,11 @@ look_up_slot: proc
         local from_start, skip, past_others, only_product, small, next_mark, marked
         seek LARGE_LIST, OTHERS_ABOVE
         or a
-        jr nz,only_product
+        jr nz,only_product              ; low has a top byte
         or d
-        jr z,small
+        jr z,small                      ; low is below 256
         cp (hl)
-        jr nc,past_others
+        jr nc,past_others               ; low is above all the values but the product
 from_start:                             ; A = low's high byte
         seek OTHERS_ABOVE, LARGE_LIST
         dec a
@@ -73,7 +73,7 @@ skip:   inc l                           ; pass the entries whose high byte is be
         add a,c
         ld a,d
         adc a,b                         ; the high byte of high
-        jr c,scan_large
+        jr c,scan_large                 ; high is past 16 bits
         cp (hl)
         ret c                           ; the usual case: the next entry is above the window
         jp scan_large
@@ -81,10 +81,10 @@ skip:   inc l                           ; pass the entries whose high byte is be
 past_others:
         xor a                           ; low's top byte
 only_product:
-        ex af,af'
+        ex af,af'                       ; keep Z, which says that it is zero
         seek OTHERS_ABOVE, PRODUCT_BYTE
         near_product
-        ret nc
+        ret nc                          ; the window lies between, or above, the values
         ex af,af'
         jr nz,offer_product             ; low has a top byte,
         or d
@@ -101,7 +101,7 @@ small:  ld a,c
         ld b,c
         inc b                           ; how many values the window holds
         seek OTHERS_ABOVE, MARK_BIT
-        ld c,(hl)
+        ld c,(hl)                       ; the triple's bit
         seek MARK_BIT, MARK_PAGE
         ld h,(hl)
         ld l,e                          ; HL = low's marks
@@ -134,7 +134,7 @@ scan_large: proc
         sbc a,d                         ; the high byte of how far it lies above low
         jr c,next                       ; it is below low
         cp b
-        jr c,in_window
+        jr c,in_window                  ; less than the slack's
         ret nz                          ; above high, as all the later ones are
         dec l
         ld a,(hl)

@@ -103,7 +103,7 @@ add_operand macro node, link, ask, reaches_low
         ld hl,(node + NODE_LOW)
         sbc hl,de                       ; the window moves down
         jr c,reaches_low
-        jr z,reaches_low
+        jr z,reaches_low                ; it would start at zero
         ex de,hl                        ; it stays clear of zero,
         ld a,(node + NODE_TOP)          ; and borrows nothing from the top byte
         ld bc,(node + NODE_SLACK)
@@ -132,7 +132,8 @@ subtract_operand macro node, link
         endm
 
 ; The body of a routine that puts an operand to each operation that a node allows.
-; `ask` is called with each window that the rest would have to hit.
+; `ask` is called with each window that the rest would have to hit. The inner node has two
+; more tests: see has_ratio_with_divisor and divisors.asm.
 ; In:       HL = the operand, below 32768
 ; Destroys: every register
 try_operand macro node, link, ask, is_inner
@@ -140,19 +141,19 @@ try_operand macro node, link, ask, is_inner
         ld (link + LINK_OPERAND),hl
         ld a,(node + NODE_ALLOWED)
         and AS_FACTOR
-        jr z,as_term
+        jr z,as_term                    ; the node allows terms only
         if OPT_ONES
         dec l
-        jr nz,not_one
+        jr nz,not_one                   ; by its low byte,
         inc h
-        dec h
+        dec h                           ; or else by its high byte
         jr z,as_term                    ; * 1 and / 1 are idle
 not_one:
         endif
         rrca                            ; MAY_MULTIPLY
         jr nc,not_multiplied
         if is_inner and OPT_RUNS
-        and MAY_DIVIDE_INTO / 2
+        and MAY_DIVIDE_INTO / 2         ; its bit has been rotated
         call z,has_ratio_with_divisor   ; the window came from a divisor
         jr z,not_multiplied
         endif
@@ -166,7 +167,7 @@ not_multiplied:
         ld hl,(divisor_limit)
         sbc hl,de                       ; the AND left no carry
         call c,check_large_divisor
-        jr c,not_divided
+        jr c,not_divided                ; the triple has no value that it could divide
         endif
         undo_factor node, link, '/', undo_divide, ask
 not_divided:
@@ -187,7 +188,7 @@ subtract:
         and MAY_SUBTRACT
         ret z
         subtract_operand node, link
-        jp nc,ask
+        jp nc,ask                       ; unless the window is past 24 bits
         ret
 reaches_low:
         add_large_operand load, ask

@@ -27,7 +27,7 @@ list_paired_value macro
         local small, listed
         ld a,h
         or a
-        jr z,small
+        jr z,small                      ; it is below 256
         exx
         ld (hl),a                       ; the high byte comes first
         inc l
@@ -42,7 +42,7 @@ small:  or l
         jr z,listed                     ; a zero would end the list
         exx
         ld (de),a
-        dec e
+        dec e                           ; the small list grows downward
         exx
 listed:
         endm
@@ -74,7 +74,7 @@ clear_paired:
         endif
         ld a,(rest)
         take_first
-        ld e,b
+        ld e,b                          ; the first tile
         take_first
         ld l,a                          ; the last two tiles
         point_at PAIR_SUM
@@ -91,7 +91,7 @@ clear_paired:
         ld e,a
         ld d,0
         ld c,d
-        call multiply_word_byte
+        call multiply_word_byte         ; its square
         ld (paired_ceiling),hl
         ret
 

@@ -31,7 +31,7 @@ take_off: proc
         call nz,try_half                ; a triple
 
         ld hl,descend
-        ld (ask_after_game + 1),hl
+        ld (ask_after_game + 1),hl      ; from here on, a second part follows the first
         ld a,(outside)
         distinct_tiles
 next_tile:
@@ -67,7 +67,7 @@ try_game_part:
         call within_reach
         endif
         ld a,c
-        ld (game_node + NODE_ALLOWED),a
+        ld (game_node + NODE_ALLOWED),a ; for every value of the part
         ld a,b
         ld (game_link + LINK_PART),a
         ld hl,try_game_operand
@@ -92,13 +92,13 @@ descend: proc
         ld a,(game_link + LINK_OPERATION)
         call allowed_after              ; into C
         cp '/'
-        jr nz,allowed
+        jr nz,allowed                   ; the tile was no divisor
         ld a,(game_node + NODE_LOW + 1)
         or a
         jr nz,allowed
         ld a,(game_node + NODE_LOW)
         cp LARGEST_HUGE_QUOTIENT + 1
-        jr nc,allowed
+        jr nc,allowed                   ; the window is too high for a huge one
         ld c,AS_TERM + MAY_MULTIPLY + MAY_DIVIDE ; a huge divisor comes off in two parts
         else
         ld c,AS_ANYTHING
@@ -113,7 +113,7 @@ allowed:
         ld (inner_node + NODE_ALLOWED),a
         ld a,(inner_link + LINK_PART)
         call try_inner_part
-        set_operation inner_link, NO_OPERATION
+        set_operation inner_link, NO_OPERATION  ; the node is closed
         ret
         endp
 
@@ -150,7 +150,7 @@ has_ratio_with_divisor:
         ld de,(inner_link + LINK_OPERAND)
         ld bc,(game_link + LINK_OPERAND - 1) ; into B
         call ratio
-        sbc a,a
+        sbc a,a                         ; zero, unless there is a carry
         ret
         endif
 

@@ -29,14 +29,14 @@ publish:
 publish_link:
         ld a,(ix + LINK_OPERATION)
         and 255 - REVERSED              ; write_step puts the larger number first
-        ret z
+        ret z                           ; NO_OPERATION
         push af
         ld b,c
         push bc                         ; the value of the rest
         push de
         ld e,(ix + LINK_OPERAND)
         ld d,(ix + LINK_OPERAND + 1)
-        ld c,(ix + LINK_TOP)
+        ld c,(ix + LINK_TOP)            ; C:DE = the operand
         ld a,(ix + LINK_PART)
         call explain
         pop hl
@@ -51,14 +51,14 @@ write_step:
         push af
         call larger_first
         pop af
-        call write_long
+        call write_long                 ; the larger number
         push hl
         ld hl,(next_step)
         ld (hl),a                       ; the operator
         inc hl
         ld (next_step),hl
         ld hl,block_length
-        inc (hl)
+        inc (hl)                        ; one more step
         pop hl
         call swap_longs
         call write_long                 ; the smaller number
@@ -69,7 +69,7 @@ write_step:
 write_long:
         push hl
         ld hl,(next_step)
-        ld (hl),e
+        ld (hl),e                       ; low byte first
         inc hl
         ld (hl),d
         inc hl

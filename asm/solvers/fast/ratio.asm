@@ -21,17 +21,17 @@ ratio:  proc
         ld a,d
         or a
         ld a,e
-        jr z,ratio_of_bytes
+        jr z,ratio_of_bytes             ; the word is a byte too
         ld a,b
         cp 2
-        ret c
+        ret c                           ; 0 and 1 divide nothing
         ld l,a
         need_zero_bits
         push bc
         push de
         ld c,0                          ; C:DE = the dividend
         bit 7,l
-        jr nz,wide_divisor
+        jr nz,wide_divisor              ; divide_long_byte takes 7 bits at most
         call divide_long_byte
 divided:                                ; DE = the quotient, A = the remainder
         ex de,hl
@@ -56,7 +56,7 @@ ratio_of_bytes: proc
         ld c,b
         cp b
         jr nc,ordered
-        ld c,a
+        ld c,a                          ; B is the larger
         ld a,b
 ordered:                                ; A = the larger, C = the smaller
         srl c
@@ -74,10 +74,10 @@ quotient_bit defl 0
         rept 7                          ; the divisor was 2 or more, so the ratio is below 128
         rra
         jr nc,$ + 7                     ; an even dividend is only halved
-        set quotient_bit,l
+        set quotient_bit,l              ; an odd one gives a 1 in the quotient
         sub c                           ; A = (the dividend - the divisor) / 2
-        ret c
-        ret z
+        ret c                           ; overdrawn
+        ret z                           ; used up: the ratio is whole
 quotient_bit defl quotient_bit + 1
         endm
 none:   scf

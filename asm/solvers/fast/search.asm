@@ -4,7 +4,8 @@
 
 FIRST_GAP       equ 1024                ; more than any tile's gap
 
-; Open each rest in turn, and call a routine with A = the tiles outside it.
+; Open each rest in turn, and call a routine with A = the tiles outside it. The rest is
+; the tiles whose values are looked up; `asker` does that.
 ; In:       DE = the rests
 each_rest macro open, asker, routine
         ld hl,open
@@ -31,7 +32,7 @@ search: call sort_tiles
         each_set triple_sets, list_triple
         ld a,(block_count)
         cp 4
-        ret c
+        ret c                           ; the game has no more tiles
 
 ; Four tiles: one against any triple of the others, or else two pairs.
 round_of_four:
@@ -41,7 +42,7 @@ round_of_four:
         each_rest open_pairs, look_up_paired, ask_for_the_game
         ld a,(block_count)
         cp 5
-        ret c
+        ret c                           ; the game has no more tiles
 
 ; Five tiles: two against any triple of the others, or else one against two pairs.
 round_of_five:
@@ -56,7 +57,7 @@ round_of_five:
         each_rest open_pairs, look_up_paired, take_off_each
         ld a,(block_count)
         cp 6
-        ret c
+        ret c                           ; the game has no more tiles
 
 ; Six tiles: two against the other four, or else three against three.
 round_of_six:
@@ -92,7 +93,7 @@ rests_of_size:
 ; Out:      A = the set
 begin_rest macro
         call missing_twins
-        ret nz
+        ret nz                          ; it is not the representative
         ld a,b
         ld (rest),a
         endm
@@ -103,7 +104,7 @@ open_triple:
         begin_rest
         ld l,a
         load_slot
-        ld (slot),de
+        ld (slot),de                    ; for look_up
         jr use_rest
 
 ; Open a rest of three to five tiles, for look_up_triples.
@@ -117,7 +118,7 @@ open_triples:
         take_first
         take_first
         ld hl,rest
-        xor (hl)
+        xor (hl)                        ; the rest without the smaller ones
         endif
         jr use_rest
 
@@ -139,7 +140,7 @@ open_pairs:
         begin_rest
         call clear_paired
         if OPT_REACH
-        ld hl,(paired_ceiling)
+        ld hl,(paired_ceiling)          ; which is tighter than the bound
         xor a
         jr use_ceiling
         endif                           ; or else on into use_rest
@@ -162,13 +163,13 @@ use_ceiling:                            ; A:HL = the rest's ceiling
         ld hl,every_tile
         xor (hl)                        ; the tiles outside it
 rest_user:
-        jp 0                            ; set by each_rest
+        jp 0                            ; set by for_each_rest
 
 ; Look a window up in the rest. The bench counts each pass of attempt_rest as an operation.
 ; In:       A:DE = low, BC = slack
 ask_rest:
 attempt_rest:
-        jp 0                            ; set by each_rest
+        jp 0                            ; set by for_each_rest
 
 ; Look the game's own window up in the rest.
 ask_for_the_game:
@@ -206,13 +207,13 @@ next:   inc l
         ld l,a                          ; the rest without the triple
         seek SLOT_LOW, TILE_VALUE
         ld a,(hl)
-        ld (de),a
+        ld (de),a                       ; ENTRY_TILE, which means nothing unless that is one tile
         ld a,e
         add a,ENTRY_SIZE - ENTRY_TILE
         ld e,a                          ; the next entry
         pop hl
         jp next
 gathered:
-        ld (de),a
+        ld (de),a                       ; a zero ends the entries too
         ret
         endp

@@ -9,12 +9,12 @@
 undo_multiply: proc
         local any_parity, wide, not_above, long, no_borrow, no_carry, scaled, empty
         or a
-        jr nz,long
+        jr nz,long                      ; low has a top byte
         ld a,l
         and 128
         or h
         or b
-        jr nz,wide
+        jr nz,wide                      ; the operand is 128 or more, or the slack 256
         or c
         jr nz,any_parity
         ld a,l
@@ -24,14 +24,14 @@ any_parity:
         ld a,d                          ; A:E = low - 1
         ld d,h                          ; D = the quotient's high byte: 0 so far
         cp l
-        call nc,divide_bytes
+        call nc,divide_bytes            ; or else it stays so
         divide_bits 8                   ; A = the remainder
         rl e                            ; E = the quotient's low byte, inverted
         sub l                           ; with its carry, minus the way up to a multiple,
         adc a,c                         ; which comes off the slack
         ccf
         ret c                           ; the window holds no multiple
-        ld c,a
+        ld c,a                          ; the slack past that multiple
         ld a,e
         cpl
         ld e,a
@@ -79,10 +79,10 @@ no_carry:
         ex de,hl
         ex (sp),hl                      ; HL = the slack; the new low waits on the stack
         inc h
-        jr z,endless
+        jr z,endless                    ; an ENDLESS slack stays so
         dec h
         adc hl,de                       ; the slack past that multiple
-        jr nc,empty
+        jr nc,empty                     ; the window holds no multiple
         ld d,b
         ld e,c
         push af
@@ -112,7 +112,7 @@ undo_divide: proc
         push hl
         ld c,a
         or h
-        jr nz,long
+        jr nz,long                      ; more than a word by a byte
         call multiply_word_byte         ; the usual case
 multiplied:                             ; A:HL = the new low
         pop de                          ; the operand
@@ -124,7 +124,7 @@ multiplied:                             ; A:HL = the new low
         ld h,b                          ; Russian multiplication: HL = the new slack so far
         ld l,b
 next_bit:
-        srl c
+        srl c                           ; halve the old slack
         jr nc,added
         add hl,de                       ; this keeps Z, which says that no bits are left
         jr c,endless

@@ -17,6 +17,8 @@ class Best:
     def __init__(self, game: Game, sets: Sets) -> None:
         self.game, self.sets = game, sets
         self.improvements: list[Answer] = []
+        self.links: Links = ()
+        """Those of the best answer."""
         self._set_gap(FIRST_GAP)
 
     def found(self, maker: int, value: int, links: Links) -> None:
@@ -27,6 +29,7 @@ class Best:
         if not result or self.game.gap(result) >= self.gap:
             return
         self.improvements.append(publish(self.sets, maker, value, links))
+        self.links = links
         if result == self.game.target:
             raise ExactError
         self._set_gap(self.game.gap(result))

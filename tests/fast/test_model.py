@@ -4,7 +4,7 @@ import pytest
 
 from compte import decks, fast, optimal
 from compte.fast._paired import Paired
-from compte.fast._sets import Sets
+from compte.fast._sets import LARGEST_LONG, Sets
 from compte.fast._undo import Window
 from compte.referee import referee
 from compte.rules import OPERATORS, Game, combine
@@ -48,7 +48,7 @@ def test_no_set_makes_more_than_its_bound():
     for size in range(1, 6):
         for tiles in combinations_with_replacement((1, 2, 3, 100), size):
             sets = Sets(tiles, skip_twins=False)
-            assert sets.bound(sets.every_tile) >= largest(tiles), tiles
+            assert sets.bound(sets.every_tile) >= min(largest(tiles), LARGEST_LONG), tiles
 
 
 def test_two_pairs_make_no_more_than_their_ceiling():

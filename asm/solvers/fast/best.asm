@@ -5,21 +5,21 @@
 ; Destroys: every register
 check_pair:
         ld (maker),a
-        call record_pair
+        call record_pair                ; DE = its bound
         check_clock                     ; by now there is an answer, however short the limit
         ld hl,(game_node + NODE_LOW)
         scf
-        sbc hl,de
+        sbc hl,de                       ; carry if the bound reaches low
         ret nc                          ; its bound is below the window
         ld a,(maker)
-        ld hl,offer_to_game
+        ld hl,offer_to_game             ; each value in turn
         jp for_each_value
 
 ; Offer a tile's value.
 ; In:       A = the tile
 ; Destroys: AF, BC, DE, HL, IX
 check_tile:
-        ld (maker),a
+        ld (maker),a                    ; for publish, should it be the best
         ld l,a
         load_product                    ; a tile is its own product
         ex de,hl                        ; on into offer_to_game
@@ -30,10 +30,10 @@ offer_to_game:
         ld de,(game_node + NODE_LOW)
         ld bc,(game_node + NODE_SLACK)
         or a
-        sbc hl,de
+        sbc hl,de                       ; how far it lies above low
         ret c                           ; below the window
         scf
-        sbc hl,bc
+        sbc hl,bc                       ; carry if that is within the slack
         ret nc                          ; above it
         adc hl,bc
         add hl,de                       ; the value again; on into found_word
@@ -41,9 +41,9 @@ offer_to_game:
 ; In:       HL = a value of `maker` that lies in the window
 ; Destroys: AF, HL, IX
 found_word:
-        push bc
+        push bc                         ; the caller's window
         push de
-        ex de,hl
+        ex de,hl                        ; C:DE = the value
         ld c,0                          ; its top byte
         call found
         pop de
@@ -56,46 +56,46 @@ found_word:
 ; Destroys: AF, BC, DE, HL, IX
 found:  proc
         local weigh, gap_known
-        ld (found_value),de
+        ld (found_value),de             ; part of the answer, should it be the best
         ld a,c
         ld (found_value + 2),a
         ld a,(game_link + LINK_OPERATION)
         or a
         jr z,weigh                      ; the other links are never used without this one
         check_clock
-        ld ix,four_link
+        ld ix,four_link                 ; from the innermost link out
+        call follow_link
+        ret c                           ; an inexact division, or too large
+        ld ix,inner_link                ; then the second part,
         call follow_link
         ret c
-        ld ix,inner_link
+        ld ix,game_link                 ; and last the first
         call follow_link
         ret c
-        ld ix,game_link
-        call follow_link
-        ret c
-weigh:  ld a,c
+weigh:  ld a,c                          ; C:DE = the result
         or a
         ret nz                          ; far above any target
         ld hl,(block_target)
-        sbc hl,de
+        sbc hl,de                       ; how far it lies below the target
         jr nc,gap_known
         add hl,de                       ; the result is above the target, so start again
         ex de,hl
         or a
-        sbc hl,de
+        sbc hl,de                       ; how far above
 gap_known:
         ex de,hl                        ; DE = the result's gap
         ld hl,(gap)
         scf
-        sbc hl,de
+        sbc hl,de                       ; carry unless its gap is smaller
         ret c                           ; no nearer than the best
-        push de
+        push de                         ; the new gap
         ld hl,answer
         ld de,best_answer
         ld bc,ANSWER_SIZE
         ldir                            ; all that publish needs
         pop de
         ld a,d
-        or e
+        or e                            ; zero if it is exact
         jp z,search_over                ; the target is reached; or else on into set_gap
         endp
 
@@ -107,20 +107,20 @@ set_gap: proc
         ld (gap),de
         ld hl,(block_target)
         push hl
-        add hl,de
+        add hl,de                       ; target + gap
         ex (sp),hl                      ; target + gap waits on the stack
         or a
         sbc hl,de                       ; target - gap
-        jr nc,positive
+        jr nc,positive                  ; it is not negative
         ld hl,0                         ; the window starts at 1
 positive:
-        inc hl
+        inc hl                          ; low is one more
         ld (game_node + NODE_LOW),hl
-        ex de,hl
+        ex de,hl                        ; DE = low
         pop hl
         scf
         sbc hl,de                       ; high is target + gap - 1
-        ld (game_node + NODE_SLACK),hl
+        ld (game_node + NODE_SLACK),hl  ; high - low
         ret
         endp
 
@@ -134,4 +134,4 @@ follow_link:
         ld l,(ix + LINK_OPERAND)
         ld h,(ix + LINK_OPERAND + 1)
         ld b,(ix + LINK_TOP)            ; B:HL = the operand
-        jp apply
+        jp apply                        ; one step forward

@@ -9,34 +9,34 @@
 limit_divisors:
         ld a,(outside)
         take_first
-        ld l,b
+        ld l,b                          ; the first is the largest
         point_at TILE_VALUE
         ld c,(hl)
         ld b,0                          ; BC = the largest tile outside the rest
         ld hl,(game_node + NODE_LOW)
         ld de,LARGEST_HUGE_QUOTIENT + 1
         or a
-        sbc hl,de
+        sbc hl,de                       ; no carry if low is above such quotients
         ret c                           ; so low a window may need any divisor
         sbc hl,bc
         ret c                           ; and so may one that a tile brings as low
         add hl,de                       ; the lowest of the windows' values
-        push hl
+        push hl                         ; one copy for each division by it
         push hl
         add hl,bc
-        add hl,bc
+        add hl,bc                       ; and two tiles higher
         ld bc,(game_node + NODE_SLACK)
         add hl,bc                       ; the highest
         call divide_rest_bound
         ld (least_divisor),de           ; the product over the highest,
-        pop hl
+        pop hl                          ; the lowest
         call divide_rest_bound
         ld (greatest_divisor),de        ; and over the lowest
         ld hl,(slot)
         seek LARGE_LIST, OTHERS_ABOVE
-        ld h,(hl)
+        ld h,(hl)                       ; H = OTHERS_ABOVE
         ld l,0                          ; above all the values but the product
-        pop de
+        pop de                          ; the lowest again
         call divide                     ; that over the lowest
         ld (divisor_limit),bc
         ret
@@ -45,7 +45,7 @@ limit_divisors:
 ; Out:      DE = the rest's bound divided by it
 ; Destroys: AF, BC, HL
 divide_rest_bound:
-        ld de,(rest_ceiling)
+        ld de,(rest_ceiling)            ; the rest is one triple, so this is its bound
         ld bc,(rest_ceiling + 2)        ; into C
         jp divide_long
 
@@ -55,7 +55,7 @@ divide_rest_bound:
 check_divisor:
         ld hl,(divisor_limit)
         or a
-        sbc hl,de
+        sbc hl,de                       ; carry if the divisor is past the limit
         ret nc                          ; it is small enough for the other values
 
 ; In:       DE = a divisor above divisor_limit, and carry
@@ -64,7 +64,7 @@ check_divisor:
 check_large_divisor:
         ld hl,(least_divisor)
         sbc hl,de                       ; less the carry
-        ccf
+        ccf                             ; carry if the divisor is below the least
         ret c                           ; the product would stay above every window,
         ld hl,(greatest_divisor)
         sbc hl,de                       ; or fall below them
@@ -75,29 +75,29 @@ check_large_divisor:
 outline_quotients: proc
         local next
         ld ix,rest_triples
-next:   ld h,(ix + ENTRY_SLOT_HIGH)
+next:   ld h,(ix + ENTRY_SLOT_HIGH)     ; HL = the triple's slot
         inc h
         dec h
         ret z                           ; the zero at the end
         ld l,(ix + ENTRY_SLOT_LOW)
         seek LARGE_LIST, OTHERS_ABOVE
-        ld d,(hl)
+        ld d,(hl)                       ; D = OTHERS_ABOVE
         ld e,0                          ; above all the values but the product
-        ld c,e
+        ld c,e                          ; C:DE = that limit
         seek OTHERS_ABOVE, SLOT_SET
         ld a,(hl)
         push af                         ; the triple
         ld l,(ix + ENTRY_TILE)
-        call divide_long_byte
+        call divide_long_byte           ; DE = the limit over the tile
         ld a,e
         or l                            ; no less than the tile, which may be divided instead
         ld (ix + OVER_LIMIT),a
         ld (ix + OVER_LIMIT + 1),d
-        pop af
-        call load_bound
+        pop af                          ; the triple
+        call load_bound                 ; C:DE = its product
         ld l,(ix + ENTRY_TILE)
         call divide_long_byte           ; C:DE = the product's quotient
-        ld (ix + OVER_PRODUCT),e
+        ld (ix + OVER_PRODUCT),e        ; only the low word is kept
         ld (ix + OVER_PRODUCT + 1),d
         ld de,ENTRY_SIZE
         add ix,de                       ; the next entry

@@ -13,21 +13,21 @@ explain: proc
         local next_part
         ld l,a
         dec a
-        and l
+        and l                           ; zero if the set has one bit
         ret z                           ; a tile needs no steps
         ld a,l
-        ld (explained_set),a
-        ld (explained),de
+        ld (explained_set),a            ; the tiles,
+        ld (explained),de               ; and the value that they make
         ld a,c
         ld (explained + 2),a
         ld (explain_stack),sp           ; for way_back to come back to
         ld hl,tile_sets - 1             ; the pairs follow the tiles
 next_part:
-        inc hl
+        inc hl                          ; HL = the address of a candidate part
         ld a,(explained_set)
         ld b,a
         or (hl)
-        cp b
+        cp b                            ; equal if the part adds no tile
         jr nz,next_part                 ; the part is not in the set
         xor (hl)                        ; the other tiles
         take_first
@@ -35,11 +35,11 @@ next_part:
         jr nz,next_part                 ; they are more than a pair
         push hl
         ld a,(hl)
-        ld (explained_part),a
+        ld (explained_part),a           ; for way_back
         ld hl,way_back
         call for_each_value             ; it returns only if none of them leads back
         pop hl
-        jr next_part
+        jr next_part                    ; some part must do
         endp
 
 ; Try each operator with one operand. If one leads back to a value of the other tiles,
@@ -48,57 +48,57 @@ next_part:
 ; Destroys: AF, BC, DE, HL
 way_back: proc
         local next_inverse, no_way, found_way, not_below
-        ld (explained_operand),hl
+        ld (explained_operand),hl       ; for load_explained
         ld hl,inverses
 next_inverse:
-        ld a,(hl)
+        ld a,(hl)                       ; HL = an inverse
         or a
         ret z                           ; the zero at the end
         push hl
         push af
-        call load_explained
+        call load_explained             ; the larger first
         pop af                          ; the operator that goes back
         call apply                      ; C:DE = what the others would have to make
-        jr c,no_way
+        jr c,no_way                     ; not a legal step
         call others_make
-        jr z,found_way
-no_way: pop hl
+        jr z,found_way                  ; the other tiles make it
+no_way: pop hl                          ; the inverse again
         rept INVERSE_SIZE
         inc hl                          ; on to the next inverse
         endm
         jr next_inverse
 
 found_way:
-        pop hl
+        pop hl                          ; the inverse that worked
         ld sp,(explain_stack)           ; leave the loops
         push de                         ; the value of the others, which is a word
         push hl
         call load_explained             ; only for its carry
         pop hl
-        inc hl
+        inc hl                          ; its second character,
         jr nc,not_below
-        inc hl
+        inc hl                          ; or else its third
 not_below:
-        pop de
+        pop de                          ; the value of the others
         ld b,(hl)                       ; the operator that leads to the value
         push bc
         ld hl,(explained_operand)       ; the calls below overwrite these
-        push hl
+        push hl                         ; the operand
         ld hl,(explained_set)           ; and H = explained_part
         push hl
         ld a,l
         xor h                           ; the other tiles
         ld c,0
-        call explain
+        call explain                    ; the steps of the others come first
         pop af                          ; the part
-        pop hl
-        push de
+        pop hl                          ; the operand
+        push de                         ; the value of the others
         ex de,hl
         call explain                    ; C:DE = the operand
-        pop hl
+        pop hl                          ; the value of the others
         pop af                          ; the operator
         ld b,c                          ; B:HL = the value of the others
-        jp write_step
+        jp write_step                   ; and last the step that joins them
         endp
 
 ; Out:      C:DE and B:HL = the value that is being explained and the operand, the larger
@@ -126,25 +126,25 @@ others_make: proc
         point_at PRODUCT_HIGH
         ld a,(hl)
         seek PRODUCT_HIGH, PRODUCT_LOW
-        cp d
+        cp d                            ; the high bytes,
         jr nz,not_product
         ld a,(hl)
-        cp e
+        cp e                            ; and the low bytes
         ret z                           ; their product, or the one tile
 not_product:
         seek PRODUCT_LOW, PAIR_SUM
         ld a,(hl)
-        cp 1
+        cp 1                            ; carry for a zero
         sbc a,a                         ; all ones for a tile, which has no sum
-        or d
+        or d                            ; or a high byte of the value
         ret nz                          ; the other values are a pair's, and are bytes
         ld a,e
-        cp (hl)
+        cp (hl)                         ; their sum,
         ret z
         seek PAIR_SUM, PAIR_DIFFERENCE
-        cp (hl)
+        cp (hl)                         ; their difference,
         ret z
         seek PAIR_DIFFERENCE, PAIR_QUOTIENT
-        cp (hl)
+        cp (hl)                         ; or their quotient
         ret
         endp

@@ -12,9 +12,9 @@ near_product macro
         ld a,(hl)
         sub d                           ; how far it lies above low: -1 to B + 2 will do
         inc a
-        sub 4
+        sub 4                           ; carry for -1 to 2
         jr c,near
-        cp b
+        cp b                            ; carry for the others up to B + 2
 near:
         endm
 
@@ -25,20 +25,20 @@ look_up_triples: proc
         local next
         need_reach rest_ceiling
         ld (low_top),a                  ; each triple needs it again
-        ld hl,rest_triples
-        ld a,(hl)
+        ld hl,rest_triples              ; the first entry
+        ld a,(hl)                       ; its ENTRY_SLOT_HIGH
 next:   seek ENTRY_SLOT_HIGH, ENTRY_SLOT_LOW
-        push hl
+        push hl                         ; the place in the entries
         ld l,(hl)
         ld h,a                          ; the triple's slot
         ld a,0                          ; low's top byte
 low_top equ $ - 1
-        call look_up_slot
+        call look_up_slot               ; which keeps DE and BC
         pop hl
         ld a,l
         add a,ENTRY_SIZE - ENTRY_SLOT_LOW
         ld l,a                          ; the next entry
-        ld a,(hl)
+        ld a,(hl)                       ; the next ENTRY_SLOT_HIGH
         or a
         jp nz,next                      ; a zero ends them
         ret
@@ -58,25 +58,25 @@ look_up_slot: proc
         seek LARGE_LIST, OTHERS_ABOVE
         or a
         jr nz,only_product              ; low has a top byte
-        or d
+        or d                            ; A = low's high byte
         jr z,small                      ; low is below 256
-        cp (hl)
+        cp (hl)                         ; against the outline
         jr nc,past_others               ; low is above all the values but the product
 from_start:                             ; A = low's high byte
         seek OTHERS_ABOVE, LARGE_LIST
-        dec a
+        dec a                           ; so that the loop stops at an equal one
 skip:   inc l                           ; pass the entries whose high byte is below it
         inc l
-        cp (hl)
+        cp (hl)                         ; no carry while the entry's is lower
         jp nc,skip
         ld a,e
-        add a,c
+        add a,c                         ; the low byte of high, only for its carry
         ld a,d
         adc a,b                         ; the high byte of high
         jr c,scan_large                 ; high is past 16 bits
-        cp (hl)
+        cp (hl)                         ; against the entry's
         ret c                           ; the usual case: the next entry is above the window
-        jp scan_large
+        jp scan_large                   ; the high bytes leave it open
 
 past_others:
         xor a                           ; low's top byte
@@ -85,38 +85,38 @@ only_product:
         seek OTHERS_ABOVE, PRODUCT_BYTE
         near_product
         ret nc                          ; the window lies between, or above, the values
-        ex af,af'
+        ex af,af'                       ; low's top byte and its flags
         jr nz,offer_product             ; low has a top byte,
-        or d
+        or d                            ; the sign shows bit 15
         jp m,offer_product              ; or is HUGE without one
         seek PRODUCT_BYTE, OTHERS_ABOVE
         jr from_start                   ; the product may be in the list
 
 small:  ld a,c
-        and 256 - MOST_MARKS
+        and 256 - MOST_MARKS            ; zero if the slack is below MOST_MARKS
         or b
         jr nz,marked                    ; too wide for the marks
-        push bc
-        push hl
+        push bc                         ; the slack
+        push hl                         ; the slot
         ld b,c
         inc b                           ; how many values the window holds
         seek OTHERS_ABOVE, MARK_BIT
         ld c,(hl)                       ; the triple's bit
         seek MARK_BIT, MARK_PAGE
-        ld h,(hl)
+        ld h,(hl)                       ; its page
         ld l,e                          ; HL = low's marks
 next_mark:
         or (hl)                         ; a window past 255 wraps to 0, which is always marked
-        inc l
+        inc l                           ; A gathers the marks of each value
         djnz next_mark
-        and c
+        and c                           ; only this triple's
         pop hl
         pop bc
         ret z                           ; the triple makes none of them
-marked: push hl
-        call set_maker
+marked: push hl                         ; the slot
+        call set_maker                  ; for found
         seek_in_slot SMALL_LIST
-        call scan_small
+        call scan_small                 ; carry if the window goes on
         pop hl
         ret nc                          ; the window holds no large value
         seek OTHERS_ABOVE, LARGE_LIST + 2       ; the high byte of the first entry
@@ -126,14 +126,14 @@ marked: push hl
 ; Destroys: AF, HL, IX
 scan_large: proc
         local in_window, next
-        dec l
+        dec l                           ; to the entry's low byte
         ld a,(hl)
-        sub e
+        sub e                           ; only for the borrow
         inc l
         ld a,(hl)
         sbc a,d                         ; the high byte of how far it lies above low
         jr c,next                       ; it is below low
-        cp b
+        cp b                            ; compare it with the slack's
         jr c,in_window                  ; less than the slack's
         ret nz                          ; above high, as all the later ones are
         dec l
@@ -141,22 +141,22 @@ scan_large: proc
         sub e                           ; the low byte of how far
         inc l
         scf
-        sbc a,c
+        sbc a,c                         ; carry if it is no more than the slack's
         ret nc                          ; likewise
 in_window:
-        bit 7,(hl)
+        bit 7,(hl)                      ; set for HUGE
         jr nz,offer_product             ; HUGE ends the list
-        push hl
-        call set_maker
+        push hl                         ; the place in the list
+        call set_maker                  ; for found
         pop hl
         push hl
-        ld a,(hl)
+        ld a,(hl)                       ; the high byte
         dec l
         ld l,(hl)
         ld h,a                          ; the entry
         call found_word
         pop hl
-next:   inc l
+next:   inc l                           ; on to the next entry's high byte
         inc l
         jp scan_large
         endp
@@ -165,13 +165,13 @@ next:   inc l
 ; In:       HL = anywhere in the triple's slot
 ; Destroys: AF, HL, IX
 offer_product:
-        push de
+        push de                         ; the window
         push bc
-        call set_maker
-        call load_bound
+        call set_maker                  ; A = the triple
+        call load_bound                 ; C:DE = its product
         ld a,d
         and high HUGE
-        or c
+        or c                            ; zero if it is below HUGE
         call nz,found                   ; a smaller bound is listed, or is no value at all
         pop bc
         pop de
@@ -182,7 +182,7 @@ offer_product:
 ; Destroys: F
 set_maker:
         seek_in_slot SLOT_SET
-        ld a,(hl)
+        ld a,(hl)                       ; the triple
         ld (maker),a
         ret
 
@@ -192,35 +192,35 @@ set_maker:
 ; Destroys: AF, HL, IX
 scan_small: proc
         local ends_here, next, ended
-        push bc
+        push bc                         ; the slack
         ld a,c
         add a,e                         ; high's low byte
         ld c,a
         ld a,b
         adc a,255                       ; carry unless its high byte is zero
-        push af
+        push af                         ; that carry, for the caller
         jr nc,ends_here
-        ld c,255
+        ld c,255                        ; the small values end there
 ends_here:
         ld a,c
-        sub e
+        sub e                           ; high - low
         inc a
         ld c,a                          ; how many small values the window holds
-next:   ld a,(hl)
+next:   ld a,(hl)                       ; a value of the list
         or a
         jr z,ended                      ; the zero at the end
-        dec hl
+        dec hl                          ; the list runs downward
         sub e                           ; a value below low wraps, and fails as well
-        cp c
+        cp c                            ; carry if it is in the window
         jp nc,next
-        add a,e
-        push hl
+        add a,e                         ; the value again
+        push hl                         ; the place in the list
         ld l,a
-        ld h,0
+        ld h,0                          ; HL = the value
         call found_word
         pop hl
         jr next
-ended:  pop af
+ended:  pop af                          ; the carry
         pop bc
         ret
         endp

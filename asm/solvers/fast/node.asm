@@ -39,29 +39,29 @@ AS_ANYTHING     equ AS_FACTOR + AS_TERM
 
 ; Out:      A:DE = the node's low, BC = its slack
 load_window macro node
-        ld de,(node + NODE_LOW)
-        ld a,(node + NODE_TOP)
+        ld de,(node + NODE_LOW)         ; low's low word,
+        ld a,(node + NODE_TOP)          ; and its top byte
         ld bc,(node + NODE_SLACK)
         endm
 
 ; In:       A:DE = the node's new low, BC = its new slack
 store_window macro node
-        ld (node + NODE_LOW),de
-        ld (node + NODE_TOP),a
+        ld (node + NODE_LOW),de         ; low's low word,
+        ld (node + NODE_TOP),a          ; and its top byte
         ld (node + NODE_SLACK),bc
         endm
 
 ; Destroys: A
 set_operation macro link, operation
         ld a,operation
-        ld (link + LINK_OPERATION),a
+        ld (link + LINK_OPERATION),a    ; for found to play forward
         endm
 
 ; Note an operation, and load all that undoing it takes.
 ; In:       A = the operation
 ; Out:      A:DE = low, BC = slack, HL = the operand
 load_operation macro node, link
-        ld (link + LINK_OPERATION),a
+        ld (link + LINK_OPERATION),a    ; for found to play forward
         load_window node
         ld hl,(link + LINK_OPERAND)
         endm
@@ -71,9 +71,9 @@ load_operation macro node, link
 ; Destroys: every register
 undo_and_ask macro load, operation, undo, ask
         ld a,operation
-        call load
+        call load                       ; the window and the operand
         call undo                       ; A:DE and BC = the window that the rest must hit
-        call nc,ask
+        call nc,ask                     ; unless it is empty
         endm
 
 ; The same for rest * operand and rest / operand, which are the commonest, without the first call.
@@ -82,7 +82,7 @@ undo_factor macro node, link, operation, undo, ask
         ld a,operation
         load_operation node, link
         call undo                       ; A:DE and BC = the window that the rest must hit
-        call nc,ask
+        call nc,ask                     ; unless it is empty
         endm
 
 ; Jump to `below` if the operand is plainly below low, and cannot be divided down to it.
@@ -92,7 +92,7 @@ need_operand_at_low macro node, link, below
         ld de,(node + NODE_LOW)
         or a
         sbc hl,de                       ; undo_divide_into looks at low's top byte
-        jr c,below
+        jr c,below                      ; the operand is below low's low word
         endm
 
 ; Undo rest + operand in the usual case, and ask. Otherwise jump to `reaches_low`.
@@ -102,11 +102,11 @@ add_operand macro node, link, ask, reaches_low
         set_operation link, '+'
         ld hl,(node + NODE_LOW)
         sbc hl,de                       ; the window moves down
-        jr c,reaches_low
+        jr c,reaches_low                ; the operand is the larger, or the top byte lends
         jr z,reaches_low                ; it would start at zero
         ex de,hl                        ; it stays clear of zero,
         ld a,(node + NODE_TOP)          ; and borrows nothing from the top byte
-        ld bc,(node + NODE_SLACK)
+        ld bc,(node + NODE_SLACK)       ; the slack is as it was
         call ask
         endm
 
@@ -126,9 +126,9 @@ subtract_operand macro node, link
         ld de,(link + LINK_OPERAND)
         ld a,(node + NODE_TOP)
         add hl,de                       ; the window moves up
-        adc a,0
-        ex de,hl
-        ld bc,(node + NODE_SLACK)
+        adc a,0                         ; carry past 24 bits
+        ex de,hl                        ; A:DE = the new low
+        ld bc,(node + NODE_SLACK)       ; the slack is as it was
         endm
 
 ; The body of a routine that puts an operand to each operation that a node allows.
@@ -138,12 +138,12 @@ subtract_operand macro node, link
 ; Destroys: every register
 try_operand macro node, link, ask, is_inner
         local not_one, not_multiplied, not_divided, as_term, reaches_low, subtract, load
-        ld (link + LINK_OPERAND),hl
+        ld (link + LINK_OPERAND),hl     ; for found, and for each operation below
         ld a,(node + NODE_ALLOWED)
         and AS_FACTOR
         jr z,as_term                    ; the node allows terms only
         if OPT_ONES
-        dec l
+        dec l                           ; zero if its low byte is 1
         jr nz,not_one                   ; by its low byte,
         inc h
         dec h                           ; or else by its high byte
@@ -151,22 +151,22 @@ try_operand macro node, link, ask, is_inner
 not_one:
         endif
         rrca                            ; MAY_MULTIPLY
-        jr nc,not_multiplied
+        jr nc,not_multiplied            ; it may not multiply
         if is_inner and OPT_RUNS
         and MAY_DIVIDE_INTO / 2         ; its bit has been rotated
         call z,has_ratio_with_divisor   ; the window came from a divisor
-        jr z,not_multiplied
+        jr z,not_multiplied             ; they have a whole ratio
         endif
         undo_factor node, link, '*', undo_multiply, ask
 not_multiplied:
         ld a,(node + NODE_ALLOWED)
         and MAY_DIVIDE
-        jr z,not_divided
+        jr z,not_divided                ; it may not divide
         if is_inner and OPT_REACH and OPT_RUNS
         ld de,(link + LINK_OPERAND)
         ld hl,(divisor_limit)
         sbc hl,de                       ; the AND left no carry
-        call c,check_large_divisor
+        call c,check_large_divisor      ; it is past the limit
         jr c,not_divided                ; the triple has no value that it could divide
         endif
         undo_factor node, link, '/', undo_divide, ask
@@ -174,25 +174,25 @@ not_divided:
         need_operand_at_low node, link, as_term
         ld a,(node + NODE_ALLOWED)
         and MAY_DIVIDE_INTO
-        jr z,as_term
+        jr z,as_term                    ; it may not be divided
         undo_and_ask load, '/' + REVERSED, undo_divide_into, ask
 
 as_term:
         ld a,(node + NODE_ALLOWED)
         and MAY_ADD                     ; which leaves no carry
-        jr z,subtract
-        ld de,(link + LINK_OPERAND)
+        jr z,subtract                   ; it may not be added
+        ld de,(link + LINK_OPERAND)     ; the operand again
         add_operand node, link, ask, reaches_low
 subtract:
         ld a,(node + NODE_ALLOWED)
         and MAY_SUBTRACT
-        ret z
+        ret z                           ; it may not be subtracted
         subtract_operand node, link
         jp nc,ask                       ; unless the window is past 24 bits
         ret
 reaches_low:
         add_large_operand load, ask
-        jr subtract
+        jr subtract                     ; on with the last operation
 load:   load_operation node, link
         ret
         endm

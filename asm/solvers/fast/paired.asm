@@ -25,23 +25,23 @@ CROSSED_SIZE    equ 4
 ; Destroys: AF
 list_paired_value macro
         local small, listed
-        ld a,h
+        ld a,h                          ; its high byte
         or a
         jr z,small                      ; it is below 256
-        exx
+        exx                             ; the ends of the lists
         ld (hl),a                       ; the high byte comes first
         inc l
         exx
         ld a,l
         exx
-        ld (hl),a
+        ld (hl),a                       ; and then the low byte
         inc l
         exx
         jr listed
-small:  or l
+small:  or l                            ; zero if the value is
         jr z,listed                     ; a zero would end the list
         exx
-        ld (de),a
+        ld (de),a                       ; append it
         dec e                           ; the small list grows downward
         exx
 listed:
@@ -52,8 +52,8 @@ listed:
 ; Destroys: AF, BC, DE, HL
 split macro number
         call join_split
-        ld (crossed + number * CROSSED_SIZE + CROSSED_SUM),hl
-        ld (crossed + number * CROSSED_SIZE + CROSSED_DIFFERENCE),de
+        ld (crossed + number * CROSSED_SIZE + CROSSED_SUM),hl ; the sum of the pairs' products,
+        ld (crossed + number * CROSSED_SIZE + CROSSED_DIFFERENCE),de ; and their difference
         endm
 
 ; List the sum and the difference of two splits' words.
@@ -61,7 +61,7 @@ split macro number
 cross macro word, first_split, second_split
         ld hl,(crossed + first_split * CROSSED_SIZE + word)
         ld de,(crossed + second_split * CROSSED_SIZE + word)
-        call list_both_ways
+        call list_both_ways             ; two products of the third split
         endm
 
 ; Empty the lists for a new rest, and work out a value that its pairs cannot exceed: the
@@ -70,7 +70,7 @@ cross macro word, first_split, second_split
 clear_paired:
         if OPT_PAIRED
         ld a,NOT_LISTED
-        ld (paired_floor),a
+        ld (paired_floor),a             ; the next window lists them
         endif
         ld a,(rest)
         take_first
@@ -78,17 +78,17 @@ clear_paired:
         take_first
         ld l,a                          ; the last two tiles
         point_at PAIR_SUM
-        ld c,(hl)
+        ld c,(hl)                       ; C = their sum
         ld a,b
         or e
         ld l,a                          ; the first two
         point_at PAIR_SUM
         ld a,(hl)
         scf
-        adc a,c
+        adc a,c                         ; the sum of all four, plus 1, in 9 bits
         rra                             ; half their sum, rounded up
         ld l,a
-        ld e,a
+        ld e,a                          ; DE and L = that half
         ld d,0
         ld c,d
         call multiply_word_byte         ; its square
@@ -101,7 +101,7 @@ list_paired:
         push bc                         ; the window that is waiting for the lists
         push de
         exx
-        ld de,paired_small
+        ld de,paired_small              ; both lists are empty
         ld hl,paired_large
         exx
         ld a,(rest)
@@ -110,18 +110,18 @@ list_paired:
         take_first
         ld e,b                          ; the second
         take_first                      ; B = the third, A = the fourth
-        or d
+        or d                            ; the first tile with the fourth,
         push af                         ; the first and the fourth
         ld a,b
-        or d
+        or d                            ; with the third,
         push af                         ; the first and the third
         ld a,e
-        or d
+        or d                            ; and with the second
         ld b,a                          ; the first and the second
         split 0
-        pop bc
+        pop bc                          ; B = the first and the third
         split 1
-        pop bc
+        pop bc                          ; B = the first and the fourth
         split 2
         cross CROSSED_SUM, 0, 1
         cross CROSSED_SUM, 0, 2
@@ -134,7 +134,7 @@ list_paired:
         ld (de),a                       ; end the small list
         ld (paired_end),hl              ; look_up_paired ends the large one
         exx
-        pop de
+        pop de                          ; the window
         pop bc
         ret
 
@@ -144,7 +144,7 @@ list_paired:
 ; Destroys: AF, BC
 join_split:
         ld a,(rest)
-        xor b
+        xor b                           ; the rest without that pair
         ld c,a                          ; the other pair
         if OPT_PAIRED
         ld a,(paired_floor)
@@ -153,12 +153,12 @@ join_split:
         else
         call join_small_forms
         endif
-        call join_product
+        call join_product               ; DE = the first pair's product
         push de                         ; the first product
         ld a,b                          ; now the other way round
         ld b,c
         ld c,a
-        call join_product
+        call join_product               ; DE = the second pair's product
         pop hl                          ; on into list_both_ways
 
 ; In:       HL and DE = two words
@@ -167,17 +167,17 @@ join_split:
 list_both_ways: proc
         local ordered
         or a
-        sbc hl,de
-        jr nc,ordered
+        sbc hl,de                       ; HL - DE
+        jr nc,ordered                   ; it is not negative
         add hl,de                       ; DE was the larger, so start again
         ex de,hl
         or a
-        sbc hl,de
+        sbc hl,de                       ; now it is positive
 ordered:                                ; HL = the difference, DE = the smaller
         list_paired_value
-        ex de,hl
+        ex de,hl                        ; DE = the difference
         add hl,hl                       ; the sum is the difference and twice the smaller
-        add hl,de
+        add hl,de                       ; HL = the sum
         endp                            ; on into list_paired_word
 
 ; In:       HL = a value; a zero is passed over
@@ -198,40 +198,40 @@ join_product: proc
         if OPT_PAIRED
         ld a,e
         and 128
-        or d
+        or d                            ; zero if the product is below 128
         jr nz,wanted
         ld a,(paired_floor)
-        rla
+        rla                             ; carry for LARGE_VALUES
         ret c                           ; below 128, as any quotient is: nothing large comes of it
         endif
-wanted: ld l,c
+wanted: ld l,c                          ; the other pair
         point_at PAIR_SUM
-        call divide_by
+        call divide_by                  ; product / sum
         seek PAIR_SUM, PAIR_DIFFERENCE
-        call divide_by
+        call divide_by                  ; product / difference
         seek PAIR_DIFFERENCE, PAIR_QUOTIENT
-        ld a,(hl)
+        ld a,(hl)                       ; its quotient
         or a
         ret z                           ; the other pair has no quotient
-        push de
+        push de                         ; the product
         ld l,a
-        ld h,0
-        call list_both_ways
+        ld h,0                          ; HL = the quotient
+        call list_both_ways             ; product - and + quotient
         pop de
         ret
 
 divide_by:                              ; HL = the divisor's address
         if OPT_PAIRED
         ld a,d
-        cp (hl)
+        cp (hl)                         ; the product's high byte against the divisor
         jr nc,divide                    ; the quotient would be 256 or more
         ld a,(paired_floor)
-        rla
+        rla                             ; carry for LARGE_VALUES
         ret c                           ; LARGE_VALUES
         endif
-divide: push bc
+divide: push bc                         ; the pairs
         push hl
-        ld b,(hl)
+        ld b,(hl)                       ; B = the divisor
         call ratio
         call nc,list_paired_word        ; it is whole
         pop hl
@@ -245,8 +245,8 @@ divide: push bc
 ; Destroys: AF, DE, HL
 join_small_forms: proc
         local divide_both, done
-        push bc
-        ld l,b
+        push bc                         ; the pairs
+        ld l,b                          ; the first pair
         point_at PAIR_SUM
         ld d,(hl)                       ; D = the first pair's sum
         seek PAIR_SUM, PAIR_DIFFERENCE
@@ -254,14 +254,14 @@ join_small_forms: proc
         seek PAIR_DIFFERENCE, PAIR_QUOTIENT
         ld a,(hl)
         push af                         ; its quotient
-        ld l,c
+        ld l,c                          ; the second pair
         point_at PAIR_SUM
-        call divide_both
+        call divide_both                ; with its sum,
         seek PAIR_SUM, PAIR_DIFFERENCE
-        call divide_both
+        call divide_both                ; and with its difference
         seek PAIR_DIFFERENCE, PAIR_QUOTIENT
         pop de                          ; into D
-        ld a,(hl)
+        ld a,(hl)                       ; its quotient
         or a
         jr z,done                       ; the second pair has no quotient
         ld l,a
@@ -269,14 +269,14 @@ join_small_forms: proc
         ld h,a                          ; HL = the second pair's quotient
         ld e,d
         ld d,a                          ; DE = the first's
-        or e
+        or e                            ; zero if the first pair has none
         call nz,list_both_ways
 done:   pop bc
         ret
 
 divide_both:                            ; D and E, each with the byte at HL
         push hl
-        ld b,(hl)
+        ld b,(hl)                       ; B = that byte
         ld a,d
         call ratio_of_bytes
         call nc,list_paired_word        ; with the first pair's sum

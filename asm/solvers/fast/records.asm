@@ -90,9 +90,9 @@ seek_in_slot macro field
 ; Destroys: F, but for the carry
 load_product macro
         point_at PRODUCT_HIGH
-        ld d,(hl)
+        ld d,(hl)                       ; the high byte,
         seek PRODUCT_HIGH, PRODUCT_LOW
-        ld e,(hl)
+        ld e,(hl)                       ; and the low byte, a page further on
         endm
 
 ; In:       L = a listed triple
@@ -100,9 +100,9 @@ load_product macro
 ; Destroys: F, but for the carry
 load_slot macro
         point_at SLOT_HIGH
-        ld d,(hl)
+        ld d,(hl)                       ; the high byte,
         seek SLOT_HIGH, SLOT_LOW
-        ld e,(hl)
+        ld e,(hl)                       ; and the low byte, a page further on
         endm
 
 ; In:       A = a set

@@ -14,21 +14,21 @@ each_rest macro open, asker, routine
         call for_each_rest
         endm
 
-search: call sort_tiles
+search: call sort_tiles                 ; largest first
         ld hl,links
         ld de,links + 1
         ld bc,3 * LINK_SIZE - 1
         ld (hl),b                       ; NO_OPERATION: the first answers have no links
-        ldir
+        ldir                            ; all three links
         ld a,b
         ld (game_node + NODE_TOP),a     ; the game's window is always below 2,024
         ld a,FIRST_TILE
         ld (four_link + LINK_PART),a    ; always some one tile, which takes no steps
-        ld de,FIRST_GAP
-        call set_gap
+        ld de,FIRST_GAP                 ; any tile is nearer than that
+        call set_gap                    ; the first window
         each_set tile_sets, check_tile
         each_set pair_sets, check_pair
-        call clear_lists
+        call clear_lists                ; make ready for the triples
         each_set triple_sets, list_triple
         ld a,(block_count)
         cp 4
@@ -38,7 +38,7 @@ search: call sort_tiles
 round_of_four:
         call rests_of_size               ; each rest lacks one tile
         each_rest open_triples, look_up_triples, take_off
-        ld de,four_sets
+        ld de,four_sets                 ; each four tiles, as two pairs
         each_rest open_pairs, look_up_paired, ask_for_the_game
         ld a,(block_count)
         cp 5
@@ -53,7 +53,7 @@ round_of_five:
         dec a
         call rests_of_size               ; each rest lacks two tiles
         each_rest open_triples, look_up_triples, take_off
-        ld de,four_sets
+        ld de,four_sets                 ; each four tiles, as two pairs
         each_rest open_pairs, look_up_paired, take_off_each
         ld a,(block_count)
         cp 6
@@ -64,9 +64,9 @@ round_of_six:
         if OPT_REACH
         each_set five_sets, find_bound
         endif
-        ld de,four_sets
+        ld de,four_sets                 ; the fours first: that is quicker on average
         each_rest open_four, split_four, take_off
-        ld de,triple_sets
+        ld de,triple_sets               ; each triple against the other three
         ld hl,open_triple
         ld bc,look_up
         ld ix,take_off                  ; on into for_each_rest
@@ -74,7 +74,7 @@ round_of_six:
 ; In:       DE = the rests, HL = the routine that opens one, BC = the asker, IX = the user
 for_each_rest:
         ld (ask_rest + 1),bc            ; the operands of their jumps
-        ld (rest_user + 1),ix
+        ld (rest_user + 1),ix           ; the user's
         jp for_each_set
 
 ; In:       A = one more than a size, 4 to 6
@@ -82,9 +82,9 @@ for_each_rest:
 rests_of_size:
         ld de,triple_sets
         cp 5
-        ret c
+        ret c                           ; one more than three
         ld de,four_sets
-        ret z
+        ret z                           ; one more than four
         ld de,five_sets
         ret
 
@@ -94,7 +94,7 @@ rests_of_size:
 begin_rest macro
         call missing_twins
         ret nz                          ; it is not the representative
-        ld a,b
+        ld a,b                          ; the set
         ld (rest),a
         endm
 
@@ -111,7 +111,7 @@ open_triple:
 ; In:       A = the rest
 open_triples:
         begin_rest
-        call gather_triples
+        call gather_triples             ; the lists that its windows are looked up in
         if OPT_REACH
         ld a,(rest)
         take_first                      ; its three largest tiles reach furthest
@@ -126,30 +126,30 @@ open_triples:
 ; In:       A = the rest
 open_four:
         begin_rest
-        call gather_triples
-        call clear_paired
+        call gather_triples             ; each triple, with the fourth tile
+        call clear_paired               ; the two pairs are not listed yet
         if OPT_REACH
         call outline_quotients
         endif
-        ld a,(rest)
+        ld a,(rest)                     ; all four tiles are the core
         jr use_rest
 
 ; Open a rest of four tiles, for look_up_paired.
 ; In:       A = the rest
 open_pairs:
         begin_rest
-        call clear_paired
+        call clear_paired               ; the two pairs are not listed yet
         if OPT_REACH
         ld hl,(paired_ceiling)          ; which is tighter than the bound
-        xor a
+        xor a                           ; its top byte
         jr use_ceiling
         endif                           ; or else on into use_rest
 
 ; In:       A = the core: the tiles of the rest whose bound is its ceiling
 use_rest:
         if OPT_REACH
-        ld (core),a
-        call load_bound
+        ld (core),a                     ; take_off adds the second part to it
+        call load_bound                 ; C:DE = its bound
         ex de,hl
         ld a,c
 use_ceiling:                            ; A:HL = the rest's ceiling
@@ -183,15 +183,15 @@ gather_triples: proc
         ld a,(rest)
         cpl
         ld c,a                          ; the tiles that are not on offer
-        ld de,rest_triples
+        ld de,rest_triples              ; DE = the next entry
         ld hl,listed_triples - 1
-next:   inc l
+next:   inc l                           ; the next listed triple
         ld a,(hl)
         and c
         jp nz,next                      ; the triple has one of those
-        or (hl)
+        or (hl)                         ; A = the triple
         jr z,gathered                   ; the zero at the end
-        push hl
+        push hl                         ; the place in the list
         ld l,a
         point_at SLOT_HIGH
         ld a,(hl)
@@ -202,7 +202,7 @@ next:   inc l
         ld (de),a                       ; ENTRY_SLOT_LOW
         inc e
         ld a,l
-        or c
+        or c                            ; the triple and the tiles outside the rest
         cpl
         ld l,a                          ; the rest without the triple
         seek SLOT_LOW, TILE_VALUE

@@ -8,7 +8,7 @@
 ; Destroys: C
 take_first macro
         ld c,a
-        neg
+        neg                             ; in two's complement
         and c                           ; only the lowest bit survives negation
         ld b,a
         xor c                           ; the set without it
@@ -23,7 +23,7 @@ distinct_tiles macro
         ld b,a
         rlca                            ; the tile after each of its own
         and c                           ; the twins that follow a tile of the set
-        cpl
+        cpl                             ; the other tiles
         and b                           ; are left out
         endif
         endm
@@ -35,9 +35,9 @@ take_last: proc
         local next
         ld b,1
 next:   rrc b                           ; from bit 7 downward
-        cp b
+        cp b                            ; carry while B is above the set
         jr c,next                       ; the set has no bit so high
-        xor b
+        xor b                           ; take it out
         ret
         endp
 
@@ -49,7 +49,7 @@ missing_twins:
         if OPT_TWINS
         rlca                            ; the tile after each of its own,
         ld c,a
-        ld a,(twins)
+        ld a,(twins)                    ; the tiles that equal the one before
         and c                           ; if that is a twin,
         or b
         endif
@@ -62,12 +62,12 @@ missing_twins:
 representative:
         call missing_twins
         ld c,a
-        rrca
+        rrca                            ; the tile before each missing twin
         or c                            ; each missing twin, and the tile before it,
         xor b                           ; change places
-        cp b
+        cp b                            ; is the set as it was?
         ret z                           ; none was missing
-        jr representative
+        jr representative               ; the move may have made it miss another
 
 ; Call a routine with A = each of the game's sets in one list of sets_by_size.asm.
 ; Destroys: AF, BC, DE, HL, and what the routine does
@@ -82,13 +82,13 @@ each_set macro sets, routine
 for_each_set: proc
         local next
         ld (routine),hl                 ; no routine comes back here with other sets
-        ex de,hl
+        ex de,hl                        ; HL = the address of a set
 next:   ld a,(every_tile)
-        cp (hl)
+        cp (hl)                         ; the sets rise, so none after this will do
         ret c                           ; END_OF_SETS, or a tile that the game lacks
         ld a,(hl)
-        push hl
-        call 0
+        push hl                         ; the place in the list
+        call 0                          ; the routine
 routine equ $ - 2
         pop hl
         inc hl

@@ -64,7 +64,7 @@ round_of_six:
         if OPT_REACH
         each_set five_sets, find_bound
         endif
-        ld de,four_sets                 ; the fours first: that is quicker on average
+        ld de,four_sets                 ; fours first, which is quicker on average
         each_rest open_four, split_four, take_off
         ld de,triple_sets               ; each triple against the other three
         ld hl,open_triple

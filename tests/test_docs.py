@@ -1,6 +1,7 @@
 """Runs the examples in the docs, each page in a folder of its own.
 
-A block marked `file=NAME` is saved. Other `sh`, `python` and `pycon` blocks are run, unless marked
+A block marked `file=NAME` is saved, and a `diff` marked `edit=NAME` is applied.
+Other `sh`, `python` and `pycon` blocks are run, unless marked
 `not-run`: those take minutes, or install things.
 """
 
@@ -32,12 +33,21 @@ def runs_something(page):
     return any(kind in RUNNERS and not mark for kind, mark, _ in BLOCK.findall(page.read_text()))
 
 
+def apply(diff, file):
+    lines = diff.splitlines(keepends=True)
+    old, new = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
+    assert file.read_text().count(old) == 1, diff
+    file.write_text(file.read_text().replace(old, new))
+
+
 @pytest.mark.parametrize("page", list(filter(runs_something, PAGES)), ids=lambda page: page.name)
 def test_the_examples_work(page, tmp_path):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for kind, mark, text in BLOCK.findall(page.read_text()):
         if mark.startswith("file="):
             (tmp_path / mark.removeprefix("file=")).write_text(text)
+        elif mark.startswith("edit="):
+            apply(text, tmp_path / mark.removeprefix("edit="))
         elif kind in RUNNERS and mark != "not-run":
             done = subprocess.run(
                 [*RUNNERS[kind], text],

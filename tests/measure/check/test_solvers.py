@@ -59,6 +59,6 @@ def test_the_projects_own_check_holds_the_promised_budgets():
         "tiny": Budget(
             worst_tstates=105_000_000, mean_tstates=5_250_000, bytes=1536, optimal_rate=1
         ),
-        "game": Budget(worst_tstates=5 * 69_888),
+        "game": Budget(),  # An overrun of its frames is what fails it.
     }
     assert read_baseline(project.baseline).keys() == budgets.keys()

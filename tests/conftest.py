@@ -113,7 +113,7 @@ def installed(monkeypatch):
 
 @pytest.fixture
 def fuse(tmp_path, installed):
-    """Loads a tape in Fuse under a debugger script, and gives the numbers that it printed."""
+    """Opens a tape or a snapshot in Fuse under a debugger script; gives the numbers printed."""
     program = installed("fuse-sdl", "Debian: fuse-emulator-sdl")
     home = tmp_path / "fuse"
     home.mkdir()
@@ -121,11 +121,19 @@ def fuse(tmp_path, installed):
     for rom in ("48.rom", "128-0.rom", "128-1.rom"):
         (home / rom).write_bytes((files("skoolkit") / "resources" / rom).read_bytes())
 
-    def run(tape, script, machine="48"):
+    def run(file, script, machine="48"):
         flags = f"--machine {machine} --no-sound --speed 100000 --auto-load".split()
+        is_tape = Path(file).suffix not in (".szx", ".z80")
         # On a timeout this sends SIGKILL, which is the only signal that Fuse obeys.
         done = subprocess.run(
-            [program, *flags, "--tape", tape, "--debugger-command", "\n".join(script)],
+            [
+                program,
+                *flags,
+                "--tape" if is_tape else "--snapshot",
+                file,
+                "--debugger-command",
+                "\n".join(script),
+            ],
             cwd=home,
             env={"HOME": str(home), "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"},
             capture_output=True,

@@ -25,7 +25,8 @@ FLAGS = {
     f"{MEASURING}",
     "build": f"-o --out --screen --start --solver --option --part --origin {BUILDING}",
     "list": "",
-    "run": f"{LAUNCHING} {BUILDING} --png --clock --machine --origin --symbols {MEASURING}",
+    "run": f"{LAUNCHING} {BUILDING} --png --clock --machine --origin --symbols {MEASURING} "
+    "--trace --snapshot --ports --wav",
     "profile": f"{LAUNCHING} {BUILDING} {PICKING} {SAMPLING} --on --top --callgrind --clock "
     f"--machine --origin --symbols {MEASURING}",
     "frames": f"--loop --idle --per --count --keys --pass --call --set --limit {BUILDING} --origin "

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from zxbench.profile import Profile, profiling
     from zxbench.program import Program, Result, Timing
     from zxbench.program.loader import Loader
+    from zxbench.program.port_log import PortWrite, logging_ports
     from zxbench.project import Project, load_project
     from zxbench.project.gate import check_project
     from zxbench.toolchains.basic import list_program, tokenise, tokenise_text
@@ -54,6 +55,7 @@ __all__ = [
     "MissingToolError",
     "Option",
     "Plan",
+    "PortWrite",
     "Profile",
     "Program",
     "ProgramError",
@@ -78,6 +80,7 @@ __all__ = [
     "load_image",
     "load_project",
     "loading_tape",
+    "logging_ports",
     "own_solver",
     "plan_cases",
     "play_frames",
@@ -105,6 +108,7 @@ _HOMES = (
     "machine",
     "program",
     "program.loader",
+    "program.port_log",
     "profile",
     "frames",
     "workload",

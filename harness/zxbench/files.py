@@ -22,8 +22,11 @@ _read: set[tuple[int, int]] = set()
 """The device and inode of each file that was read, which a link to it has too."""
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
-    """The file's content, refused without reading on if it is over `limit` bytes."""
+def read_bytes(path: Path, limit: int, *, is_input: bool = True) -> bytes:
+    """The file's content, refused without reading on if it is over `limit` bytes.
+
+    No output may replace it afterwards, if it is an input.
+    """
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
@@ -32,7 +35,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from error
     if len(content) > limit:
         raise InputError(f"{path}: the file is larger than the limit of {limit:,} bytes")
-    if stat.S_ISREG(status.st_mode):
+    if is_input and stat.S_ISREG(status.st_mode):
         _read.add((status.st_dev, status.st_ino))
     return content
 

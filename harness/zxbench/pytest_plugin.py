@@ -1,4 +1,4 @@
-"""The `zx` fixture, and coverage of assembly sources with `--zx-lcov`.
+"""The `zx` fixture, and the flags for coverage, stored screens and snapshots of failed tests.
 
 Every pytest in the environment loads this, so it uses nothing that is new in pytest 7.
 """
@@ -15,11 +15,15 @@ import pytest
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
+    from collections.abc import Generator
+
     from zxbench.program import Coverage
     from zxbench.program.loader import Loader
 
 _RECORD = "zxbench-coverage"
 _WORKER_LINES = "zxbench_lines"
+_UPDATED_SCREENS = "zxbench_updated_screens"
+"""An attribute of a test's report, which pytest-xdist carries to the controller."""
 
 
 @dataclass(eq=False)
@@ -42,18 +46,42 @@ def zx(request: pytest.FixtureRequest) -> Loader:
 
     record = _record(request.config)
     file = request.path if hasattr(request, "path") else Path(request.module.__file__)
-    return Loader(file.parent, record.coverages if record else None)
+    is_updating = request.config.getoption("zx_update_screens")
+    return Loader(file.parent, record.coverages if record else None, update_screens=is_updating)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("zxbench").addoption(
-        "--zx-lcov", metavar="FILE", help="write which assembly lines ran, in lcov's format"
-    )
+    add = parser.getgroup("zxbench").addoption
+    add("--zx-lcov", metavar="FILE", help="write which assembly lines ran, in lcov's format")
+    add("--zx-update-screens", action="store_true", help="store the screens that tests compare")
+    add("--zx-snapshots", metavar="FOLDER", help="save the machine of each failed test here")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("zx_lcov"):
         config.pluginmanager.register(_Record(), _RECORD)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item: pytest.Item, call: Any) -> Generator[None, Any, None]:
+    report = (yield).get_result()
+    if "zxbench.machine" not in sys.modules:  # Most projects' tests have no Spectrum.
+        return
+    from zxbench.program.loader import Loader
+
+    fixtures = getattr(item, "funcargs", None) or {}
+    loader = fixtures.get("zx") if isinstance(fixtures.get("zx"), Loader) else None
+    if report.failed and call.excinfo:
+        from zxbench.report.failed_test import machines_report
+
+        given = item.config.getoption("zx_snapshots")
+        folder = item.config.invocation_params.dir / given if given else None
+        others = [loader and loader.latest, *fixtures.values()]
+        if text := machines_report(call.excinfo.value, others, item.nodeid, folder):
+            report.sections.append(("Z80 state", text))
+    if loader and call.when == "teardown":
+        setattr(report, _UPDATED_SCREENS, list(map(str, loader.updated_screens)))
+        loader.latest, loader.updated_screens = None, []
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -91,6 +119,12 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    if config.getoption("zx_update_screens"):
+        reports = (report for kind in terminalreporter.stats.values() for report in kind)
+        paths = {path for report in reports for path in getattr(report, _UPDATED_SCREENS, ())}
+        terminalreporter.section(f"Screens stored: {len(paths)}")
+        for path in sorted(paths):
+            terminalreporter.line(path)
     if (record := _record(config)) and record.lines:
         terminalreporter.section("Z80 coverage")
         for file, lines in sorted(record.lines.items()):

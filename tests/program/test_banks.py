@@ -238,5 +238,5 @@ def test_a_file_run_resumes_a_snapshot_unless_it_is_told_to_call(image):
         return run.ending, run.tstates, set(profile.routines)
 
     assert profiled() == (Ending.RETURNED, whole - part, {"one", "main", "three"})
-    assert profiled(stop_at="three")[::2] == (Ending.STOPPED, {"one", "main"})
+    assert profiled(stop_at=["three"])[::2] == (Ending.STOPPED, {"one", "main"})
     assert profiled(call="three") == (Ending.RETURNED, 21, {"three"})

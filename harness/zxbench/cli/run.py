@@ -22,7 +22,9 @@ Registers = Annotated[
     Option("--set", metavar="REG=VALUE", help="Set a register to a number or a label."),
 ]
 Keys = Annotated[str, Option(metavar="TEXT", help="Type this; {enter} and \\n are ENTER.")]
-StopAt = Annotated[str | None, Option(metavar="LABEL", help="Stop on reaching this.")]
+StopAt = Annotated[
+    list[str] | None, Option(metavar="LABEL", help="Stop on reaching this. May be repeated.")
+]
 Limit = Annotated[
     str | None,
     Option(metavar="TSTATES", help="Stop after this long, such as 70000 or 2.5s."),
@@ -41,6 +43,14 @@ def run(
     stop_at: StopAt = None,
     limit: Limit = None,
     png: Annotated[Path | None, Option(metavar="FILE", help="Save the screen here.")] = None,
+    trace: Annotated[
+        Path | None, Option(metavar="FILE", help="List the instructions that ran.")
+    ] = None,
+    snapshot: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the machine as .szx or .z80.")
+    ] = None,
+    ports: Annotated[Path | None, Option(metavar="FILE", help="List each OUT.")] = None,
+    wav: Annotated[Path | None, Option(metavar="FILE", help="Save the sound here.")] = None,
     include_dirs: arguments.IncludeDirs = None,
     equates: arguments.Equates = None,
     auto_local: arguments.AutoLocal = False,
@@ -54,27 +64,28 @@ def run(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Run a program once, and show its T-states, registers and screen."""
+    from zxbench.cli.recordings import Recordings
     from zxbench.machine import Hardware
-    from zxbench.report.outputs import Outputs
     from zxbench.report.terminal import print_json, warn
 
-    if png and png.suffix.lower() != ".png":
-        raise InputError(f"--png {png}: the name must end in .png")
-    outputs = Outputs({"--png": png})
+    files = {"--png": png, "--trace": trace, "--snapshot": snapshot, "--ports": ports, "--wav": wav}
+    recordings = Recordings(files, as_json=as_json)
     hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended, machine=machine)
     flags = build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
     loaded = load(file, flags, hardware, call, registers, keys, stop_at, limit)
-    outputs.protect_inputs()
-    result, spectrum = loaded.run(), loaded.spectrum
-    warnings = loaded.warnings(result)
+    result, spectrum = recordings.run(loaded), loaded.spectrum
+    warnings, stop, ended = loaded.warnings(result), loaded.stop_reached(result), spectrum.save()
+    failure = loaded.failure(result)  # This takes the machine back to the fault.
+    recordings.save_state(loaded)
+    spectrum.restore(ended)
+    warnings += recordings.warnings
     for warning in warnings:
         warn(warning)
-    outputs.save("--png", spectrum.screen_png)
     if as_json:
-        print_json(_record(spectrum, result) | {"warnings": warnings})
-    else:
-        _show(spectrum, result)
-    if failure := loaded.failure(result):
+        print_json(_record(spectrum, result) | {"stopped_at": stop, "warnings": warnings})
+    elif recordings.is_stdout_free:
+        _show(spectrum, result, stop if len(stop_at or ()) > 1 else None)
+    if failure:
         raise ProgramError(failure)
 
 
@@ -106,7 +117,7 @@ def load(
     call: str | None,
     registers: list[str] | None,
     keys: str,
-    stop_at: str | None,
+    stop_at: list[str] | None,
     limit: str | None,
 ) -> "FileRun":
     """Build a file, and read the flags that say how it is started and stopped.
@@ -131,7 +142,9 @@ def load(
         values[register_name(name)] = built.address(text) if number is None else number
     if "pc" in values:
         raise InputError("--set pc: use --call to say where to start")
-    launch = Launch(call, values, keys.replace("\\n", "\n"), stop_at, _tstates(limit, hardware))
+    launch = Launch(
+        call, values, keys.replace("\\n", "\n"), stop_at or (), _tstates(limit, hardware)
+    )
     return FileRun(file, built, launch, hardware)
 
 
@@ -160,7 +173,7 @@ def _record(spectrum: "Spectrum", result: "Run") -> dict[str, object]:
     }
 
 
-def _show(spectrum: "Spectrum", result: "Run") -> None:
+def _show(spectrum: "Spectrum", result: "Run", stop: str | None) -> None:
     from zxbench.report.terminal import duration
     from zxbench.report.wording import contention
 
@@ -170,7 +183,7 @@ def _show(spectrum: "Spectrum", result: "Run") -> None:
     if rows:
         edge = f"+{'-' * len(rows[0])}+"
         print(edge, *(f"|{row}|" for row in rows), edge, sep="\n")
-    print(f"Ended:     {result.report or result.ending}")
+    print(f"Ended:     {result.report or result.ending}" + (f" at {stop}" if stop else ""))
     print(
         f"T-states:  {result.tstates:,}, or {duration(spectrum.clock.seconds(result.tstates))} at "
         f"{spectrum.clock.mhz:g} MHz; {contention(spectrum.contended)}"

@@ -1,4 +1,4 @@
-"""Reads .sna, .z80 and .szx snapshots, through SkoolKit."""
+"""Reads .sna, .z80 and .szx snapshots, and writes the last two, through SkoolKit."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,6 +10,8 @@ from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, Segment, Snapshot
 from zxbench.image.locations import BANKS, PAGED
 
 SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
+WRITTEN_ENDINGS = (".szx", ".z80")
+"""A .sna cannot hold the time within the frame, nor the sound chip."""
 
 _MAX_BYTES = 512 * 1024
 _MACHINES = {"48K": "48k", "128K": "128k", "+2": "128k"}
@@ -64,6 +66,38 @@ def snapshot_image(saved: Any, ram: Sequence[int]) -> Image:
         snapshot=state,
         entry=saved.pc,
     )
+
+
+def snapshot_file(image: Image, extension: str) -> bytes:
+    """The file for an image that `Spectrum.snapshot` gave."""
+    from skoolkit.snapshot import SZX, Z80
+
+    state = image.snapshot
+    assert state is not None
+    settings = {name: state.registers[name] for name in ("iff", "im")}
+    settings |= {"tstates": state.tstates, "border": state.border}
+    ram: list[Any] = list(image.code)
+    if state.machine == "128k":
+        banks = {segment.bank: segment.data for segment in image.segments}
+        ram = [list(banks[bank]) for bank in BANKS]
+        settings |= {"7ffd": state.paging, "fffd": state.ay_selected}
+        settings |= {f"ay[{number}]": value for number, value in enumerate(state.ay_registers)}
+    saved = (SZX if extension.lower() == ".szx" else Z80)(ram=ram, machine=state.machine.upper())
+    saved.set_registers_and_state(_assignments(_by_skoolkit_name(state)), _assignments(settings))
+    return bytes(saved.data())
+
+
+def _by_skoolkit_name(state: Snapshot) -> dict[str, int]:
+    pairs = state.registers
+    named = {name: pairs[name] for name in ("bc", "de", "hl", "ix", "iy", "sp", "pc")}
+    named |= {f"^{name}": pairs[f"alt_{name}"] for name in ("bc", "de", "hl")}
+    for pair, (high, low) in {"af": ("a", "f"), "alt_af": ("^a", "^f"), "ir": ("i", "r")}.items():
+        named[high], named[low] = divmod(pairs[pair], 256)
+    return named
+
+
+def _assignments(values: Mapping[str, int]) -> list[str]:
+    return [f"{name}={value}" for name, value in values.items()]
 
 
 def _is_whole(saved: Any) -> bool:

@@ -19,6 +19,8 @@ LONGEST_INSTRUCTION = 23
 
 EngineState = tuple[Any, ...]
 """All of an engine, in a form that only its own kind can read."""
+TimedWrite = tuple[int, int, int, int]
+"""An OUT: the time at which its output cycle ends, its own location, the port and the value."""
 
 
 class WriteWatcher(Protocol):
@@ -173,6 +175,13 @@ class Engine(ABC):
     @abstractmethod
     def mark_writes(self, addresses: range, marked: bool) -> None:
         """Say whether the watcher must see writes to these addresses. The ROM's always are."""
+
+    @abstractmethod
+    def start_port_log(self) -> list[TimedWrite]:
+        """A list that gains each OUT once, until `end_port_log`. All who ask get the same list."""
+
+    @abstractmethod
+    def end_port_log(self) -> None: ...
 
     @abstractmethod
     def trace(self, until: int, stops: frozenset[int]) -> "tuple[array[int], array[int]]":

@@ -13,8 +13,8 @@ FIXED_BANKS = {5: 0x4000, 2: 0x8000}
 """These stay at their addresses, and so are seen twice while they are also at 0xC000."""
 SECOND_SCREEN_BANK = 7
 
-_PAGING_LINES, _AY_LINES = 0x8002, 0xC002
-_AY_SELECT, _AY_DATA = 0xC000, 0x8000
+_PAGING_LINES, AY_LINES = 0x8002, 0xC002
+AY_SELECT, AY_DATA = 0xC000, 0x8000
 _AY_BITS = bytes.fromhex("ff0fff0fff0f1fff1f1f1fffff0fffff")
 """The bits that each of the sound chip's registers has."""
 _AY_MIXER, _AY_PORT_A, _AY_PORT_B = 7, 14, 15
@@ -44,7 +44,7 @@ class Ports128(Ports):
         """Called in the middle of the instruction that changes `paging`."""
 
     def read(self, port: int) -> int:
-        if port & _AY_LINES != _AY_SELECT or port % 2 == 0:
+        if port & AY_LINES != AY_SELECT or port % 2 == 0:
             return super().read(port)
         value, mixer = self.ay_registers[self.ay_selected], self.ay_registers[_AY_MIXER]
         if self.ay_selected == _AY_PORT_A:
@@ -56,9 +56,9 @@ class Ports128(Ports):
     def write(self, port: int, value: int) -> None:
         if port % 2 == 0:
             super().write(port, value)
-        if port & _AY_LINES == _AY_SELECT:
+        if port & AY_LINES == AY_SELECT:
             self.ay_selected = value % len(_AY_BITS)
-        elif port & _AY_LINES == _AY_DATA:
+        elif port & AY_LINES == AY_DATA:
             registers = bytearray(self.ay_registers)
             registers[self.ay_selected] = value & _AY_BITS[self.ay_selected]
             self.ay_registers = bytes(registers)

@@ -6,7 +6,7 @@ from zxbench.machine.keyboard import NO_KEYS, port_values
 
 PortState = tuple[Any, ...]
 
-_SPEAKER, _EAR = 0x10, 0x40
+SPEAKER, _EAR = 0x10, 0x40
 _PAGING_LINES = 0x8002
 """A 128K takes any write with these two address lines low as one to port 0x7FFD."""
 
@@ -30,7 +30,7 @@ class Ports:
 
     def write(self, port: int, value: int) -> None:
         if port % 2 == 0:
-            self.border, self.ear = value & 7, _EAR if value & _SPEAKER else 0
+            self.border, self.ear = value & 7, _EAR if value & SPEAKER else 0
         elif not port & _PAGING_LINES:
             self.paging_writes += 1
 

@@ -6,11 +6,11 @@ from zxbench.formats.charset import character
 from zxbench.machine import rom, system
 
 ROWS, COLUMNS = 24, 32
+BORDER_CELLS = 3
 SCREEN = range(0x4000, 0x5B00)
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"
 
 _FIRST_CHARACTER, _FIRST_BLOCK, _FIRST_USER_GRAPHIC = 32, 128, 144
-_BORDER_CELLS = 3
 
 
 def screen_text(memory: memoryview) -> list[str]:
@@ -31,9 +31,9 @@ def screen_png(memory: memoryview, border: int, scale: int) -> bytes:
     from skoolkit.graphics import Frame, Udg, scr_udgs
     from skoolkit.image import PNG_ENABLE_ANIMATION
 
-    edge = [Udg(border << 3, [0] * 8)] * _BORDER_CELLS
+    edge = [Udg(border << 3, [0] * 8)] * BORDER_CELLS
     middle = [edge + row + edge for row in scr_udgs(list(memory), 0, 0, COLUMNS, ROWS)]
-    rim = [edge[:1] * len(middle[0])] * _BORDER_CELLS
+    rim = [edge[:1] * len(middle[0])] * BORDER_CELLS
     png = BytesIO()
     get_image_writer({PNG_ENABLE_ANIMATION: 0}).write_image([Frame(rim + middle + rim, scale)], png)
     return png.getvalue()

@@ -17,7 +17,9 @@ from zxbench.machine.engine import (
     ROM_SIZE,
     Engine,
     ParkingStops,
+    TimedWrite,
 )
+from zxbench.machine.paging import location_in
 from zxbench.machine.ports import Ports
 from zxbench.machine.registers import Registers
 from zxbench.machine.rehearsal import Rehearsal
@@ -57,15 +59,23 @@ class _Tracer:
     border = 0
     """It insists on one, for drawing, which it is never asked to do."""
 
-    def __init__(self, ports: Ports) -> None:
-        self._ports = ports
+    def __init__(self, ports: Ports, has_paging: bool) -> None:
+        self._ports, self._has_paging = ports, has_paging
         self.has_rom_written = False
+        self.log: list[TimedWrite] | None = None
+        self.skew = 0
+        """How far the simulator's clock is ahead of the engine's."""
 
     def read_port(self, _state: object, port: int) -> int:
         return self._ports.read(port)
 
-    def write_port(self, state: Sequence[int], port: int, value: int, _offset: int) -> None:
-        self.has_rom_written |= state[_PC] < ROM_SIZE
+    def write_port(self, state: Sequence[int], port: int, value: int, offset: int) -> None:
+        """The state is as the instruction began. `offset` leads one T-state past the cycle."""
+        pc = state[_PC]
+        self.has_rom_written |= pc < ROM_SIZE
+        if self.log is not None:
+            location = location_in(self._ports.paging, pc) if self._has_paging else pc
+            self.log.append((state[_T] - self.skew + offset - 1, location, port, value))
         self._ports.write(port, value)
 
 
@@ -78,7 +88,7 @@ class ContendedEngine(Engine):
                 "install a C compiler, then reinstall skoolkit"
             )
         self._clock = clock
-        self._tracer = _Tracer(self.ports)
+        self._tracer = _Tracer(self.ports, self.has_paging)
         self._switch_on()
         self._previous_pc, self._is_waking = 0, False
         self._latest_stop, self._is_in_rom, self._halts_each_frame = _NOWHERE, False, False
@@ -114,6 +124,14 @@ class ContendedEngine(Engine):
 
     def mark_writes(self, addresses: range, marked: bool) -> None:
         self._rehearsal.mark_writes(addresses, marked)
+
+    def start_port_log(self) -> list[TimedWrite]:
+        if self._tracer.log is None:
+            self._tracer.log = []
+        return self._tracer.log
+
+    def end_port_log(self) -> None:
+        self._tracer.log = None
 
     # Memory may have been changed since the last call, so each of these three rehearses anew.
 
@@ -160,7 +178,9 @@ class ContendedEngine(Engine):
         self.memory[: len(_OUT_C_A)] = _OUT_C_A
         state[simutils.B], state[simutils.C] = divmod(port, 256)
         state[simutils.A] = value
+        log, self._tracer.log = self._tracer.log, None
         self._cpu.run(0)
+        self._tracer.log = log
 
     def _in_view(self, stops: frozenset[int]) -> frozenset[int]:
         """The addresses that the stops have now."""
@@ -213,7 +233,7 @@ class ContendedEngine(Engine):
         self._previous_pc = 0
         is_at_edge = self.now >= self.next_interrupt
         if is_at_edge and (self.halted or self.memory[self.pc - 1] in _DEFERS_INTERRUPT):
-            self.restore(before)
+            self._rewind(before)
             self._run_to_first_stop(near_edge, stops, before)
 
     def _run_to_first_stop(self, until: int, stops: frozenset[int], before: Any) -> None:
@@ -223,7 +243,7 @@ class ContendedEngine(Engine):
             self._simulate(stops.exit, 0, until)
             if (self.pc >= ROM_SIZE or self.pc == stops.exit) and not self._tracer.has_rom_written:
                 return
-            self.restore(before)
+            self._rewind(before)
         stop = self._latest_stop if self._latest_stop in stops else _NOWHERE
         while True:
             visited: set[int] = set()
@@ -233,9 +253,16 @@ class ContendedEngine(Engine):
                 break
             # Each attempt is shorter than the last, and so ends at an earlier stop.
             stop = self._latest_stop = missed.pop()
-            self.restore(before)
+            self._rewind(before)
         is_in_rom = self.pc < ROM_SIZE or self._tracer.has_rom_written
         self._is_in_rom = is_in_rom and self.pc not in stops
+
+    def _rewind(self, before: Any) -> None:
+        """Take back a stretch that went too far, with the OUTs that it logged."""
+        self.restore(before)
+        log = self._tracer.log
+        while log and log[-1][0] > self.now:
+            log.pop()
 
     def _cleared(self) -> int:
         """The time until which the watcher has nothing to see."""
@@ -257,8 +284,10 @@ class ContendedEngine(Engine):
             # is over for us. Nothing is contended there, so let it believe that it is later.
             skew = self._interrupt_length if self.now < self._interrupt_length else 0
             self.now += skew
+            self._tracer.skew = skew
             self._simulate(_NOWHERE, 1, 0)
             self.now -= skew
+            self._tracer.skew = 0
             self._is_waking = is_halt and not self._state[_HALTED]
 
     def _take_interrupt(self) -> bool:

@@ -40,7 +40,7 @@ _ENDINGS = {
 _STOPS = ParkingStops(_ENDINGS)
 _STOPS.exit = rom_map.UNUSED
 # Looking up an enum's member would slow a short call.
-_RETURNED, _REPORT = Ending.RETURNED, Ending.REPORT
+_RETURNED, _REPORT, _HOME = Ending.RETURNED, Ending.REPORT, rom_map.UNUSED
 UNSET_PAIRS = ("bc", "de", "hl", "af", "ix", "alt_bc", "alt_de", "alt_hl", "alt_af")
 """The ROM needs the others as they are."""
 _PAIRS = Registers._fields + UNSET_PAIRS
@@ -50,14 +50,17 @@ _NO_STOPS: frozenset[int] = frozenset()
 _RETURN_ADDRESS = rom_map.UNUSED.to_bytes(2, "little")
 _LOWEST_CLEAR = 0x5E00
 _PRINTER_BUFFER_END = 0x5C00
+NO_CODE = Image(origin=ROM_SIZE, code=b"")
 
-
+Place = str | int
+"""A symbol, an address, or a bank and an address such as `"3:0xC000"`."""
+Places = Place | Iterable[Place]
 SavedState = tuple[Any, ...]
 """All of a Spectrum at one moment, but for its count of T-states and its observers."""
 
 
 class Spectrum:
-    """A booted 48K or 128K. Not modelled: the floating bus, tape signals, sound, add-ons."""
+    """A booted 48K or 128K. Not modelled: the floating bus, tape signals, add-ons."""
 
     def __init__(
         self,
@@ -88,6 +91,8 @@ class Spectrum:
         self._caller, self._menu = booted.registers, booted.menu
         self._booted_engine = self.engine.save()
         self._booted = self.save()
+        self.image = NO_CODE
+        """What was last loaded. Its labels name addresses."""
 
     def reset(self) -> None:
         """Back to the state just after booting."""
@@ -120,7 +125,7 @@ class Spectrum:
         On a 128K the stack also moves below 0xC000, so that paging cannot take it away.
         A snapshot replaces the whole machine, which is then ready for `run`.
         """
-        model = self.hardware.model
+        model, self.image = self.hardware.model, image
         if image.snapshot:
             put_snapshot(self.engine, model, image, image.snapshot)
             self._basic_is_running, self._stop_to_pass = True, None
@@ -144,13 +149,23 @@ class Spectrum:
         address = address_of(location)
         return bytes(self.engine.view(bank_of(location) or 0)[address : address + size])
 
+    def locations(self, places: Places) -> frozenset[int]:
+        """Of one label or address, or of several."""
+        if isinstance(places, str) or not isinstance(places, Iterable):
+            places = [places]
+        found = (
+            self.image.location(one) if isinstance(one, str) else checked_whole("an address", one)
+            for one in places
+        )
+        return frozenset(found if self.engine.has_paging else map(on_48k, found))
+
     def call(
         self,
         address: int,
         registers: Mapping[str, int] | None = None,
         *,
         limit: int = DEFAULT_LIMIT,
-        stop_at: int | None = None,
+        stop_at: Places | None = None,
         phase: int = 0,
     ) -> Run:
         """Run a routine from its first instruction through its RET.
@@ -199,12 +214,16 @@ class Spectrum:
         self.engine.begin(state, phase)
         self._stop_to_pass = None
 
-    def run(self, *, limit: int = DEFAULT_LIMIT, stop_at: int | None = None) -> Run:
-        """Go on for at most `limit` T-states, plus the rest of the last instruction."""
+    def run(self, *, limit: int = DEFAULT_LIMIT, stop_at: Places | None = None) -> Run:
+        """Go on for at most `limit` T-states, plus the rest of the last instruction.
+
+        It stops sooner at `stop_at`: a label or an address, or a list of them.
+        """
         engine = self.engine
         start = engine.now
         until = start + (limit if type(limit) is int else checked_whole("limit", limit))
-        stops = _STOPS if stop_at is None else _STOPS | {stop_at}
+        asked = _NO_STOPS if stop_at is None else self.locations(stop_at)
+        stops = _STOPS | asked if asked else _STOPS
         if self._stop_to_pass not in stops:
             self._stop_to_pass = None
         advance = self._advance if self.observers or self._typist.script else engine.run
@@ -212,8 +231,8 @@ class Spectrum:
         try:
             while ending is None:
                 if advance(until, stops):
-                    is_home = engine.pc == rom_map.UNUSED != stop_at
-                    ending = _RETURNED if is_home else self._serve_stop(stop_at)
+                    is_home = engine.pc == _HOME and _HOME not in asked
+                    ending = _RETURNED if is_home else self._serve_stop(asked)
                 elif engine.is_stuck:
                     ending = Ending.HALTED
                 elif engine.now >= until:
@@ -223,7 +242,9 @@ class Spectrum:
         report = self._report() if ending is _REPORT else None
         return Run(ending, engine.now - start, engine.registers(), report)
 
-    def enter(self, command: str, *, limit: int = DEFAULT_LIMIT, stop_at: int | None = None) -> Run:
+    def enter(
+        self, command: str, *, limit: int = DEFAULT_LIMIT, stop_at: Places | None = None
+    ) -> Run:
         """Run a direct BASIC command. The count starts once the ROM has checked its syntax."""
         self.submit(command)
         return self.run(limit=limit, stop_at=stop_at)
@@ -353,11 +374,11 @@ class Spectrum:
             return self.engine.run(until, stops)
         return self._observed_run.run(observers, until, stops)
 
-    def _serve_stop(self, stop_at: int | None) -> Ending | None:
+    def _serve_stop(self, asked: frozenset[int]) -> Ending | None:
         """Say why the run ends where it has stopped, or else get past that."""
-        is_asked_for = stop_at in self.engine.aliases
-        stop = stop_at if is_asked_for else self.engine.location
-        ending = Ending.STOPPED if is_asked_for else _ENDINGS[self.engine.location]
+        reached = asked.intersection(self.engine.aliases)
+        stop = min(reached, default=self.engine.location)
+        ending = Ending.STOPPED if reached else _ENDINGS[stop]
         if stop == self._stop_to_pass:
             self._pass_stop()
         elif ending in (Ending.STOPPED, Ending.REPORT):

@@ -12,7 +12,7 @@ from typing import Any
 import z80
 
 from zxbench.image import BANK_SIZE
-from zxbench.machine.engine import LONGEST_INSTRUCTION, MEMORY_SIZE, ROM_SIZE, Engine
+from zxbench.machine.engine import LONGEST_INSTRUCTION, MEMORY_SIZE, ROM_SIZE, Engine, TimedWrite
 from zxbench.machine.registers import PC, Registers
 from zxbench.machine.timing import Clock
 
@@ -28,6 +28,7 @@ _TRACED = slice(8, 24)
 _HALTED, _PREFIX = 41, 43
 
 LONGEST_ENCODING = 4
+_OUT_SIZE = 2
 _BREAKPOINT_EVENT = 1
 # Its tick counter wraps at 100,000.
 _LONGEST_BURST = 99_000
@@ -49,6 +50,7 @@ class Z80Engine(Engine):
         # BASIC writes to the ROM all the time: drop that with a function written in C.
         self._cpu.set_write_callback(operator.is_)  # type: ignore[arg-type]
         self._has_marks = False
+        self._port_log: list[TimedWrite] | None = None
 
     @property
     def pc(self) -> int:
@@ -79,6 +81,16 @@ class Z80Engine(Engine):
         change = self._cpu.mark_addrs if marked else self._cpu.unmark_addrs
         change(addresses.start, len(addresses), self._cpu.WRITE_MARK)
 
+    def start_port_log(self) -> list[TimedWrite]:
+        if self._port_log is None:
+            self._port_log = []
+            self._cpu.set_output_callback(self._logged_write)
+        return self._port_log
+
+    def end_port_log(self) -> None:
+        self._port_log = None
+        self._cpu.set_output_callback(self.ports.write)
+
     def mirror(self, low: int) -> None:
         """From now on, repeat each write to the top 16 KB at `low`, and the other way round."""
         self.mark_writes(range(ROM_SIZE, MEMORY_SIZE), True)
@@ -93,10 +105,12 @@ class Z80Engine(Engine):
         longs, step, state = self._longs, self._cpu.step_over_breakpoint, self._bytes[_TRACED]
         longs[_TICKS] = longs[_TICKS_TO_STOP] = 0
         trace = bytearray()
+        port_log, self._port_log = self._port_log, None  # It has heard the rehearsal.
         while (left := self.now - start - longs[_TICKS]) > 0:
             for _ in range(left // LONGEST_INSTRUCTION or 1):
                 step()
                 trace += state
+        self._port_log = port_log
         rows = array("I", trace)
         positions, times = rows[::4], rows[3::4]
         if positions and self.halted:
@@ -104,6 +118,13 @@ class Z80Engine(Engine):
             del positions[-waits:], times[-waits:-1]
             positions.append(self.position)
         return positions, times
+
+    def _logged_write(self, port: int, value: int) -> None:
+        if self._port_log is not None:
+            # The package calls this with PC past the instruction, in the cycle's last T-state.
+            address = (self._words[_PC_WORD] - _OUT_SIZE) % MEMORY_SIZE
+            self._port_log.append((self.now + self._longs[_TICKS] + 1, address, port, value))
+        self.ports.write(port, value)
 
     def _save_cpu(self) -> Any:
         return bytes(self._bytes)

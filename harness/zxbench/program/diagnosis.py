@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from zxbench.image import Image
-from zxbench.image.locations import BANKS, PAGED, located, spelt
+from zxbench.image.locations import BANKS, PAGED, located
 from zxbench.machine import Ending, Spectrum, rom
 from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
 from zxbench.machine.observers import Observer
 from zxbench.machine.paging import BANK_BITS, location_in
 from zxbench.machine.spectrum import SavedState
 from zxbench.machine.system import word
-from zxbench.machine.z80_engine import LONGEST_ENCODING, disassemble
 from zxbench.program.guards import unbalanced
-from zxbench.program.places import instruction_starts, is_known, place_of
+from zxbench.program.listing import Step, instruction_row, next_step, state_rows
+from zxbench.program.places import is_known, place_of
 
 _SHOWN_INSTRUCTIONS = 6
 _STEPPED_TSTATES = 2_000
@@ -31,12 +31,6 @@ _RESTARTS = frozenset(range(0xC7, 0x100, 8))
 class _Checkpoint(NamedTuple):
     time: int
     state: SavedState
-
-
-class _Step(NamedTuple):
-    location: int
-    code: bytes
-    """The instruction there, and maybe some bytes after it."""
 
 
 class Checkpoints:
@@ -71,7 +65,10 @@ class Checkpoints:
 
 
 def explain(spectrum: Spectrum, image: Image, cause: str, checkpoints: Checkpoints) -> str:
-    """The cause, the place and the last few instructions of the call that has just ended."""
+    """The cause, the place, the registers and the last instructions of the call that has ended.
+
+    It leaves the machine just after the last of those instructions.
+    """
     end = spectrum.engine.now
     spectrum.restore(checkpoints.before(0).state)
     watch = _Watch(image, spectrum.engine)
@@ -87,34 +84,22 @@ def explain(spectrum: Spectrum, image: Image, cause: str, checkpoints: Checkpoin
     passed = (*watch.last_exit, *(step.location for step in history))
     own = next((one for one in reversed(passed) if is_known(image, one)), None)
     place = "" if own is None else f" at {place_of(image, own)}"
-    rows = [_row(image, step) for step in history[-_SHOWN_INSTRUCTIONS:]]
-    return "\n".join([f"{cause}{place}", *rows])
+    rows = [f"    {instruction_row(image, step)}" for step in history[-_SHOWN_INSTRUCTIONS:]]
+    return "\n".join(
+        [f"{cause}{place}", *state_rows(spectrum, cause), "  Last instructions:", *rows]
+    )
 
 
-def _last_instructions(spectrum: Spectrum, checkpoints: Checkpoints, end: int) -> list[_Step]:
+def _last_instructions(spectrum: Spectrum, checkpoints: Checkpoints, end: int) -> list[Step]:
     engine, first = spectrum.engine, max(end - _STEPPED_TSTATES, 0)
     spectrum.restore(checkpoints.before(first).state)
     run, history = spectrum.run(limit=first - engine.now), []
     while engine.now < end and run.ending is Ending.LIMIT:
-        step, interrupts, was_halted = _next_step(engine), engine.interrupts, engine.halted
+        step, interrupts, was_halted = next_step(engine), engine.interrupts, engine.halted
         run = spectrum.run(limit=1)
         if engine.interrupts == interrupts and not was_halted:
             history.append(step)
-    return history or [_next_step(engine)]
-
-
-def _next_step(engine: Engine) -> _Step:
-    return _Step(engine.location, bytes(engine.memory[engine.pc : engine.pc + LONGEST_ENCODING]))
-
-
-def _row(image: Image, step: _Step) -> str:
-    span, where = image.span_at(step.location), spelt(step.location).replace("0x", "")
-    if span is None or not span.is_code:
-        return f"    {where}  {disassemble(step.code)}"
-    text = " ".join(span.line.text.split())
-    if len(instruction_starts(image, span)) > 1:
-        return f"    {where}  {disassemble(step.code):<32}  {span.line}  {text}".rstrip()
-    return f"    {where}  {text or disassemble(step.code):<32}  {span.line}"
+    return history or [next_step(engine)]
 
 
 class _FoundError(Exception):

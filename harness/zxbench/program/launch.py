@@ -1,6 +1,6 @@
 """Runs a user's file once, from loading to its end."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from zxbench.program import cautions
 from zxbench.program.guards import Guards
 from zxbench.program.places import is_known, place_of
 from zxbench.program.runner import NO_CODE, Runner, as_loaded
+from zxbench.program.trace import Trace
 from zxbench.toolchains.sources import Built
 
 _PATIENCE = 1_050_000_000
@@ -30,7 +31,7 @@ class Launch:
     call: str | None = None
     registers: Mapping[str, int] = field(default_factory=dict)
     keys: str = ""
-    stop_at: str | None = None
+    stop_at: Sequence[str] = ()
     limit: int | None = None
     """Stop here. With none, a run that outlasts _PATIENCE is stopped as a failure."""
 
@@ -48,7 +49,7 @@ class FileRun:
         self.image = as_loaded(built.image or NO_CODE, hardware, is_on_tape=is_on_tape)
         """All the machine code, with the bank that each part lies in."""
         self._has_paging = hardware.model.has_paging
-        self._stop_at = None if launch.stop_at is None else self.location(launch.stop_at)
+        self._stop_at = {self.location(place): place for place in launch.stop_at}
         self._entry = self._entry_point()
         self._runner = Runner(
             hardware,
@@ -59,6 +60,7 @@ class FileRun:
         )
         self.spectrum = self._runner.spectrum
         self.spectrum.type_keys(launch.keys)
+        self._loaded_at = self.spectrum.tstates
 
     @property
     def is_call(self) -> bool:
@@ -80,12 +82,13 @@ class FileRun:
 
     def warnings(self, run: Run) -> list[str]:
         """What the figures do not show. Finding that out takes a second run, with contention."""
-        is_missed = self._stop_at is not None and run.ending is not Ending.STOPPED
+        is_missed = bool(self._stop_at) and run.ending is not Ending.STOPPED
+        stops = " or ".join(self._launch.stop_at)
         found = (
             self._runner.write_warning,
             cautions.paging(self.spectrum.hardware) if self._has_paged else None,
             self._contention_warning(run),
-            f"the run ended without reaching {self._launch.stop_at}" if is_missed else None,
+            f"the run ended without reaching {stops}" if is_missed else None,
         )
         return [warning for warning in found if warning]
 
@@ -99,7 +102,20 @@ class FileRun:
             return f"{self.path}: {runner.explained(cause)}"
         if is_known(self.image, location := self.spectrum.engine.location):
             cause += f" at {place_of(self.image, location)}"
-        return f"{runner.basic_line or self.path}: {cause}"
+        return runner.with_registers(f"{runner.basic_line or self.path}: {cause}", run)
+
+    def stop_reached(self, run: Run) -> str | None:
+        """Which of the places to stop at ended the run, as it was typed."""
+        aliases = self.spectrum.engine.aliases if run.ending is Ending.STOPPED else ()
+        return next((self._stop_at[one] for one in aliases if one in self._stop_at), None)
+
+    def trace(self) -> Trace:
+        """The instructions that led to the machine's present state, from a second run."""
+        # A diagnosis turns back the engine's clock, which a call starts from 0.
+        end = self.spectrum.engine.now if self.is_call else self.spectrum.tstates - self._loaded_at
+        trace, launch = Trace(self.image, end), replace(self._launch, limit=max(end, 1))
+        FileRun(self.path, self.built, launch, self.spectrum.hardware).run(trace)
+        return trace
 
     @property
     def _has_paged(self) -> bool:

@@ -4,6 +4,8 @@ from zxbench.image import Image, Label, Span
 from zxbench.image.locations import PAGED, address_of, bank_of, located, spelt
 from zxbench.machine.z80_engine import instructions
 
+_NEAR = 1024
+
 
 def instruction_starts(image: Image, span: Span) -> list[int]:
     """A line of assembly has one, and a line of C has many."""
@@ -37,6 +39,16 @@ def label_before(image: Image, location: int) -> Label | None:
         if lowest <= label.address <= address_of(location) and not label.is_local
     )
     return max(before, key=lambda label: label.address, default=None)
+
+
+def name_of(image: Image, location: int) -> str | None:
+    """Such as `plot+3`. A snapshot holds all of the RAM, so there the label must be near."""
+    if (label := label_before(image, location)) is None:
+        return None
+    offset = address_of(location) - label.address
+    if offset >= _NEAR and image.snapshot and image.span_at(location) is None:
+        return None
+    return f"{label.name}+{offset}" if offset else label.name
 
 
 def is_known(image: Image, location: int) -> bool:

@@ -1,6 +1,6 @@
 """The Python face of a Spectrum program."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from statistics import fmean
@@ -9,21 +9,18 @@ from typing import Any
 from zxbench.errors import BenchError, InputError, ProgramError
 from zxbench.image import BasicProgram, Image
 from zxbench.image.locations import PAGED, address_of, checked_location, spelt
-from zxbench.machine import Hardware, Registers, Run
-from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
+from zxbench.machine import Hardware, Registers, Run, Spectrum
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.model import on_48k
-from zxbench.machine.observers import Observer
 from zxbench.machine.registers import check_overlaps
+from zxbench.machine.spectrum import Place as Place
+from zxbench.machine.spectrum import Places
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
 from zxbench.program.coverage import Coverage
 from zxbench.program.guards import Guards, preserved
 from zxbench.program.runner import NO_CODE, Runner, as_loaded
+from zxbench.program.watch import Watch, Watcher
 from zxbench.spelling import checked_whole
-
-Place = str | int
-"""A symbol, an address, or a bank and an address such as `"3:0xC000"`."""
-Watch = tuple[Place, Callable[[Registers], object]]
-"""A place, and what to call each time that the instruction there is about to run."""
 
 
 def __tracebackhide__(raised: Any) -> bool:  # noqa: N807
@@ -160,6 +157,7 @@ class Program:
         preserves: str | Iterable[str] = "",
         limit: int | None = None,
         watch: Watch | None = None,
+        stop_at: Places | None = None,
         stack_args: Iterable[Place | bytes] = (),
         **registers: int,
     ) -> Result:
@@ -167,7 +165,8 @@ class Program:
 
         `preserves` names registers that it must give back unchanged, as in `"bc de ix"`.
         `watch=("plot", seen.append)` hands over the registers at each pass through `plot`,
-        at no cost in T-states. The function may read memory too.
+        at no cost in T-states. The function may read memory too. Both the label and the pair may
+        be lists. `stop_at` ends the call early at a label, or at the first of several.
         `stack_args` go on the stack, the first just above the return address, as in C. Each is
         a word or a label, or bytes for another size. The routine may remove them or leave them.
         """
@@ -177,13 +176,16 @@ class Program:
         if preserves:
             kept = preserved(preserves if isinstance(preserves, str) else tuple(preserves))
         limit = self.limit if limit is None else self._checked_limit(limit)
-        runner, address = self.runner, self.entry(routine)
+        runner = self.runner
+        address = self.image.location(routine) if type(routine) is str else self.entry(routine)
         stacked = b"" if stack_args == () else self._stacked(stack_args)
-        if watch is None:
+        if watch is None and stop_at is None:
             run = runner.call(address, registers, limit, kept, None, False, stacked)
         else:
-            with self.spectrum.observing(self._observer_for(watch)):
-                run = runner.call(address, registers, limit, kept, stacked=stacked)
+            spectrum = self.spectrum
+            stops = None if stop_at is None else spectrum.locations(stop_at)
+            with spectrum.observing(*([] if watch is None else [Watcher(spectrum, watch)])):
+                run = runner.call(address, registers, limit, kept, stops, stacked=stacked)
         if runner.fault:
             raise self.failure(routine)
         result = tuple.__new__(Result, run.registers)
@@ -214,7 +216,8 @@ class Program:
         runner = self.runner
         run = runner.command(command, self.limit if limit is None else self._checked_limit(limit))
         if runner.fault:
-            raise ProgramError(f"{runner.basic_line or command}: {runner.fault}")
+            headline = f"{runner.basic_line or command}: {runner.fault}"
+            raise ProgramError(runner.with_registers(headline, run))
         return run
 
     @property
@@ -242,11 +245,6 @@ class Program:
         if not -0x8000 <= word <= 0xFFFF:
             raise InputError(f"{word} in stack_args does not fit in a word; give it as bytes")
         return (word & 0xFFFF).to_bytes(2, "little")
-
-    def _observer_for(self, watch: Watch) -> Observer:
-        if not isinstance(watch, tuple | list) or len(watch) != 2 or not callable(watch[1]):
-            raise InputError(f"watch takes a (label, function) pair, not {watch!r}")
-        return _Watcher(self._reachable(self.entry(watch[0])), watch[1])
 
     def _guards(self, stack: int | None, writable: Iterable[tuple[Place, int]] | None) -> Guards:
         if isinstance(self.built, BasicProgram) and (stack is not None or writable is not None):
@@ -280,9 +278,7 @@ class Program:
         return location if self._has_paging else on_48k(location)
 
 
-class _Watcher(Observer):
-    def __init__(self, address: int, notify: Callable[[Registers], object]) -> None:
-        self.addresses, self._notify = frozenset([address]), notify
-
-    def before(self, engine: Engine, address: int) -> None:
-        self._notify(engine.registers())
+def spectrum_of(machine: Program | Spectrum) -> Spectrum:
+    if not isinstance(machine, Program | Spectrum):
+        raise InputError(f"give a Program or a Spectrum, not {machine!r:.60}")
+    return machine.spectrum if isinstance(machine, Program) else machine

@@ -7,16 +7,17 @@ from functools import lru_cache
 from zxbench.formats.tap import Block
 from zxbench.image import BasicProgram, Image, SourceLine
 from zxbench.machine import Ending, Hardware, Run, Spectrum
-from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
+from zxbench.machine.engine import MEMORY_SIZE
 from zxbench.machine.registers import SP
+from zxbench.machine.spectrum import NO_CODE as NO_CODE
+from zxbench.machine.spectrum import Places
 from zxbench.machine.system import PPC, word
 from zxbench.program.call_start import CallStart
 from zxbench.program.diagnosis import Checkpoints, explain
 from zxbench.program.guards import Guards, Preserved, is_good_report, unbalanced, why_unfinished
+from zxbench.program.listing import state_rows
 from zxbench.program.places import instruction_before, place_of
 from zxbench.program.writes import BadWriteError, UnwatchedPushesError, WriteGuard
-
-NO_CODE = Image(origin=ROM_SIZE, code=b"")
 
 _RETURNED = Ending.RETURNED  # Looking up an enum's member is slow, and a call should not be.
 # A diagnosis watches closely from the last checkpoint, which is up to fifty times slower.
@@ -47,6 +48,7 @@ class Runner:
             spectrum.load(image)
         self.image = as_loaded(image, spectrum.hardware, is_on_tape=bool(tape))
         """With the bank that each part of it now lies in."""
+        spectrum.image = self.image
         self.loaded = spectrum.save()
         self.writes = WriteGuard(spectrum.engine, self.image, guards)
         self.fault: str | None = None
@@ -61,7 +63,7 @@ class Runner:
         registers: Mapping[str, int],
         limit: int,
         preserved: Preserved | None = None,
-        stop_at: int | None = None,
+        stop_at: Places | None = None,
         is_as_loaded: bool = False,
         stacked: bytes = b"",
     ) -> Run:
@@ -95,7 +97,7 @@ class Runner:
         self.guarded_tstates += spectrum.tstates - clock
         return run
 
-    def command(self, text: str | None, limit: int, stop_at: int | None = None) -> Run:
+    def command(self, text: str | None, limit: int, stop_at: Places | None = None) -> Run:
         """Run a BASIC command, or with None go on with a snapshot or a self-starting tape."""
         spectrum = self.spectrum
         if text is not None:
@@ -120,6 +122,11 @@ class Runner:
         checkpoints = self._checkpoints or Checkpoints(self._start.state(), self.image)
         return explain(self.spectrum, self.image, cause, checkpoints)
 
+    def with_registers(self, headline: str, run: Run) -> str:
+        """For a command that has just failed. They would say nothing about a fault of BASIC's."""
+        has_code = self.image.size > 0 and run.report is None
+        return "\n".join([headline, *(state_rows(self.spectrum) if has_code else ())])
+
     @property
     def basic_line(self) -> SourceLine | None:
         """Where the line that BASIC is on was written."""
@@ -132,7 +139,7 @@ class Runner:
         cause, pc = self.writes.warning
         return f"{cause}, near {place_of(self.image, instruction_before(self.image, pc))}"
 
-    def _run_guarded(self, sp: int, stacked: int, limit: int, stop_at: int | None) -> Run:
+    def _run_guarded(self, sp: int, stacked: int, limit: int, stop_at: Places | None) -> Run:
         spectrum, writes = self.spectrum, self.writes
         stride = _stride(limit)
         # An observer must not see a call twice.
@@ -148,7 +155,7 @@ class Runner:
         finally:
             spectrum.engine.watcher = None
 
-    def _go_on(self, run: Run, stride: int, limit: int, stop_at: int | None) -> Run:
+    def _go_on(self, run: Run, stride: int, limit: int, stop_at: Places | None) -> Run:
         """The rest of a long call, with a checkpoint after each stride."""
         spectrum, engine = self.spectrum, self.spectrum.engine
         self._checkpoints = Checkpoints(self._start.state(), self.image)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from zxbench.errors import InputError
 from zxbench.files import protect_inputs, write_whole
-from zxbench.toolchains.sources import ASSEMBLY_ENDINGS, BASIC_ENDINGS
+from zxbench.toolchains.sources import ASSEMBLY_ENDINGS, BASIC_ENDINGS, is_assembly
 
 STDOUT = Path("-")
 
@@ -52,7 +52,10 @@ class Outputs:
 
 
 def _check_name(flag: str, path: Path) -> None:
-    if path.suffix.lower() in _PROJECT_ENDINGS:
+    if flag == "--snapshot" and path.suffix.lower() == ".z80":
+        if path.is_file() and is_assembly(path, is_input=False):
+            raise InputError(f"{flag} {path}: that is an assembly source; name another file")
+    elif path.suffix.lower() in _PROJECT_ENDINGS:
         raise InputError(f"{flag} {path}: a report is no {path.suffix} file; name another")
     if path.stem.lower() == "readme" and path.exists():
         raise InputError(f"{flag} {path}: the report would replace it; name another file")

@@ -86,11 +86,11 @@ def output_flags(origin: object, symbols: Paths | None, folder: Path = Path()) -
     }
 
 
-def is_assembly(path: Path) -> bool:
+def is_assembly(path: Path, *, is_input: bool = True) -> bool:
     """A .z80 file is either assembly or a snapshot, which is never text."""
     if path.suffix.lower() != ".z80" or not path.is_file():
         return path.suffix.lower() in ASSEMBLY_ENDINGS
-    content = read_bytes(path, _MAX_Z80_BYTES)
+    content = read_bytes(path, _MAX_Z80_BYTES, is_input=is_input)
     try:
         decode(content, str(path))
     except InputError:

@@ -1,0 +1,15 @@
+import pytest
+
+ENGINES = {"48k": {}, "48k-contended": {"contended": True}, "128k": {"machine": "128k"}}
+FLAGS = {"48k": "", "48k-contended": "--contended", "128k": "--machine 128k"}
+
+
+@pytest.fixture(params=ENGINES)
+def engine(request):
+    """Keywords that choose each engine in turn."""
+    return ENGINES[request.param]
+
+
+@pytest.fixture(params=FLAGS)
+def engine_flags(request):
+    return FLAGS[request.param]

@@ -136,7 +136,7 @@ def test_basic_is_played_from_interrupt_to_interrupt(cli, put):
         ("game.asm --count 2000000", "count can be at most 1,000,000"),
         ("game.asm --keys '{wait soon}'", "needs a number of frames"),
         ("game.asm --program x", "--program is for a project"),
-        ("game.asm --html game.asm", "a report is no .asm file"),
+        ("game.asm --html game.asm", "a report cannot be a .asm file"),
         ("", "give a FILE to play"),
     ],
 )

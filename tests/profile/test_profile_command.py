@@ -120,7 +120,7 @@ def test_a_bundled_solver_takes_as_long_as_in_solve(cli, on):
         ("--solver classic --call main", "--call needs a FILE"),
         ("--solver classic --on python", "use --on z80 or --on basic"),
         ("--solver classic --case '1 2 3' --seed 1", "--seed picks random cases"),
-        ("main.asm --callgrind main.asm", "a report is no .asm file"),
+        ("main.asm --callgrind main.asm", "a report cannot be a .asm file"),
         ("missing.asm", "missing.asm"),
     ],
 )

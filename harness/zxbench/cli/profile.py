@@ -20,7 +20,9 @@ _CASES, _BASIC_CASES = 20, 1
 def profile(
     file: Annotated[
         Path | None,
-        Argument(metavar="[FILE]", help="Any that `run` takes. Default: the project."),
+        Argument(
+            metavar="[FILE]", help="Any file that `run` accepts. Default: the project's program."
+        ),
     ] = None,
     call: run.Call = None,
     registers: run.Registers = None,
@@ -37,11 +39,13 @@ def profile(
     program: project.ProgramName = None,
     solver: arguments.SolverName = None,
     on: Annotated[
-        str | None, Option(metavar="z80|basic", help="Which form of the bundled solver.")
+        str | None,
+        Option(metavar="z80|basic", help="Profile the solver's assembly, or its BASIC prototype."),
     ] = None,
     options: arguments.Options = None,
     cases: Annotated[
-        int | None, Option(metavar="N", min=1, help=f"Random cases. Default: {_CASES}.")
+        int | None,
+        Option(metavar="N", min=1, help=f"How many random cases to run. Default: {_CASES}."),
     ] = None,
     seed: measuring.Seed = None,
     case: measuring.GivenCases = None,
@@ -49,9 +53,11 @@ def profile(
     clock: arguments.Clock = arguments.STOCK_CLOCK,
     contended: arguments.Contended = False,
     rom: arguments.Rom = None,
-    top: Annotated[int, Option(metavar="N", min=0, help="Rows in each table; 0 is all.")] = 20,
+    top: Annotated[
+        int, Option(metavar="N", min=0, help="How many rows each table shows; 0 shows all.")
+    ] = 20,
     callgrind: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a callgrind file; - is stdout.")
+        Path | None, Option(metavar="FILE", help="Write a file for KCachegrind; - is stdout.")
     ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:

@@ -21,13 +21,21 @@ Registers = Annotated[
     list[str] | None,
     Option("--set", metavar="REG=VALUE", help="Set a register to a number or a label."),
 ]
-Keys = Annotated[str, Option(metavar="TEXT", help="Type this; {enter} and \\n are ENTER.")]
+Keys = Annotated[
+    str,
+    Option(
+        metavar="TEXT",
+        help="Keys to type while it runs. {enter} or \\n is ENTER; "
+        "{hold p}, {release p} and {wait 50} play a game.",
+    ),
+]
 StopAt = Annotated[
-    list[str] | None, Option(metavar="LABEL", help="Stop on reaching this. May be repeated.")
+    list[str] | None,
+    Option(metavar="LABEL", help="Stop at this label or address. May be repeated."),
 ]
 Limit = Annotated[
     str | None,
-    Option(metavar="TSTATES", help="Stop after this long, such as 70000 or 2.5s."),
+    Option(metavar="TSTATES", help="Stop after this many T-states, or seconds as in 2.5s."),
 ]
 
 _SHOWN_REGISTERS = ("a", "f", "bc", "de", "hl", "ix", "iy", "sp", "pc")
@@ -42,15 +50,22 @@ def run(
     keys: Keys = "",
     stop_at: StopAt = None,
     limit: Limit = None,
-    png: Annotated[Path | None, Option(metavar="FILE", help="Save the screen here.")] = None,
+    png: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the final screen as a PNG.")
+    ] = None,
     trace: Annotated[
-        Path | None, Option(metavar="FILE", help="List the instructions that ran.")
+        Path | None,
+        Option(metavar="FILE", help="Log each instruction with its T-state and registers."),
     ] = None,
     snapshot: Annotated[
-        Path | None, Option(metavar="FILE", help="Save the machine as .szx or .z80.")
+        Path | None, Option(metavar="FILE", help="Save the final state as a .szx or .z80 snapshot.")
     ] = None,
-    ports: Annotated[Path | None, Option(metavar="FILE", help="List each OUT.")] = None,
-    wav: Annotated[Path | None, Option(metavar="FILE", help="Save the sound here.")] = None,
+    ports: Annotated[
+        Path | None, Option(metavar="FILE", help="Log each OUT with its T-state and label.")
+    ] = None,
+    wav: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the beeper and the AY as a WAV file.")
+    ] = None,
     include_dirs: arguments.IncludeDirs = None,
     equates: arguments.Equates = None,
     auto_local: arguments.AutoLocal = False,

@@ -250,7 +250,7 @@ class Program:
         if isinstance(self.built, BasicProgram) and (stack is not None or writable is not None):
             raise InputError("BASIC's writes are not watched: drop stack and writable")
         if not isinstance(writable, Iterable | None):
-            raise InputError(f"writable lists (start, size) pairs, and {writable!r} is no list")
+            raise InputError(f"writable lists (start, size) pairs, and {writable!r} is not a list")
         return Guards(
             None if stack is None else checked_whole("stack", stack, least=0),
             None if writable is None else list(map(self._writable_range, writable)),

@@ -56,7 +56,9 @@ def _check_name(flag: str, path: Path) -> None:
         if path.is_file() and is_assembly(path, is_input=False):
             raise InputError(f"{flag} {path}: that is an assembly source; name another file")
     elif path.suffix.lower() in _PROJECT_ENDINGS:
-        raise InputError(f"{flag} {path}: a report is no {path.suffix} file; name another")
+        raise InputError(
+            f"{flag} {path}: a report cannot be a {path.suffix} file; choose another name"
+        )
     if path.stem.lower() == "readme" and path.exists():
         raise InputError(f"{flag} {path}: the report would replace it; name another file")
     if path != STDOUT and path.is_dir():

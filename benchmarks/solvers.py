@@ -40,7 +40,6 @@ def draws_row(results: Results) -> list[str]:
     return [
         *(results.variant.workload.name, f"{mhz:g}", percent(results.optimal_rate)),
         *(seconds(tstates, mhz) for tstates in times),
-        f"{results.size:,}",
     ]
 
 
@@ -90,7 +89,7 @@ def operation_rows() -> Iterator[list[str]]:
 def main() -> None:
     draws = [run_draws(solver) for solver in SOLVERS]
     rows = [draws_row(results) for results in (*draws, run_draws("classic", FAST_CLOCK_MHZ))]
-    header = ["Solver", "MHz", "Optimal", "Mean", "99th percentile", "Worst", "Bytes"]
+    header = ["Solver", "MHz", "Optimal", "Mean", "99th percentile", "Worst"]
     put_in_page("docs/figures.md", "solvers", Grid(header, rows))
 
     header = ["Operation", "Share", "T-states", "Reported"]

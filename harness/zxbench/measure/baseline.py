@@ -35,7 +35,7 @@ class Record(NamedTuple):
         variant, plan = results.variant, results.plan
         parts = plan.extremes, plan.sample
         texts = json.dumps([list(map(variant.workload.format_case, part)) for part in parts])
-        machine, seed = variant.hardware.fingerprint(), variant.workload.register_seed
+        machine, seed = variant.hardware.fingerprint(), variant.register_seed
         conditions = {
             "options": dict(variant.settings),
             "contended": machine.contended,

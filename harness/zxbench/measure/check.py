@@ -22,6 +22,7 @@ from zxbench.measure.gates import (
 from zxbench.measure.metrics import METRICS, NOT_OPTIMAL
 from zxbench.measure.proof import Proof, read_proof
 from zxbench.measure.results import MOST_BREAKDOWNS, Results
+from zxbench.workload.declared import ignored_settings
 
 BASELINE, PROOF, OVERRUNS = "baseline", "proof", "overruns"
 
@@ -112,6 +113,7 @@ def _warnings(results: Results, proof: Proof | None) -> Iterator[str]:
     workload = results.variant.workload
     if workload.proof and not proof and not results.plan.is_hand_picked:
         yield f"the proof {workload.proof} does not exist; make it with `zxbench sweep --results`"
+    yield from (f"{workload.name}: {warning}" for warning in ignored_settings(workload))
     if session := results.variant.session:
         yield from (f"{workload.name}: {warning}" for warning in session.warnings)
     if warning := contention_warning(results):

@@ -36,6 +36,7 @@ class FramesWorkload(SessionWorkload[int, Frames]):
     routine: str | None = None
     options: Sequence[Option] = ()
     contended: bool = True
+    machine: str | None = None
 
     _builds: dict[tuple[tuple[str, str | int], ...], Built] = field(default_factory=dict)
     """A variant keeps only the code of a tape, and a user's build command may be slow."""

@@ -14,9 +14,9 @@ from zxbench.project.routines import ROUTINE_KEYS, read_routine
 from zxbench.project.user_code import UserObject
 from zxbench.project.user_workload import UserWorkload
 from zxbench.spelling import whole_number
+from zxbench.workload.declared import declared
 from zxbench.workload.options import Option, settle
 from zxbench.workload.session import SessionWorkload
-from zxbench.workload.variant import machine_of
 from zxbench.workload.workload import Budget, Workload
 
 _COMMON_KEYS = ("budget", "settings", "random_cases", "contended", "machine", "unit", "proof")
@@ -32,9 +32,9 @@ def read_program(name: str, table: Table) -> Workload[Any, Any]:
     workload = _python_workload(table) if "workload" in table else _routine(table)
     workload.name = name
     workload.options = _with_defaults(table.table("settings"), workload)
-    machine = table.get("machine", str) if "machine" in table else machine_of(workload)
-    with table.blaming("machine"):
-        workload.machine = Hardware(machine=machine).machine
+    if (machine := table.get("machine", str)) is not None:
+        with table.blaming("machine"):
+            workload.machine = Hardware(machine=machine).machine
     workload.budget = _budget(table.table("budget"), workload)
     workload.unit = table.get("unit", str) or workload.unit
     if proof := table.get("proof", str):
@@ -80,10 +80,7 @@ def _python_workload(table: Table) -> Workload[Any, Any]:
         workload = UserWorkload(
             UserObject.named(text, table.file.parent), arguments, folder, building
         )
-    if isinstance(workload.inner, SessionWorkload):
-        return workload.inner
-    workload.machine = machine_of(workload.inner)
-    return workload
+    return workload.inner if isinstance(workload.inner, SessionWorkload) else workload
 
 
 def _budget(table: Table, workload: Workload[Any, Any]) -> Budget:
@@ -112,9 +109,9 @@ def _tstates(table: Table, figure: str, workload: Workload[Any, Any]) -> int | N
 
 def _clock(workload: Workload[Any, Any]) -> Clock:
     """A snapshot names its own machine, so one is opened to ask it."""
-    hardware = Hardware(machine=workload.machine)
+    hardware = Hardware(machine=declared(workload, "machine"))
     source = Path(getattr(workload, "source", ""))
-    if workload.machine is None and source.suffix.lower() in _SNAPSHOT_ENDINGS:
+    if hardware.machine is None and source.suffix.lower() in _SNAPSHOT_ENDINGS:
         built = workload.build(settle(workload.options, {}))
         hardware = hardware.suited_to(built if isinstance(built, Image) else None)
     return hardware.clock

@@ -12,21 +12,13 @@ from zxbench.image import BasicProgram, Image
 from zxbench.program import Program
 from zxbench.project.building import Building
 from zxbench.project.user_code import UserObject
+from zxbench.workload.declared import SETTINGS, declared, definition_of
 from zxbench.workload.definition import Definition
 from zxbench.workload.lazy import LazySequence
 from zxbench.workload.options import Option, Settings
 from zxbench.workload.workload import Budget, Verdict, Workload
 
-_SETTABLE: tuple[str, ...] = (
-    "name",
-    "options",
-    "budget",
-    "default_cases",
-    "contended",
-    "unit",
-    "proof",
-)
-_SETTABLE += ("stack", "writable", "limit", "register_seed")
+_SETTABLE = ("name", "options", "budget", "default_cases", "contended", "unit", "proof")
 
 
 class UserWorkload(Workload[Any, Any]):
@@ -49,8 +41,14 @@ class UserWorkload(Workload[Any, Any]):
             raise InputError(f"{maker} needs a `source`, or a `build` method")
         for name in _SETTABLE:
             setattr(self, name, maker.call(getattr, inner, name))
+        for name in SETTINGS:
+            setattr(self, name, maker.call(getattr, inner, name, None))
         if hasattr(inner, "source"):
             self.source = inner.source
+        self._refuse_mistakes()
+
+    def _refuse_mistakes(self) -> None:
+        maker, inner = self._maker, self.inner
         if not isinstance(self.budget, Budget):
             raise InputError(f"{maker}: its `budget` must be a zxbench.Budget")
         if not isinstance(self.options, Sequence) or not all(
@@ -68,6 +66,7 @@ class UserWorkload(Workload[Any, Any]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = {name: value for name in _SETTABLE if not callable(value := getattr(self, name))}
+        settings |= {name: declared(self, name) for name in SETTINGS}
         return type(self), (self._maker, self._arguments, self._folder, self._building), settings
 
     def build(self, settings: Settings) -> Image | BasicProgram:
@@ -125,7 +124,7 @@ class UserWorkload(Workload[Any, Any]):
 
     def definition(self) -> Definition:
         """A bundled solver has the same one, however it is reached."""
-        inner, sources = self._maker.call(self.inner.definition), self._maker.sources
+        inner, sources = definition_of(self.inner), self._maker.sources
         arguments = {name: value for name, value in self._arguments.items() if name != "budget"}
         return inner.plus(Definition(sources, {"arguments": arguments})) if sources else inner
 

@@ -1,11 +1,11 @@
 """One build of a workload, ready to be measured."""
 
 import struct
-from collections.abc import Callable, MutableMapping, MutableSequence, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from hashlib import blake2s
-from typing import Any, Generic, NamedTuple
+from typing import Generic, NamedTuple
 
 from zxbench.errors import InputError, ProgramError
 from zxbench.image import BasicProgram, Image
@@ -15,6 +15,7 @@ from zxbench.machine.spectrum import UNSET_PAIRS
 from zxbench.machine.timing import DEFAULT_LIMIT
 from zxbench.program import Program
 from zxbench.spelling import checked_whole
+from zxbench.workload.declared import declared, definition_of
 from zxbench.workload.definition import Definition
 from zxbench.workload.measurement import Breakdown, Lapse, Measurement
 from zxbench.workload.options import Settings, settle
@@ -53,12 +54,14 @@ class Variant(Generic[Case, Answer]):
         self.hardware = replace(
             hardware,
             contended=hardware.contended or workload.contended,
-            machine=hardware.machine or machine_of(workload),
+            machine=hardware.machine or declared(workload, "machine"),
         )
-        self._guards = _guards_of(workload)
+        guards = {name: declared(workload, name) for name in ("stack", "writable", "limit")}
+        self._guards = {name: value for name, value in guards.items() if value is not None}
+        self.register_seed: int | None = declared(workload, "register_seed")
         self.program = self._load(built or workload.build(self.settings))
         self.hardware = self.program.spectrum.hardware  # A snapshot may have chosen the machine.
-        self._seed = None if workload.register_seed is None else self._checked_seed()
+        self._seed = None if self.register_seed is None else self._checked_seed()
         self._size: int | None = None
 
     def on(self, hardware: Hardware) -> "Variant[Case, Answer]":
@@ -120,8 +123,8 @@ class Variant(Generic[Case, Answer]):
         self.program.runner.writes.forget_depth()
 
     def definition(self) -> Definition:
-        settings = {**self._guards, "register_seed": self.workload.register_seed}
-        return self.workload.definition().plus(Definition({}, settings))
+        settings = {**self._guards, "register_seed": self.register_seed}
+        return definition_of(self.workload).plus(Definition({}, settings))
 
     def _load(self, built: Image | BasicProgram) -> Program:
         usual = max(DEFAULT_LIMIT, _OVERRUN * (self.workload.budget.worst_tstates or 0))
@@ -136,7 +139,7 @@ class Variant(Generic[Case, Answer]):
 
     def _checked_seed(self) -> bytes:
         what = f"{self.workload.name}: register_seed"
-        return b"%d " % checked_whole(what, self.workload.register_seed, least=0)
+        return b"%d " % checked_whole(what, self.register_seed, least=0)
 
     def _play(self, case: Case, unset_registers: tuple[int, ...] | None) -> Measurement:
         program, workload = self.program, self.workload
@@ -179,20 +182,3 @@ class Variant(Generic[Case, Answer]):
     @cached_property
     def _fixed_cases(self) -> frozenset[str]:
         return frozenset(map(self.workload.format_case, self.workload.fixed_cases()))
-
-
-def machine_of(workload: Workload[Any, Any]) -> str | None:
-    """A subclass may use the name for an object of its own."""
-    return workload.machine if isinstance(workload.machine, str) else None
-
-
-def _guards_of(workload: Workload[Any, Any]) -> dict[str, Any]:
-    """A subclass may use one of these names for a method or a container of its own."""
-    own = Callable, MutableSequence, MutableMapping
-    foreign: dict[str, Any] = {"stack": own, "limit": own, "writable": (Callable, bool)}
-    found = {name: getattr(workload, name) for name in foreign}
-    return {
-        name: value
-        for name, value in found.items()
-        if value is not None and not isinstance(value, foreign[name])
-    }

@@ -76,15 +76,18 @@ class Workload(ABC, Generic[Case, Answer]):
     """How many random cases are run unless the user gives a number."""
     contended: bool = False
     """Whether contention is modelled even when the user does not ask for it."""
-    machine: str | None = None
-    """`48k` or `128k`. With None it is that of a snapshot, or else a 48K."""
     unit: str | None = None
     """The counter that measures the work done, so that T-states can be given for each."""
-    stack: int | None = None
-    writable: Sequence[tuple[str | int, int]] | None = None
-    limit: int | None = None
+
+    # The rest are optional, and are read by `declared`. A value here would become the default of a
+    # dataclass field of the same name, which breaks a subclass that has required fields after it.
+    machine: str | None
+    """`48k` or `128k`. Without it, the machine is that of a snapshot, or else a 48K."""
+    stack: int | None
+    writable: Sequence[tuple[str | int, int]] | None
+    limit: int | None
     """These three are the guards of `Program`. No call may outlast `limit`, whatever it asks."""
-    register_seed: int | None = None
+    register_seed: int | None
     """With a seed, the registers and flags that a call does not set vary from case to case."""
 
     def build(self, settings: Settings) -> Image | BasicProgram:

@@ -1,11 +1,21 @@
 """A pass means that every case was run, timed, guarded and compared, or says what was not."""
 
+from dataclasses import MISSING, fields, make_dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from zxbench import InputError, Spectrum, Variant, check_results, load_project, plan_cases, run_plan
+from zxbench import (
+    InputError,
+    Spectrum,
+    Variant,
+    Workload,
+    check_results,
+    load_project,
+    plan_cases,
+    run_plan,
+)
 
 SLOW = "slow: ld bc,0\nwait: dec bc\nld a,b\nor c\njr nz,wait\nret"
 ANY_A = "inputs = { a = { from = 0, to = 255 } }"
@@ -277,3 +287,34 @@ def test_the_baseline_knows_its_rom(cli, project):
     assert "made with rom null" in cli("check --rom one.rom").out
     cli("check --rom one.rom --update-baseline")
     assert (cli("check --rom one.rom").status, cli("check --rom two.rom").status) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "is_warned_of"),
+    [
+        ('definition = "adds two numbers"', False),
+        ("def definition(self, word): pass", False),
+        ("def register_seed(self): pass", False),
+        ("machine = property(lambda self: self.made_by_play)", False),
+        ('machine = "ZX Spectrum+"', True),
+        ("limit = 1e6", True),
+        ("limit = (0, 9)", True),
+        ('stack = "top"', True),
+        ("stack = [lambda: 0]", True),
+        ("writable = range(3, 9)", True),
+        ('register_seed = {"a": 1}', True),
+    ],
+)
+def test_a_workload_may_have_its_own_use_for_a_newer_name(cli, workload, attribute, is_warned_of):
+    workload("ret", "program.call()", attribute)
+    ran = cli("check --json")
+    assert (ran.status, "zxbench ignores it" in str(ran.records[0]["warnings"])) == (
+        0,
+        is_warned_of,
+    )
+    assert cli("sweep --workers 2").status == 0
+
+
+def test_a_dataclass_may_require_a_field_with_a_newer_name():
+    kind = make_dataclass("W", [("machine", str), ("limit", int), ("more", int)], bases=(Workload,))
+    assert [one.default for one in fields(kind)] == [MISSING] * 3

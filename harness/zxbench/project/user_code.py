@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module, invalidate_caches
@@ -20,8 +20,8 @@ from zxbench.workload.imports import Sources, is_own_module, module_files, read_
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
-_imported: dict[Path, str] = {}
-"""The text that each of the users' files had when this process imported it."""
+_imported: dict[Path | str, Sources] = {}
+"""For each file or module that this process has loaded: it and its imports, as they were then."""
 
 
 @dataclass
@@ -105,7 +105,7 @@ class UserObject:
         module = _run_file(home) if isinstance(home, Path) else import_module(home)
         # Running it may have added to sys.path, and so led to more files.
         self.sources = with_imports(roots)
-        _imported.update(self.sources)
+        _imported[home] = self.sources
         return module
 
     def _place_of(self, error: BaseException) -> str:
@@ -137,6 +137,15 @@ class _Neighbours:
             invalidate_caches()
         self._file = file
 
+    def forget(self, files: Container[Path]) -> None:
+        """So that these are run again when they are next imported, from whichever folder."""
+        for modules in (sys.modules, *self._put_aside.values()):
+            for name, module in list(modules.items()):
+                file = vars(module).get("__file__") if type(module) is ModuleType else None
+                if file and name != "__main__" and Path(file).resolve() in files:
+                    del modules[name]
+        invalidate_caches()
+
     def _leave(self, folder: Path) -> None:
         if str(folder) in sys.path:
             sys.path.remove(str(folder))
@@ -159,16 +168,13 @@ def _lies_in(namespace: dict[str, Any], folder: Path, itself: Path | None = None
 
 
 def _forget_outdated(sources: Sources) -> None:
-    """If one file has changed, all are imported anew, since each may hold parts of another."""
-    if any(_imported.get(file, text) != text for file, text in sources.items()):
-        for name, module in list(sys.modules.items()):
-            file = vars(module).get("__file__") if type(module) is ModuleType else None
-            if file and name != "__main__" and Path(file).resolve() in sources:
-                del sys.modules[name]
-        invalidate_caches()
-    for file, text in sources.items():
-        # Python would trust it after an edit that keeps the size and the second.
-        if _imported.get(file) != text:
+    """All that was loaded along with a changed file goes too, since it may hold parts of that."""
+    for home, then in list(_imported.items()):
+        if any(then.get(file, text) != text for file, text in sources.items()):
+            _NEIGHBOURS.forget(_imported.pop(home))
+    for file in sources:
+        # Python would trust its bytecode after an edit that keeps the size and the second.
+        if not any(file in then for then in _imported.values()):
             with suppress(OSError):
                 Path(cache_from_source(str(file))).unlink()
 

@@ -106,3 +106,14 @@ def test_a_bundled_solver_is_the_same_from_a_project(cli, put):
     table = 'workload = "zxbench:solver_workload"\narguments = { name = "fast" }'
     put(zxbench_toml=f"version = 1\n[programs.fast]\n{table}")
     assert cli("sweep --solver fast --range :2").status == cli("sweep --range :4").status == 0
+
+
+def test_every_reference_that_shares_a_module_sees_its_change(cli, put, edit):
+    put(middle_py="from helper import same")
+    put(second_py="import middle\nf = lambda a: {'a': middle.same(a)}")
+    second = 'source = "f.asm"\ninputs.a = [133]\nreference = "second.py:f"'
+    edit("zxbench.toml", "[programs.f]", f"[programs.g]\n{second}\n[programs.f]")
+    assert cli("check --program f --program g --cases 256").status == 0
+    edit("helper.py", "999", "133")
+    records = cli("check --program f --program g --cases 256 --json").records
+    assert [one["wrong"] for one in records] == [1, 1]

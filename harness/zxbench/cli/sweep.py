@@ -15,7 +15,7 @@ from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
     from zxbench.measure.sweep import Sweep
-    from zxbench.workload import Variant
+    from zxbench.workload import Variant, Workload
 
 Results = Annotated[
     Path | None, Option(metavar="FILE", help="Save and resume here. Default: NAME.sweep.json.")
@@ -26,6 +26,11 @@ Part = Annotated[
 Share = Annotated[str | None, Option(metavar="PERCENT", help="Only this much, evenly spread.")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 Status = Annotated[bool, Option("--status", help="Show the saved results, and run nothing.")]
+
+_NOT_COMPARED = (
+    "These saved results were not compared with today's program, so they may be out of date; "
+    "add --program, --config or --solver to find out."
+)
 
 
 def sweep(
@@ -54,7 +59,7 @@ def sweep(
         raise InputError("--status runs nothing; drop --range, --share, --workers and --cluster")
     outdated = None
     if status and results and not (config or solver or program or options):
-        found = read_sweep(results)
+        found, caveats = read_sweep(results), [_NOT_COMPARED]
     else:
         workload, _ = select_program(config, solver, program)
         settings = arguments.assignments("--option", options)
@@ -62,6 +67,7 @@ def sweep(
             workload, settings, Hardware(clock_mhz=clock, contended=contended, rom=rom)
         )
         measuring.warn_of_builds([variant])
+        caveats = _caveats(workload)
         path = results or Path(re.sub(r"[^\w.-]", "_", workload.name) + ".sweep.json")
         if status:
             found, outdated = _saved(path, variant)
@@ -77,11 +83,24 @@ def sweep(
                     watch=watch,
                 )
     if as_json:
-        print_json(sweep_record(found, outdated))
+        print_json(sweep_record(found, outdated, caveats))
     else:
-        show_sweep(found, outdated)
+        show_sweep(found, outdated, caveats)
     if found.failures():
         raise Exit(ProgramError.exit_status)
+
+
+def _caveats(workload: "Workload[Any, Any]") -> list[str]:
+    from zxbench.project.routine_workload import RoutineWorkload
+    from zxbench.workload.declared import ignored_settings
+
+    caveats = [f"Warning: {warning}." for warning in ignored_settings(workload)]
+    if isinstance(workload, RoutineWorkload) and (left_out := workload.cases_outside_space()):
+        caveats.append(
+            f"A sweep covers only `inputs`, so it leaves out {len(left_out):,} of the listed "
+            f"`cases`, such as {workload.format_case(left_out[0])}; `zxbench check` runs those."
+        )
+    return caveats
 
 
 def _range(text: str, size: int) -> range:

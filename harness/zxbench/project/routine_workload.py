@@ -101,6 +101,19 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             raise self.table.error("inputs", f"{self._size:,} cases are too many to run them all")
         return LazySequence(self._size, self._case_at)
 
+    def cases_outside_space(self) -> list[Inputs]:
+        """The listed cases that are no combination of the ranges."""
+
+        def is_inside(case: Inputs) -> bool:
+            # A range would compare a label with each of its numbers in turn.
+            return dict(case).keys() == self.ranges.keys() and all(
+                (isinstance(value, int) or not isinstance(self.ranges[name], range))
+                and value in self.ranges[name]
+                for name, value in case
+            )
+
+        return [case for case in self.listed if self.ranges and not is_inside(case)]
+
     def random_cases(self, count: int, seed: int) -> Iterable[Inputs]:
         if not self.ranges or self._size < 2**48:
             return super().random_cases(count, seed)

@@ -1,5 +1,6 @@
 """A sweep's results as text and as JSON."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from zxbench.machine.timing import Clock
@@ -14,10 +15,13 @@ _PERCENTILES = (50, 90, 99, 99.9)
 _SHOWN_CASES = 5
 
 
-def sweep_record(sweep: Sweep, outdated: str | None = None) -> dict[str, object]:
+def sweep_record(
+    sweep: Sweep, outdated: str | None = None, caveats: Sequence[str] = ()
+) -> dict[str, object]:
     """The results file's content, and what follows from it.
 
     `outdated` says how it was made differently from today's program, if it was.
+    `caveats` are notes on what the file itself cannot know.
     """
     tally, failures = sweep.tally, sweep.failures()
     return sweep_document(sweep) | {
@@ -27,7 +31,7 @@ def sweep_record(sweep: Sweep, outdated: str | None = None) -> dict[str, object]
         "optimal_rate": tally.optimal / tally.cases if tally.cases else None,
         "passed": not failures and not outdated,
         "outdated": outdated,
-        "notes": sweep_notes(sweep),
+        "notes": [*sweep_notes(sweep), *caveats],
         "failures": [{"gate": gate, **asdict(one)} for gate, one in failures.items()],
     }
 
@@ -42,7 +46,7 @@ def sweep_notes(sweep: Sweep) -> list[str]:
     return notes
 
 
-def show_sweep(sweep: Sweep, outdated: str | None = None) -> None:
+def show_sweep(sweep: Sweep, outdated: str | None = None, caveats: Sequence[str] = ()) -> None:
     identity, tally = sweep.identity, sweep.tally
     extent = "all" if sweep.is_complete else f"{tally.cases:,} of"
     print(
@@ -61,8 +65,8 @@ def show_sweep(sweep: Sweep, outdated: str | None = None) -> None:
     for grid in _grids(sweep):
         if grid.rows:
             print_grid(grid)
-    for note in sweep_notes(sweep):
-        print(note, end="\n\n")
+    for note in (*sweep_notes(sweep), *caveats):
+        print(visible(note), end="\n\n")
     for failure in sweep.failures().values():
         print(visible(f"FAIL {identity.program}: {failure.message}"))
     if outdated:

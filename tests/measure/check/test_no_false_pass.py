@@ -318,3 +318,12 @@ def test_a_workload_may_have_its_own_use_for_a_newer_name(cli, workload, attribu
 def test_a_dataclass_may_require_a_field_with_a_newer_name():
     kind = make_dataclass("W", [("machine", str), ("limit", int), ("more", int)], bases=(Workload,))
     assert [one.default for one in fields(kind)] == [MISSING] * 3
+
+
+def test_a_sweep_says_which_listed_cases_it_leaves_out(cli, routine):
+    cases = 'cases = [{in={a=3}}, {in={a=200}, out={a=1}}, {in={a=3, b=1}}, {in={a="one"}}]'
+    routine("ret\none equ 1", "inputs.a = { from = 0, to = 9 }", cases)
+    for flag in ("", "--json"):
+        assert "leaves out 3 of the listed `cases`, such as a=200;" in cli(f"sweep {flag}").out
+    routine("ret\none equ 1", cases)
+    assert "leaves out" not in cli("sweep --results other.json").out

@@ -101,7 +101,12 @@ def test_status_runs_nothing_and_needs_no_project(project, cli):
     Path("count.asm").write_text(" org 32768\n ret")
     assert "a different build, so it does not describe" in cli("sweep --status").err
     Path("zxbench.toml").unlink()
-    assert cli(f"sweep --status --results {project.results}") == (1, ran.out, "")
+    status, out, err = cli(f"sweep --status --results {project.results}")
+    assert (status, re.sub("These saved results were not compared.*\n\n", "", out), err) == (
+        1,
+        ran.out,
+        "",
+    )
     assert project.results.read_bytes() == before
 
 

@@ -117,3 +117,13 @@ def test_every_reference_that_shares_a_module_sees_its_change(cli, put, edit):
     edit("helper.py", "999", "133")
     records = cli("check --program f --program g --cases 256 --json").records
     assert [one["wrong"] for one in records] == [1, 1]
+
+
+def test_a_status_that_reads_only_the_file_says_so(cli, edit):
+    cli("sweep")
+    assert "not compared with today's" not in cli("sweep --status").out
+    edit("helper.py", "999", "133")
+    for flag in ("", "--json"):
+        assert (
+            "not compared with today's" in cli(f"sweep --status --results f.sweep.json {flag}").out
+        )

@@ -7,6 +7,7 @@ from heapq import nlargest
 from numbers import Real
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.measure.baseline import Record, read_baseline
@@ -23,6 +24,7 @@ from zxbench.measure.metrics import METRICS, NOT_OPTIMAL
 from zxbench.measure.proof import Proof, read_proof
 from zxbench.measure.results import MOST_BREAKDOWNS, Results
 from zxbench.workload.declared import ignored_settings
+from zxbench.workload.workload import Workload
 
 BASELINE, PROOF, OVERRUNS = "baseline", "proof", "overruns"
 
@@ -114,10 +116,25 @@ def _warnings(results: Results, proof: Proof | None) -> Iterator[str]:
     if workload.proof and not proof and not results.plan.is_hand_picked:
         yield f"the proof {workload.proof} does not exist; make it with `zxbench sweep --results`"
     yield from (f"{workload.name}: {warning}" for warning in ignored_settings(workload))
+    if not results.plan.is_hand_picked and (text := _ambiguous_case(workload)) is not None:
+        yield (
+            f"{workload.name}: several fixed cases are written as {text!r:.60}, so only one of "
+            "them was run; make `format_case` tell them apart"
+        )
     if session := results.variant.session:
         yield from (f"{workload.name}: {warning}" for warning in session.warnings)
     if warning := contention_warning(results):
         yield f"{workload.name}: {warning}"
+
+
+def _ambiguous_case(workload: Workload[Any, Any]) -> str | None:
+    """A plan knows a case by its text. Cases are compared by repr, since == may give an array."""
+    seen: dict[str, str] = {}
+    for case in workload.fixed_cases():
+        text = workload.format_case(case)
+        if seen.setdefault(text, repr(case)) != repr(case):
+            return text
+    return None
 
 
 def _wrong_answers(results: Results) -> Iterator[Failure]:

@@ -327,3 +327,9 @@ def test_a_sweep_says_which_listed_cases_it_leaves_out(cli, routine):
         assert "leaves out 3 of the listed `cases`, such as a=200;" in cli(f"sweep {flag}").out
     routine("ret\none equ 1", cases)
     assert "leaves out" not in cli("sweep --results other.json").out
+
+
+def test_cases_that_are_dropped_for_having_one_text_are_pointed_out(cli, workload):
+    workload("ret", "program.call()", 'def format_case(self, case): return "a screen"')
+    [record] = cli("check --json").records
+    assert (record["cases"], "so only one of them was run" in record["warnings"][0]) == (1, True)

@@ -141,11 +141,14 @@ def _option_labels(variants: Sequence[Variant[Any, Any]]) -> list[str]:
 
 
 def same_builds(variants: Sequence[Variant[Any, Any]]) -> list[tuple[str, str]]:
-    """The label of each variant whose bytes are an earlier one's, with that one's label."""
-    seen: dict[tuple[int, bytes], str] = {}
+    """The label of each variant whose bytes are an earlier one's, with that one's label.
+
+    Two programs may share their bytes and call different routines, so each is taken alone.
+    """
+    seen: dict[tuple[str, int, bytes], str] = {}
     twins = []
     for label, variant in zip(labels(variants), variants, strict=True):
-        build = variant.program.image.origin, variant.program.built.content
+        build = variant.workload.name, variant.program.image.origin, variant.program.built.content
         if build in seen:
             twins.append((label, seen[build]))
         seen.setdefault(build, label)

@@ -137,3 +137,8 @@ def test_an_option_goes_to_the_programs_that_have_it(cli):
     records = cli(f"{command} --vary multiply").records
     assert [one["program"] for one in records] == ["classic", "classic", "fast"]
     assert "there is no option 'nothing'" in cli(f"{command} --vary nothing").err
+
+
+def test_programs_may_share_a_source(cli, put):
+    ran = cli(two_programs(put, "inputs.b = [1, 9]", "inputs.b = [1, 9]"))
+    assert (ran.status, "same bytes" in ran.err) == (0, False)

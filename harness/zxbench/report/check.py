@@ -154,7 +154,8 @@ def _standing(check: Check, proof: Proof) -> str:
         return f"{sweep} no longer describes this program: it was made with {proof.difference}."
     has_failures = bool(proof.failures(check.results.variant.workload))
     standing = f"{sweep} describes today's bytes{', and has failures' * has_failures}."
-    return " ".join([standing, *sweep_notes(proof.sweep)])
+    said = lapse_notes(check.results.lapses, len(check.results.measurements))
+    return " ".join([standing, *(note for note in sweep_notes(proof.sweep) if note not in said)])
 
 
 def _proof_record(proof: Proof) -> dict[str, object]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from zxbench.measure.compare import Comparison, Entry
 from zxbench.measure.results import Results
 from zxbench.measure.statistics import Ratio
-from zxbench.report.conditions import conditions, lapse_notes
+from zxbench.report.conditions import cases_run, lapse_notes, machine_used
 from zxbench.report.tables import (
     Grid,
     csv_text,
@@ -34,7 +34,9 @@ class Finding(NamedTuple):
 
 
 def heading(comparison: Comparison) -> str:
-    return f"T-states over {conditions(comparison.entries[0].results)}"
+    machines = _labels_by(comparison, lambda results: [machine_used(results)])
+    shown = (f"{text} for {who}" if who else text for text, who in machines.items())
+    return "; ".join([f"T-states over {cases_run(comparison.entries[0].results)}", *shown])
 
 
 def flagged_label(entry: Entry) -> str:
@@ -117,12 +119,9 @@ def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
                 count = f"{len(entry.losses):,} of {passes(len(results.measurements))}"
                 text = f"{FLAG} {entry.label} fails in {count}{ending}. The first is {case}: {how}."
             yield Finding(text, replay(entry, case))
-    for note in dict.fromkeys(
-        note
-        for results in (entry.results for entry in comparison.entries)
-        for note in lapse_notes(results.lapses, len(results.measurements))
-    ):
-        yield Finding(note)
+    notes = _labels_by(comparison, lambda one: lapse_notes(one.lapses, len(one.measurements)))
+    for note, who in notes.items():
+        yield Finding(f"{who}: {note}" if who else note)
     if unlike := comparison.unlike_cases:
         pair = " is paired with ".join(f"({case})" for case in unlike)
         yield Finding(f"The programs' cases differ, so they are paired by their order: {pair}.")
@@ -197,6 +196,16 @@ def comparison_csv(comparison: Comparison, *, by_case: bool) -> str:
         else:
             records.append(entry_record(comparison, entry))
     return csv_text(list(map(_flat, records)))
+
+
+def _labels_by(comparison: Comparison, texts: Callable[[Results], list[str]]) -> dict[str, str]:
+    """Each text with the labels of the variants that it is true of, or with none if that is all."""
+    found: dict[str, list[str]] = {}
+    for entry in comparison.entries:
+        for text in texts(entry.results):
+            found.setdefault(text, []).append(entry.label)
+    everyone = len(comparison.entries)
+    return {text: ", ".join(of) if len(of) < everyone else "" for text, of in found.items()}
 
 
 def _verdict(comparison: Comparison) -> str:

@@ -16,15 +16,26 @@ _LAPSES = {
 
 
 def conditions(results: Results) -> str:
-    plan, hardware = results.plan, results.variant.hardware
+    return f"{cases_run(results)}; {machine_used(results)}"
+
+
+def machine_used(results: Results) -> str:
+    """A 48K goes without saying."""
+    hardware = results.variant.hardware
+    return "128K, " * hardware.model.has_paging + contention(hardware.contended)
+
+
+def cases_run(results: Results) -> str:
+    plan = results.plan
     cases = plural(len(plan.sample), "case" if plan.seed is None else "random case")
     if results.variant.session:
         cases = passes(len(plan.sample))
     if plan.seed is not None:
         cases += f" (seed {plan.seed})"
     if plan.extremes:
-        cases += f", with {plural(len(plan.extremes), 'fixed case')} judged too"
-    return f"{cases}; {contention(hardware.contended)}"
+        done = "run" if Lapse.NOT_JUDGED in results.lapses else "judged"
+        cases += f", with {plural(len(plan.extremes), 'fixed case')} {done} too"
+    return cases
 
 
 def lapse_notes(lapses: Mapping[str, int], cases: int) -> list[str]:

@@ -10,6 +10,7 @@ from zxbench.report.conditions import lapse_notes
 from zxbench.report.tables import Grid, figure, percent, print_grid
 from zxbench.report.terminal import duration
 from zxbench.report.wording import contention, plural, visible
+from zxbench.workload.measurement import Lapse
 
 _PERCENTILES = (50, 90, 99, 99.9)
 _SHOWN_CASES = 5
@@ -58,10 +59,7 @@ def show_sweep(sweep: Sweep, outdated: str | None = None, caveats: Sequence[str]
         return
     stack = "" if tally.stack_depth is None else f"; deepest stack {tally.stack_depth:,}"
     print(f"Bytes:   {tally.size:,}{stack}")
-    print(
-        f"Answers: {tally.optimal:,} optimal ({percent(tally.optimal / tally.cases)}), "
-        f"{tally.not_optimal:,} not optimal, {tally.faults:,} wrong or missing\n"
-    )
+    print(f"Answers: {_answers(sweep)}\n")
     for grid in _grids(sweep):
         if grid.rows:
             print_grid(grid)
@@ -73,6 +71,16 @@ def show_sweep(sweep: Sweep, outdated: str | None = None, caveats: Sequence[str]
         print(f"Out of date: it was made with {outdated}.")
     elif not sweep.failures():
         print("Passed." if sweep.is_complete else "Nothing has failed so far.")
+
+
+def _answers(sweep: Sweep) -> str:
+    tally = sweep.tally
+    if tally.lapses.get(Lapse.NOT_JUDGED) == tally.cases:
+        return "not judged"
+    return (
+        f"{tally.optimal:,} optimal ({percent(tally.optimal / tally.cases)}), "
+        f"{tally.not_optimal:,} not optimal, {tally.faults:,} wrong or missing"
+    )
 
 
 def _grids(sweep: Sweep) -> list[Grid]:

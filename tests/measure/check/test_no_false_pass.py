@@ -333,3 +333,10 @@ def test_cases_that_are_dropped_for_having_one_text_are_pointed_out(cli, workloa
     workload("ret", "program.call()", 'def format_case(self, case): return "a screen"')
     [record] = cli("check --json").records
     assert (record["cases"], "so only one of them was run" in record["warnings"][0]) == (1, True)
+
+
+def test_no_report_calls_an_unjudged_case_judged(cli, routine):
+    routine("ret", ANY_A, 'proof = "f.sweep.json"', "random_cases = 5")
+    assert "Answers: not judged" in cli("sweep").out
+    out = cli("check").out
+    assert ("fixed cases run too" in out, out.count("timed, not judged")) == (True, 1)

@@ -118,3 +118,14 @@ def test_it_goes_on_the_games_tape(cli, edit, bare):
     assert "Play" in "".join(rows)
     edit("bare.asm", "40000", "60000")
     assert "must lie below the game" in cli("build --program bare").err
+
+
+def test_solve_times_it_as_check_does_or_says_why_not(cli, edit, bare):
+    edit("bare.asm", "40000", "30000")
+    edit("bare.asm", "ld bc,0", "ld bc,0\nturn: djnz turn")
+    edit("zxbench.toml", "source =", "contended = true\nsource =")
+    [solved] = cli("solve 1 2 --target 3 --program bare --json").records
+    assert solved["contended"]
+    assert solved["tstates"] == cli("check --case '1 2 3' --json").records[0]["max_tstates"]
+    edit("zxbench.toml", "contended = true", 'machine = "128k"')
+    assert "always runs on a 48K" in cli("solve 1 2 --target 3 --program bare").err

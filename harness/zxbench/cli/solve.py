@@ -1,12 +1,13 @@
 """`zxbench solve`. It imports what it needs when it runs, so that --help is quick."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from zxbench.cli import arguments
-from zxbench.cli.project import Config, ProgramName, select_solver
+from zxbench.cli.project import Config, ProgramName, select_program, select_solver
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def solve(
         for game in to_solve:
             listing.show(game, chains=chains, as_json=as_json)
         return
-    chosen_solver = select_solver(config, solver, program)
+    chosen_solver, hardware = _solver_and_machine(config, solver, program, hardware)
     settings = arguments.assignments("--option", options)
     solving = Solving(
         chosen_solver,
@@ -101,6 +102,24 @@ def _games(tiles: list[str], target: int | None, file: Path | None) -> "list[Gam
         raise InputError("give the tiles and --target, as in: solve 25 50 75 100 3 6 --target 952")
     numbers = [arguments.number("tile", tile) for tile in " ".join(tiles).replace(",", " ").split()]
     return [checked_game(numbers, target)]
+
+
+def _solver_and_machine(
+    config: Path | None, name: str | None, program: list[str] | None, hardware: "Hardware"
+) -> "tuple[Solver, Hardware]":
+    """A project's solver has the contention that `check` gives it, so that their times agree."""
+    if not (config or program):
+        return select_solver(None, name, None), hardware
+    from zxbench.numbers_game.own_solver import solver_of
+    from zxbench.report.terminal import warn
+    from zxbench.workload.declared import declared
+
+    workload, _ = select_program(config, name, program)
+    if declared(workload, "machine") not in (None, "48k"):
+        warn(f"solve always runs on a 48K; use `check --case` to time {workload.name} on a 128K")
+    return solver_of(workload), replace(
+        hardware, contended=hardware.contended or workload.contended
+    )
 
 
 def _warn_of_unused(hardware: "Hardware", time_limit: float | None) -> None:

@@ -129,3 +129,10 @@ def test_solve_times_it_as_check_does_or_says_why_not(cli, edit, bare):
     assert solved["tstates"] == cli("check --case '1 2 3' --json").records[0]["max_tstates"]
     edit("zxbench.toml", "contended = true", 'machine = "128k"')
     assert "always runs on a 48K" in cli("solve 1 2 --target 3 --program bare").err
+
+
+def test_a_model_that_does_not_count_its_operations_is_refused(cli, put):
+    cli("init --solver tiny")
+    put(model_py=Path("model.py").read_text() + "search = lambda game, settings: Search((), None)")
+    ran = cli(f"solve {GAME} --program tiny --on basic")
+    assert (ran.status, "`operations` must be a whole number" in ran.err) == (2, True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -104,6 +105,8 @@ def _with_model(solver: Solver, search: UserObject) -> Solver:
         found = search.call(search.load(), game, settings)
         if not isinstance(found, Search):
             raise InputError(f"{search} must return a compte.model.Search, not {found!r:.40}")
+        if not isinstance(found.operations, Integral):
+            raise InputError(f"{search}: the Search's `operations` must be a whole number")
         return found
 
     return replace(solver, model_options=tuple(options), model=model)

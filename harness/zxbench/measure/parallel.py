@@ -18,6 +18,7 @@ from zxbench.workload.workload import Case
 _ALONE_SECONDS = 0.2
 """Work that ends within this is not worth starting other processes for."""
 _BATCH_SECONDS = 0.05
+_UNPICKLABLE = pickle.PicklingError, AttributeError, TypeError, ValueError
 
 _worker = threading.local()
 
@@ -31,7 +32,7 @@ class Recipe:
         parts = (variant.workload, variant.settings, variant.hardware, variant.program.built)
         try:
             self._packed = pickle.dumps(parts)
-        except (pickle.PicklingError, AttributeError, TypeError) as error:
+        except _UNPICKLABLE as error:
             raise InputError(
                 f"the workload {variant.workload.name} cannot go to other processes: {error}\n"
                 "Make it pickle, or use one worker."
@@ -68,7 +69,8 @@ class Measurements(Iterator[Measurement]):
         start = time.monotonic()
         for count, case in enumerate(cases, 1):
             yield self.variant.measure(case)
-            if executor.workers > 1 and (spent := time.monotonic() - start) > _ALONE_SECONDS:
+            spent = time.monotonic() - start
+            if executor.workers > 1 and spent > _ALONE_SECONDS and _pickled(case):
                 batch_size = max(1, int(count * _BATCH_SECONDS / spent))
                 yield from self._share_out(cases, batch_size, executor)
 
@@ -80,8 +82,11 @@ class Measurements(Iterator[Measurement]):
         early: dict[int, list[Measurement]] = {}
         due = 0
         with executor:
-            for (number, _), (measurements, footprint) in executor.map(job, batches):
-                early[number] = measurements
+            for (number, batch), (packed, footprint) in executor.map(job, batches):
+                # Answers that cannot travel are found again here, as one worker would find them.
+                early[number] = (
+                    pickle.loads(packed) if packed else [*map(self.variant.measure, batch)]
+                )
                 self._elsewhere = self._elsewhere.widest(footprint)
                 while due in early:
                     yield from early.pop(due)
@@ -90,6 +95,13 @@ class Measurements(Iterator[Measurement]):
 
 def _measure_batch(
     recipe: Recipe, batch: tuple[int, Sequence[Any]]
-) -> tuple[list[Measurement], Footprint]:
+) -> tuple[bytes | None, Footprint]:
     variant = recipe.variant()
-    return [variant.measure(case) for case in batch[1]], variant.footprint
+    return _pickled([variant.measure(case) for case in batch[1]]), variant.footprint
+
+
+def _pickled(value: object) -> bytes | None:
+    try:
+        return pickle.dumps(value)
+    except _UNPICKLABLE:
+        return None

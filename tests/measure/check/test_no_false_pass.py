@@ -340,3 +340,14 @@ def test_no_report_calls_an_unjudged_case_judged(cli, routine):
     assert "Answers: not judged" in cli("sweep").out
     out = cli("check").out
     assert ("fixed cases run too" in out, out.count("timed, not judged")) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("case", "answer"), [("n", "program.spectrum.memory[:2]"), ("(n, lambda: 0)", "0")]
+)
+def test_what_cannot_be_pickled_passes_on_any_workers(cli, workload, edit, case, answer):
+    play = f"__import__('time').sleep(0.11); program.call(); return {answer}"
+    workload("ret", play, "def format_case(self, case): return str(case)[:2]")
+    edit("w.py", "[0, 1]", f"[{case} for n in range(4)]")
+    ran = cli("check --workers 2 --json")
+    assert (ran.status, ran.records[0]["cases"]) == (0, 4)

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from inspect import getattr_static, isfunction, signature
 from itertools import islice
+from os import PathLike
 from pathlib import Path
 from typing import Any, SupportsFloat
 
@@ -37,13 +39,13 @@ class UserWorkload(Workload[Any, Any]):
         self.inner = inner = _make(maker, arguments, folder)
         if building:
             inner.source, inner.options = building.source, building.options
-        elif not hasattr(inner, "source") and type(inner).build is Workload.build:
+        elif getattr(inner, "source", None) is None and type(inner).build is Workload.build:
             raise InputError(f"{maker} needs a `source`, or a `build` method")
         for name in _SETTABLE:
             setattr(self, name, maker.call(getattr, inner, name))
         for name in SETTINGS:
             setattr(self, name, maker.call(getattr, inner, name, None))
-        if hasattr(inner, "source"):
+        if getattr(inner, "source", None) is not None:
             self.source = inner.source
         self._refuse_mistakes()
 
@@ -112,14 +114,18 @@ class UserWorkload(Workload[Any, Any]):
         if verdict.fault == "" or (verdict.fault is None and verdict.loss < 0):
             rule = "a right answer has None for its fault, and a loss from 0 up"
             raise self._blamed(case, f"{self._maker}: `judge` gave {verdict}, but {rule}")
-        return verdict
+        # Reports format a loss as they do a float, which a Fraction does not allow.
+        is_plain = isinstance(verdict.loss, int | float)
+        return verdict if is_plain else replace(verdict, loss=float(verdict.loss))
 
     def size(self, program: Program) -> int:
         return self._maker.call(lambda: int(self.inner.size(program)))
 
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
         return self._maker.call(
-            lambda: {name: list(map(int, at)) for name, at in self.inner.counters(image).items()}
+            lambda: {
+                str(name): list(map(int, at)) for name, at in self.inner.counters(image).items()
+            }
         )
 
     def definition(self) -> Definition:
@@ -146,8 +152,11 @@ def _make(maker: UserObject, arguments: Mapping[str, Any], folder: Path) -> Work
     workload = maker.call(found, **arguments) if callable(found) else found
     if not isinstance(workload, Workload):
         raise InputError(f"{maker} is not a zxbench.Workload, and does not make one")
-    if workload.proof is not None and isinstance(maker.home, Path):
-        workload.proof = maker.home.parent / workload.proof
-    if hasattr(workload, "source") and isinstance(maker.home, Path):
-        workload.source = maker.home.parent / workload.source
+    if not isinstance(maker.home, Path):
+        return workload
+    for name in ("source", "proof"):
+        if (file := getattr(workload, name, None)) is not None:
+            if not isinstance(file, str | PathLike):
+                raise InputError(f"{maker}: its `{name}` must be a file name, not {file!r:.40}")
+            setattr(workload, name, maker.home.parent / file)
     return workload

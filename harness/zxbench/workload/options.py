@@ -24,7 +24,8 @@ class Option:
     """The equate that the source reads, if that is not the name itself."""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.values, Mapping | range) or not self.values:
+        is_named = isinstance(self.values, Mapping) and all(isinstance(n, str) for n in self.values)
+        if not (is_named or isinstance(self.values, range)) or not self.values:
             raise InputError(
                 f'option {self.name}: give its values as a range, or like {{"off": 0, "on": 1}}'
             )

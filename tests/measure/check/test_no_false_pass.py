@@ -351,3 +351,23 @@ def test_what_cannot_be_pickled_passes_on_any_workers(cli, workload, edit, case,
     edit("w.py", "[0, 1]", f"[{case} for n in range(4)]")
     ran = cli("check --workers 2 --json")
     assert (ran.status, ran.records[0]["cases"]) == (0, 4)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"w.asm"', "None", "needs a `source`"),
+        ('"w.asm"', '"w.asm"; proof = True', "its `proof` must be a file name"),
+        ('"w.asm"', '"w.asm"; options = [Option("a", {0: 0, 1: 1}, 0)]', "give its values as"),
+        ('"w.asm"', '"w.asm"; counters = lambda self, image: {1: [32768]}', ""),
+        ("Verdict()", "Verdict(loss=Fraction(1, 3))", ""),
+    ],
+)
+def test_an_odd_value_in_a_workload_gives_no_traceback(cli, workload, edit, old, new, cause):
+    workload("ret", "program.call()")
+    edit(
+        "w.py", "from zxbench import", "from fractions import Fraction\nfrom zxbench import Option,"
+    )
+    edit("w.py", old, new)
+    ran = cli("compare --by-case")
+    assert (ran.status, cause in ran.err) == (2 if cause else 0, True)

@@ -110,11 +110,11 @@ def test_games_come_from_a_file_or_stdin(cli, tmp_path, monkeypatch):
 def test_python_says_which_flags_it_has_no_use_for(cli, mode, flag):
     ran = cli(f"solve {SMALL} {mode} {flag}")
     assert (ran.status, ran.out) == (0, cli(f"solve {SMALL} {mode}").out)
-    assert f"passes over {flag.split()[0]}" in ran.err
+    assert f"ignores {flag.split()[0]}" in ran.err
 
 
 def test_python_keeps_no_time_limit(cli):
-    assert "passes over --time-limit" in cli(f"solve {SMALL} --on python --time-limit 1").err
+    assert "ignores --time-limit" in cli(f"solve {SMALL} --on python --time-limit 1").err
     assert cli(f"solve {SMALL} --on python --time-limit none").err == ""
 
 

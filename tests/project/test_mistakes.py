@@ -106,7 +106,8 @@ def test_with_no_project_nothing_passes(cli, command):
         ("check --program thrid", "has no program 'thrid'; did you mean 'third'?"),
         ("check --solver classic --program p", "--solver picks a bundled solver"),
         ("check --config other.toml", "other.toml: cannot read it"),
-        ("compare", "pick p or third with --program"),
+        ("compare", "name those to compare: --program p --program third"),
+        ("sweep", "pick p or third with --program"),
     ],
 )
 def test_the_choice_of_program_must_be_clear(cli, program, command, message):

@@ -117,7 +117,7 @@ def test_an_installed_workload_pickles_with_its_settings(program):
         ("[Case(self.first)]", "[]", "p has no cases to run"),
         ("str(case.h)", "__import__('json').loads('')", "workload.py:27: JSONDecodeError"),
         ("return Verdict(", "return bool(", "`judge` must return a Verdict, not False"),
-        ("None if answer", "True if answer", "a Verdict's fault is text"),
+        ("None if answer", "True if answer", "a Verdict's fault must be text"),
         ("Verdict(None if", 'Verdict(loss=float("nan") if', "its loss a finite number"),
         ("def play", "def run", "Sum: TypeError: Can't instantiate abstract class"),
         ("class Sum", "class Summ", "there is no one/workload.py:Sum; did you mean 'Summ'?"),

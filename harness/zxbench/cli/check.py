@@ -20,14 +20,23 @@ if TYPE_CHECKING:
     from zxbench.report.outputs import Outputs
 
 BaselineFile = Annotated[
-    Path | None, Option("--baseline", metavar="FILE", help="In place of the project's.")
+    Path | None,
+    Option("--baseline", metavar="FILE", help="Use this baseline file instead of the project's."),
 ]
-Update = Annotated[bool, Option("--update-baseline", help="Save the figures, if all else passes.")]
-NoBaseline = Annotated[bool, Option("--no-baseline", help="Test answers and budgets only.")]
+Update = Annotated[
+    bool,
+    Option("--update-baseline", help="Save the figures as the new baseline, if the check passes."),
+]
+NoBaseline = Annotated[
+    bool, Option("--no-baseline", help="Skip the baseline, and check only answers and budgets.")
+]
 Threshold = Annotated[
-    float | None, Option(metavar="PERCENT", help="How much worse than the baseline may pass.")
+    float | None,
+    Option(metavar="PERCENT", help="Allow a regression of this much against the baseline."),
 ]
-JUnit = Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML here; - is stdout.")]
+JUnit = Annotated[
+    Path | None, Option(metavar="FILE", help="Write a JUnit XML report. Use - for stdout.")
+]
 
 
 def check(
@@ -49,7 +58,7 @@ def check(
     markdown: measuring.Markdown = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Hold each program to right answers, its budget and the baseline."""
+    """Test each program's answers, enforce its budget, and look for regressions."""
     from zxbench.project.gate import baseline_records, build_variants, run_checks
     from zxbench.report import check as report
     from zxbench.report.outputs import Outputs
@@ -123,11 +132,11 @@ def _refuse_conflicts(
     if (given or no_baseline) and (update or baseline or threshold is not None):
         skipping = "--case" if given else "--no-baseline"
         using = "--update-baseline" if update else "--baseline" if baseline else "--threshold"
-        raise InputError(f"{skipping} leaves the baseline out; drop it, or {using}")
+        raise InputError(f"{skipping} skips the baseline, so it cannot be used with {using}")
     if (update or threshold is not None) and not (baseline or project.baseline):
         raise InputError("a bundled solver has no baseline of its own; give --baseline FILE")
     if given and len(project.workloads) > 1:
-        raise InputError("--case belongs to one program; pick it with --program")
+        raise InputError("--case applies to one program; pick it with --program")
 
 
 @contextmanager
@@ -172,4 +181,4 @@ def _advise(project: "Project", checks: "Sequence[Check]", *, is_missing: bool) 
     for one in checks:
         best_change = min(one.change(metric.name) or 0 for metric in METRICS)
         if one.passed and best_change < -project.threshold_percent:
-            note(f"{one.name} beats the baseline: --update-baseline holds it to the gain.")
+            note(f"{one.name} beats the baseline: run with --update-baseline to lock in the gain.")

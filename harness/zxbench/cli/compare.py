@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from zxbench.cli import arguments, measuring
-from zxbench.cli.project import Config, select_program, select_project
+from zxbench.cli.project import Config, select_project
+from zxbench.cli.shell import command_line
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,25 +17,42 @@ if TYPE_CHECKING:
 
 Solvers = Annotated[
     list[str] | None,
-    Option("--solver", metavar="NAME", help="A bundled numbers-game solver. May be repeated."),
+    Option(
+        "--solver",
+        metavar="NAME",
+        help="Include this bundled numbers-game solver. May be repeated.",
+    ),
 ]
 Programs = Annotated[
     list[str] | None,
-    Option("--program", metavar="NAME", help="One of the project's programs. May be repeated."),
+    Option(
+        "--program", metavar="NAME", help="Include this program of the project. May be repeated."
+    ),
 ]
 NoFixed = Annotated[bool, Option("--no-fixed", help="Skip the fixed cases, for a quick look.")]
 Vary = Annotated[
     list[str] | None,
-    Option(metavar="NAME=A,B", help="Values of an option; NAME alone is all. May be repeated."),
+    Option(
+        metavar="NAME=A,B",
+        help="Compare these values of a build option, or all its values if only NAME is given. "
+        "May be repeated.",
+    ),
 ]
-EachOff = Annotated[bool, Option("--each-off", help="Also turn each option off in turn.")]
+EachOff = Annotated[
+    bool, Option("--each-off", help="Add a variant for each option, with that option turned off.")
+]
 Counters = Annotated[
     bool | None,
-    Option("--counters/--no-counters", help="Take the program's counters. Default: if quick."),
+    Option(
+        "--counters/--no-counters",
+        help="Report the program's counters. By default they are reported if that is quick.",
+    ),
 ]
-ByCase = Annotated[bool, Option("--by-case", help="Give the figures of each case too.")]
-Csv = Annotated[Path | None, Option(metavar="FILE", help="Write CSV here; - is stdout.")]
-Html = Annotated[Path | None, Option(metavar="FILE", help="Write a page with charts here.")]
+ByCase = Annotated[bool, Option("--by-case", help="Also report the figures of each case.")]
+Csv = Annotated[
+    Path | None, Option(metavar="FILE", help="Write the figures as CSV. Use - for stdout.")
+]
+Html = Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report with charts.")]
 
 _BUNDLED = "bundled "
 
@@ -60,7 +78,7 @@ def compare(
     html: Html = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Run several programs, or variants of one, on the same cases."""
+    """Compare the speed and size of programs, or of one program's build options."""
     from zxbench.measure.compare import compare_variants, same_builds
     from zxbench.measure.pairing import paired_plans
     from zxbench.report import compare as report
@@ -130,10 +148,14 @@ def _workloads(
         return bundled, (), 0
     if programs:
         project = select_project(config, None, programs)
-        own, seed = project.workloads, project.seed
     else:
-        only, seed = select_program(config, solvers[0] if solvers else None, None)
-        own = [only]
+        project = select_project(config, solvers[0] if solvers else None)
+        if len(project.workloads) > 1:
+            flags = [word for one in project.workloads for word in ("--program", one.name)]
+            raise InputError(
+                f"the project has several programs; name those to compare: {command_line(flags)}"
+            )
+    own, seed = project.workloads, project.seed
     for one in own:
         if one.name in solvers:  # A project from `init --solver` keeps the name.
             bundled[list(dict.fromkeys(solvers)).index(one.name)].name = _BUNDLED + one.name
@@ -165,7 +187,9 @@ def _builds(
         settings += [one for one in turned_off if one not in settings]
         builds += [(workload, one) for one in settings]
     if off and not has_offs:
-        raise InputError(f"--each-off: no option of {workloads[0].name} can go off; use --vary")
+        raise InputError(
+            f"--each-off: no option of {workloads[0].name} can be turned off; use --vary"
+        )
     return builds
 
 

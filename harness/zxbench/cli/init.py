@@ -18,7 +18,12 @@ _FIRST_STEPS = ("pytest", "zxbench check --update-baseline")
 
 
 def init(
-    folder: Annotated[Path, Argument(metavar="[FOLDER]", help="Default: this one.")] = Path(),
+    folder: Annotated[
+        Path,
+        Argument(
+            metavar="[FOLDER]", help="Where to write the project. Default: the current folder."
+        ),
+    ] = Path(),
     solver: Annotated[
         str | None, Option(metavar="NAME", help="Start from a copy of this numbers-game solver.")
     ] = None,

@@ -15,17 +15,36 @@ if TYPE_CHECKING:
 
 CaseCount = Annotated[
     int | None,
-    Option("--cases", metavar="N", min=0, help="How many random cases. Default: the program's."),
+    Option(
+        "--cases",
+        metavar="N",
+        min=0,
+        help="Run this many random cases. Default: the program's random_cases.",
+    ),
 ]
-Seed = Annotated[int | None, Option("--seed", metavar="S", min=0, help="Picks the random cases.")]
+Seed = Annotated[
+    int | None, Option("--seed", metavar="S", min=0, help="Draw the random cases with this seed.")
+]
 GivenCases = Annotated[
-    list[str] | None, Option("--case", metavar="TEXT", help="Only this case. May be repeated.")
+    list[str] | None,
+    Option(
+        "--case",
+        metavar="TEXT",
+        help="Run only this case, written as in a report. May be repeated.",
+    ),
 ]
 Workers = Annotated[
-    int | None, Option("--workers", metavar="N", min=1, help="Processes. Default: one a core.")
+    int | None,
+    Option(
+        "--workers",
+        metavar="N",
+        min=1,
+        help="Run this many processes in parallel. Default: one per core.",
+    ),
 ]
 Markdown = Annotated[
-    Path | None, Option("--markdown", metavar="FILE", help="Write Markdown here; - is stdout.")
+    Path | None,
+    Option("--markdown", metavar="FILE", help="Write a Markdown report. Use - for stdout."),
 ]
 
 
@@ -42,7 +61,7 @@ def choose_cases(
     if not given:
         return plan_cases(workload, count, seed=usual_seed if seed is None else seed, fixed=fixed)
     if count is not None or seed is not None:
-        raise InputError("--case names the cases; drop it, or --cases and --seed")
+        raise InputError("--case names the cases, so it cannot be used with --cases or --seed")
     return Plan((), [workload.parse_case(text) for text in given], is_hand_picked=True)
 
 

@@ -14,15 +14,18 @@ if TYPE_CHECKING:
     from zxbench.workload import Workload
 
 Config = Annotated[
-    Path | None, Option("--config", metavar="FILE", help="The project. Default: ./zxbench.toml.")
+    Path | None,
+    Option("--config", metavar="FILE", help="Use this project file. Default: ./zxbench.toml."),
 ]
 ProgramName = Annotated[
-    list[str] | None, Option("--program", metavar="NAME", help="Which of the project's programs.")
+    list[str] | None, Option("--program", metavar="NAME", help="Use this program of the project.")
 ]
 """A list, or else all but the last would be dropped without a word."""
 ProgramNames = Annotated[
     list[str] | None,
-    Option("--program", metavar="NAME", help="Only this program. May be repeated."),
+    Option(
+        "--program", metavar="NAME", help="Use only this program of the project. May be repeated."
+    ),
 ]
 
 
@@ -34,7 +37,9 @@ def select_project(
 
     if solver is not None:
         if config or programs:
-            raise InputError("--solver picks a bundled solver; drop it, or --config and --program")
+            raise InputError(
+                "--solver picks a bundled solver, so it cannot be used with --config or --program"
+            )
         from zxbench.numbers_game.workloads import solver_workload
 
         return Project([solver_workload(solver)])

@@ -24,27 +24,45 @@ def solve(
     tiles: Annotated[
         list[str] | None, Argument(metavar="[TILE]...", help="Two to six tiles of 1 to 100.")
     ] = None,
-    target: Annotated[int | None, Option(metavar="N", help="From 1 to 1000.")] = None,
+    target: Annotated[
+        int | None, Option(metavar="N", help="The number to reach, from 1 to 1000.")
+    ] = None,
     games: Annotated[
-        Path | None, Option(metavar="FILE", help="One game a row: tiles, then target. - is stdin.")
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Read one game per row of a file: the tiles, then the target. Use - for stdin.",
+        ),
     ] = None,
     solver: arguments.SolverName = None,
     config: Config = None,
     program: ProgramName = None,
     on: Annotated[
-        str | None, Option(metavar="z80|basic|python|all", help="Where to run it. Default: z80.")
+        str | None,
+        Option(
+            metavar="z80|basic|python|all", help="Run this version of the solver. Default: z80."
+        ),
     ] = None,
     options: arguments.Options = None,
     time_limit: Annotated[
         str | None,
-        Option(metavar="SECONDS|none", help="Default: 45 on the Z80, and none in BASIC."),
+        Option(
+            metavar="SECONDS|none",
+            help="Stop after this much Spectrum time. Default: 45 on the Z80, and none in BASIC.",
+        ),
     ] = None,
     clock: arguments.Clock = arguments.STOCK_CLOCK,
     contended: arguments.Contended = False,
     rom: arguments.Rom = None,
-    list_all: Annotated[bool, Option("--all", help="List every solution, in Python.")] = False,
+    list_all: Annotated[
+        bool, Option("--all", help="List every solution, using the Python reference.")
+    ] = False,
     chains: Annotated[
-        bool, Option("--chains", help="With --all: left-to-right chains, in loose arithmetic.")
+        bool,
+        Option(
+            "--chains",
+            help="With --all, list left-to-right chains, in which a division may truncate.",
+        ),
     ] = False,
     as_json: arguments.AsJson = False,
 ) -> None:
@@ -63,7 +81,7 @@ def solve(
         _warn_of_unused(hardware, seconds)
     if list_all:
         if solver or config or program or options or time_limit or on not in (None, "python"):
-            raise InputError("--all lists by the Python reference; leave out the solver's flags")
+            raise InputError("--all uses the Python reference; leave out the solver's flags")
         for game in to_solve:
             listing.show(game, chains=chains, as_json=as_json)
         return
@@ -133,7 +151,7 @@ def _warn_of_unused(hardware: "Hardware", time_limit: float | None) -> None:
         "--rom": hardware.rom,
     }
     if flags := [flag for flag, is_given in given.items() if is_given]:
-        warn(f"Python runs no Spectrum, so it passes over {' and '.join(flags)}")
+        warn(f"Python runs no Spectrum, so it ignores {' and '.join(flags)}")
 
 
 def _platforms(on: str | None, solver: "Solver", settings: dict[str, str]) -> list[str]:

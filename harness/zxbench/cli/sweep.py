@@ -18,13 +18,27 @@ if TYPE_CHECKING:
     from zxbench.workload import Variant, Workload
 
 Results = Annotated[
-    Path | None, Option(metavar="FILE", help="Save and resume here. Default: NAME.sweep.json.")
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="Save the results to this file, and resume from it. Default: NAME.sweep.json.",
+    ),
 ]
 Part = Annotated[
-    str | None, Option("--range", metavar="START:STOP", help="Only these places in the space.")
+    str | None,
+    Option(
+        "--range",
+        metavar="START:STOP",
+        help="Run only the cases with an index from START up to, but not including, STOP.",
+    ),
 ]
-Share = Annotated[str | None, Option(metavar="PERCENT", help="Only this much, evenly spread.")]
-Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
+Share = Annotated[
+    str | None,
+    Option(metavar="PERCENT", help="Run only this percentage of the cases, evenly spread."),
+]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]
 Status = Annotated[bool, Option("--status", help="Show the saved results, and run nothing.")]
 
 _NOT_COMPARED = (
@@ -155,5 +169,5 @@ def _watching(path: Path) -> "Iterator[Callable[[Sweep, int], None]]":
             yield watch
     except KeyboardInterrupt:
         if advance:
-            note(f"Stopped. The same command goes on from {path}.")
+            note(f"Stopped. Run the same command again to resume from {path}.")
         raise

@@ -202,7 +202,9 @@ def _is_counted(runs: Sequence[Results], wanted: bool | None) -> bool:
                 f"{workload.name}: its unit, {workload.unit!r}, is not a counter of it"
             )
     if wanted and not has_counters:
-        raise InputError(f"{workloads[0].name} has no counters; name some, or do not ask for them")
+        raise InputError(
+            f"{workloads[0].name} has no counters; define some in `counters`, or drop --counters"
+        )
     is_cheap = sum(sum(results.times) for results in runs) <= _CHEAP_TO_COUNT
     return has_counters and (wanted or is_cheap or any(one.unit for one in workloads))
 

@@ -70,7 +70,7 @@ def _source(table: Table, flags: BuildFlags) -> Path:
     source = table.near(table.get("source", str) or "")
     ending = source.suffix.lower()
     if ending == ".bin":
-        table.require("origin", "say where the binary lies, as in origin = 32768")
+        table.require("origin", "give the binary's load address, as in origin = 32768")
     if ending in (*LISTING_ENDINGS, ".c") or (
         ending not in (*ASSEMBLY_ENDINGS, *OUTPUT_ENDINGS) and flags.origin is None
     ):

@@ -73,7 +73,7 @@ def _python_workload(table: Table) -> Workload[Any, Any]:
     building = read_building(table) if "source" in table else None
     for key in (*ROUTINE_KEYS, *FRAME_KEYS):
         if key in table and not (building and key in BUILD_KEYS):
-            raise table.error(key, "with a `workload`, this is up to its Python class; remove it")
+            raise table.error(key, "with a `workload`, its Python class decides this; remove it")
     text, arguments = table.get("workload", str) or "", table.table("arguments").content
     folder = table.file.parent.absolute()
     with table.blaming("workload"):

@@ -110,7 +110,9 @@ class UserWorkload(Workload[Any, Any]):
             raise InputError(f"{self._maker}: `judge` must return a Verdict, not {verdict!r:.40}")
         is_number = isinstance(verdict.loss, SupportsFloat) and math.isfinite(verdict.loss)
         if not is_number or not isinstance(verdict.fault, str | None):
-            raise InputError(f"{self._maker}: a Verdict's fault is text, its loss a finite number")
+            raise InputError(
+                f"{self._maker}: a Verdict's fault must be text, and its loss a finite number"
+            )
         if verdict.fault == "" or (verdict.fault is None and verdict.loss < 0):
             rule = "a right answer has None for its fault, and a loss from 0 up"
             raise self._blamed(case, f"{self._maker}: `judge` gave {verdict}, but {rule}")

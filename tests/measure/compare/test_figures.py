@@ -114,7 +114,10 @@ def test_the_same_bytes_get_a_warning(cli):
         ("--vary padding=on,", "option padding cannot be ''"),
         ("--vary padding=on --vary padding=off", "given twice"),
         ("--vary padding --option padding=on", "given twice"),
-        ("--each-off --option padding=off --option idle=off", "no option of count can go off"),
+        (
+            "--each-off --option padding=off --option idle=off",
+            "no option of count can be turned off",
+        ),
         ("--solver classic --vary cap", "compare at most 256"),
         ("--cases -1", "--cases"),
         ("--cases 0", "no cases to run"),

@@ -145,6 +145,6 @@ def _save(path: Path, sweep: Sweep) -> Sweep:
     try:
         write_sweep(path, sweep)
     except InputError as error:
-        advice = "What was saved before is intact: the same command goes on from there."
+        advice = "What was saved before is intact: run the same command again to resume."
         raise InputError(f"{error}\n{advice}" if path.exists() else str(error)) from error
     return sweep

@@ -112,3 +112,10 @@ def test_mistakes(cli, edit, old, new, cause):
 
 def test_profile_points_to_frames(cli):
     assert "zxbench frames --pass" in cli("profile").err
+
+
+def test_a_sweep_has_the_doubts_that_a_check_has(cli, edit):
+    edit("zxbench.toml", "count = 20", 'count = 20\nidle = "unused"')
+    Path("game.asm").write_text(Path("game.asm").read_text() + "\nunused: ret\n")
+    for command in ("check", "sweep"):
+        assert "unused was never entered" in cli(f"{command} --json").out

@@ -79,8 +79,8 @@ def peak_bytes(frames: int) -> int:
 
 def main() -> None:
     rows = [[title, f"{ratio(*loop):.1f}", "under 10"] for title, loop in LOOPS.items()]
-    # This is the use that `frames` warns of, and a minute of it would take several.
-    slow = ratio(CALLS, Scenario(loop="main", idle=["ticked"]), 50)
+    # This is the use that `frames` warns of, and a minute of it would take long.
+    slow = ratio(CALLS, Scenario(loop="main", idle=["ticked"]), 300)
     rows.append(["The same with only the routine that it calls as idle", f"{slow:.0f}", ""])
     growth = (peak_bytes(2 * MINUTE) - peak_bytes(MINUTE)) / MINUTE
     rows.append(["Bytes of memory for each further pass", f"{growth:.0f}", ""])

@@ -90,3 +90,11 @@ def game_source():
 def game(put):
     """Writes game.asm."""
     put(game_asm=IM_2 + GAME)
+
+
+@pytest.fixture
+def tape_with_loader(cli, put):
+    """Writes p.tap, whose code starts with data. Its loop is at 32770, and counts at 40000."""
+    loop = "main: halt\n ld hl,40000\n inc (hl)\n jr main"
+    put(p_asm=f" org 32768\n db 201\nstart: ei\n{loop}\n end start")
+    assert cli("build p.asm").status == 0

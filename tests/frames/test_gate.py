@@ -119,3 +119,10 @@ def test_a_sweep_has_the_doubts_that_a_check_has(cli, edit):
     Path("game.asm").write_text(Path("game.asm").read_text() + "\nunused: ret\n")
     for command in ("check", "sweep"):
         assert "unused was never entered" in cli(f"{command} --json").out
+
+
+def test_a_tape_is_started_by_its_loader_and_not_at_its_first_byte(cli, put, tape_with_loader):
+    put(zxbench_toml='version = 1\n[programs.p]\nsource = "p.tap"\nloop = 32770\ncount = 3')
+    (played,) = cli("frames p.tap --loop 32770 --count 3 --json").records
+    assert cli("frames --json").records[0]["tstates"] == played["tstates"]
+    assert cli("check --json").records[0]["max_tstates"] == played["max_tstates"]

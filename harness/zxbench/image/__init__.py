@@ -104,6 +104,8 @@ class Image:
     bank: int | None = None
     further_segments: tuple[Segment, ...] = ()
     snapshot: Snapshot | None = None
+    tape: tuple[tuple[int, bytes], ...] = field(default=(), compare=False, repr=False)
+    """The flag and the data of each block, if the code came from a tape with a BASIC loader."""
     entry: int | None = None
     """The address after END, if the source gives one."""
     symbols: Mapping[str, int] = field(default_factory=dict)

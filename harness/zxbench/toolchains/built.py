@@ -38,6 +38,11 @@ class Built:
     notes: Sequence[str] = ()
     """Warnings that are of no one part."""
 
+    def __post_init__(self) -> None:
+        """What `whole` gave is still a tape when it is wrapped again."""
+        if not self.tape and self.images:
+            object.__setattr__(self, "tape", [Block(*block) for block in self.images[0].tape])
+
     @property
     def image(self) -> Image | None:
         """All the machine code as one, with the first image's labels and source lines."""
@@ -61,8 +66,11 @@ class Built:
     def whole(self) -> Image | BasicProgram:
         """The machine code, or with none the BASIC, with all the warnings."""
         warnings = tuple(self.warnings)
-        if part := self.image or self.program:
-            return replace(part, warnings=warnings)
+        if image := self.image:
+            tape = tuple((block.flag, block.data) for block in self.tape)
+            return replace(image, warnings=warnings, tape=tape)
+        if self.program:
+            return replace(self.program, warnings=warnings)
         first = next(file for file in tape_files(self.tape) if file.kind == FileKind.PROGRAM)
         return BasicProgram(first.data, autostart=first.start, warnings=warnings)
 

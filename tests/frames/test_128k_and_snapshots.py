@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from zxbench import Program, assemble, assemble_text, play_frames
+from zxbench import InputError, Loader, Program, assemble, assemble_text, play_frames, tokenise_text
 from zxbench.image import Label, Segment
 
 FRAME_128 = 70_908
@@ -90,3 +90,22 @@ def test_keys_reach_128_basic(cli, put):
     ran = cli(r"run f.bas --machine 128k --keys '21\n' --json")
     assert ran.records[0]["screen"][0].strip() == "42"
     assert ran.records[0]["seconds"] < 2
+
+
+@pytest.mark.parametrize("machine", ["48k", "128k"])
+def test_play_frames_starts_a_tape_by_its_loader(cli, tmp_path, tape_with_loader, machine):
+    program = Loader(tmp_path).load("p.tap", contended=True, machine=machine)
+    frames = play_frames(program, loop=32770, count=3)
+    (played,) = cli(f"frames p.tap --loop 32770 --count 3 --machine {machine} --json").records
+    assert (frames.tstates, program.peek(40000)) == (played["tstates"], 3)
+    program.reset()
+    program.poke(40000, 10)
+    with pytest.raises(InputError, match="name the routine to play"):
+        play_frames(program, loop=32770, count=3)
+    play_frames(program, 32769, loop=32770, count=3)
+    assert program.peek(40000) == 13
+
+
+def test_play_frames_runs_basic_from_its_autostart_line():
+    basic = tokenise_text("#autostart 20\n10 STOP\n20 PAUSE 1: GO TO 20")
+    assert play_frames(Program(basic, contended=True), count=3).count == 3

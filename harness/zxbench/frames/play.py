@@ -1,6 +1,7 @@
 """Plays a program under the meter, and says how the play ended."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.tap import FileKind, tape_files
@@ -13,7 +14,7 @@ from zxbench.image import BasicProgram, Image
 from zxbench.machine import Ending, Run, Spectrum
 from zxbench.machine.model import on_48k
 from zxbench.program import Program
-from zxbench.program.launch import FileRun
+from zxbench.program.launch import FileRun, Launch
 from zxbench.program.places import place_of
 from zxbench.toolchains.sources import Built
 
@@ -44,7 +45,8 @@ def play_frames(
 ) -> Frames:
     """Call a routine, and measure the passes of its main loop.
 
-    By default machine code is called at its start, a snapshot is resumed and BASIC is RUN.
+    By default machine code is called at its start, a snapshot is resumed, BASIC is RUN, and a
+    tape is started by its loader.
     The program must have been loaded with `contended=True`. A play that goes wrong, or that has
     fewer passes than `count`, is a ProgramError.
     """
@@ -54,20 +56,42 @@ def play_frames(
         raise InputError("frames are always timed with contention; load with contended=True")
     idle = [idle] if isinstance(idle, str | int) else idle
     scenario = Scenario(loop=loop, idle=idle, per=per, count=count, keys=keys)
-    runner, image = program.runner, program.image
-    play = _Play(program.spectrum, [image], scenario, count or USUAL_COUNT, False)
-    runner.fault = None
-    is_basic = isinstance(program.built, BasicProgram)
-    if routine is None and (is_basic or image.snapshot):
-        run = play.run(lambda: runner.command("RUN" if is_basic else None, _NO_LIMIT))
-        fault: str | None = runner.fault
+    if routine is None and isinstance(program.built, Image) and program.built.tape:
+        frames = _play_tape(program, program.built, scenario)
     else:
-        run = play.run(lambda: runner.call(program.entry(routine), {}, _NO_LIMIT))
-        fault = runner.fault and str(program.failure(routine))
-    frames = play.frames(run, [], fault)
+        frames = _play_in_memory(program, routine, scenario)
     if frames.failure:
         raise ProgramError(frames.failure)
     return frames
+
+
+def _play_in_memory(program: Program, routine: str | int | None, scenario: Scenario) -> Frames:
+    runner, image, built = program.runner, program.image, program.built
+    play = _Play(program.spectrum, [image], scenario, scenario.count or USUAL_COUNT, False)
+    runner.fault = None
+    command = f"RUN {built.autostart or 0}" if isinstance(built, BasicProgram) else None
+    if routine is None and (command or image.snapshot):
+        run = play.run(lambda: runner.command(command, _NO_LIMIT))
+        return play.frames(run, [], runner.fault)
+    run = play.run(lambda: runner.call(program.entry(routine), {}, _NO_LIMIT))
+    return play.frames(run, [], runner.fault and str(program.failure(routine)))
+
+
+def _play_tape(program: Program, image: Image, scenario: Scenario) -> Frames:
+    """A tape needs a machine that was just switched on. The program's then takes its state."""
+    spectrum = program.spectrum
+    if spectrum.save() != program.runner.loaded:
+        raise InputError(
+            "the tape's loader would undo what was done since the program was loaded; "
+            "call reset() first, or name the routine to play, which skips the loader"
+        )
+    file = FileRun(Path("the tape"), Built((image,)), Launch(), spectrum.hardware)
+    try:
+        with file.spectrum.observing(*spectrum.observers):
+            return play_file(file, scenario)
+    finally:
+        spectrum.restore(file.spectrum.save())
+        spectrum.tstates += file.spectrum.tstates
 
 
 class _Play:

@@ -38,6 +38,8 @@ class Span:
     expanded_from: tuple[SourceLine, ...] = ()
     """The macro calls that led to `line`, outermost first."""
     bank: int | None = None
+    is_continuation: bool = False
+    """Whether it is a later instruction of its line, as in sjasmplus's `ld de,hl`."""
 
 
 @dataclass(frozen=True)

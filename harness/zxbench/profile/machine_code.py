@@ -66,7 +66,7 @@ class CodeProfiler(Tracer):
             return int(self.passes[locations[0]])
         if not any(map(self._layout.is_compound, spans.values())):
             firsts = (at for at, span in spans.items() if span.address == address_of(at))
-            return sum(int(self.passes[at]) for at in firsts)
+            return sum(int(self.passes[at]) for at in firsts if not spans[at].is_continuation)
         busiest: Counter[tuple[SourceLine, ...]] = Counter()
         for at, span in spans.items():
             busiest[span.expanded_from] = max(busiest[span.expanded_from], int(self.passes[at]))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path, PurePosixPath
@@ -14,6 +14,7 @@ from zxbench.formats.symbols.records import Kind, Line, Position, Symbol
 from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, Label, Segment, SourceLine, Span
 
 _MAX_SOURCE_BYTES = 16 * 1024 * 1024
+_PREFIXES = (b"\xcb", b"\xdd", b"\xed", b"\xfd")
 _SDCC_DATA = ("s__INITIALIZER", "s__INITIALIZED", "l__INITIALIZER")
 
 
@@ -23,7 +24,7 @@ def labelled(image: Image, files: Sequence[Path], folders: Sequence[Path]) -> Im
     names = [symbol for symbols in read for symbol in symbols.names]
     lines = [line for symbols in read for line in symbols.lines]
     sources = _Sources([*folders, *(path.parent for path in files)])
-    labels, spans = _labels(image, names), tuple(_spans(image, lines, sources))
+    labels, spans = _labels(image, names), tuple(_continued(image, _spans(image, lines, sources)))
     warnings = sources.warnings(files[0])
     placed: list[Label | Span] = [*labels, *spans]
     if not any(_bytes_at(image, one.address, one.bank) for one in placed):
@@ -90,6 +91,25 @@ def _spans(image: Image, lines: Sequence[Line], sources: "_Sources") -> Iterator
         calls = (sources.line(line.macro_call),) if line.macro_call else ()
         size = min(ends) - line.address
         yield Span(line.address, size, True, sources.line(line.position), calls, line.bank)
+
+
+def _continued(image: Image, spans: Iterable[Span]) -> Iterator[Span]:
+    """A line that makes several instructions is listed as a line that DUP repeats is.
+
+    Only the code tells them apart: each repeat starts with the same opcode.
+    """
+    previous, first_opcode = None, b""
+    for span in spans:
+        code = _bytes_at(image, span.address, span.bank)
+        opcode = code[: 2 if code[:1] in _PREFIXES else 1]
+        if previous and span == replace(
+            previous, address=previous.address + previous.size, size=span.size
+        ):
+            yield replace(span, is_continuation=opcode != first_opcode)
+        else:
+            first_opcode = opcode
+            yield span
+        previous = span
 
 
 def _with_sdcc_data(image: Image) -> Image:

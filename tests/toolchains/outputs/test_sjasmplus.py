@@ -93,3 +93,13 @@ def test_the_samples_mean_the_same_as_a_live_build(output, origin, tmp_path):
     subprocess.run(["sjasmplus", f"--sld={sld}", source], cwd=tmp_path, check=True)
     live = load_image(output, origin=origin, symbols=sld)
     assert (live.labels, live.spans, live.start) == (stored.labels, stored.spans, stored.start)
+
+
+def test_a_line_of_several_instructions_is_hit_once_and_a_repeated_line_each_time(profile):
+    """`ld de,hl`, then `inc a` twice, then `rl bc` twice, and `ret`."""
+    Path("fake.bin").write_bytes(bytes.fromhex("545d 3c3c cb11cb10cb11cb10 c9"))
+    offsets = {1: [0, 1], 2: [2, 3], 3: [4, 6, 8, 10], 4: [12]}
+    rows = (f"f.asm|{line}||0|2|{32768 + at}|T|\n" for line in offsets for at in offsets[line])
+    Path("fake.sld").write_text("".join(rows))
+    _, hits = profile("fake.bin --origin 32768 --symbols fake.sld")
+    assert hits == {"f.asm:1": 1, "f.asm:2": 2, "f.asm:3": 2, "f.asm:4": 1}

@@ -116,7 +116,12 @@ def _with_sdcc_data(image: Image) -> Image:
     """Give C's variables their first values, as the start-up code would before any call."""
     source, target, size = (image.symbols.get(name, 0) for name in _SDCC_DATA)
     values = image.bytes_at(source, size) if source < MEMORY_SIZE else b""
-    if not 0 < len(values) == size <= MEMORY_SIZE - target or _bytes_at(image, target, None):
+    if not 0 < len(values) == size <= MEMORY_SIZE - target or image.snapshot:
+        return image
+    if image.origin <= target <= image.end - size:  # A binary has filling where they lie.
+        offset = target - image.origin
+        return replace(image, code=image.code[:offset] + values + image.code[offset + size :])
+    if _bytes_at(image, target, None):
         return image
     return replace(image, further_segments=(*image.further_segments, Segment(target, values)))
 

@@ -1,6 +1,7 @@
 """SDCC and Boriel's compiler are run for real. z88dk has no package, so its map is written here."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -118,3 +119,12 @@ def test_a_z88dk_map(put, profile, tmp_path):
     image = load_image(tmp_path / "main", origin=32768, symbols=tmp_path / "main.map")
     assert (image.symbols["WIDTH"], image.labels[-1].bank, image.address("_far")) == (32, 3, 0xC010)
     assert [(span.address, span.size) for span in image.spans] == [(0x8000, 4), (0x8004, 1)]
+
+
+def test_sdcc_variables_get_their_values_in_a_binary_that_has_filling_in_their_place(
+    load, put, tmp_path
+):
+    (tmp_path / "c.bin").write_bytes(bytes.fromhex("3a0480 c9 ff 2a"))
+    areas = "DEF s__INITIALIZED 0x8004\nDEF s__INITIALIZER 0x8005\nDEF l__INITIALIZER 0x1"
+    put(c_noi=f"DEF _get 0x8000\n{areas}")
+    assert load("c.bin", origin=0x8000, symbols="c.noi").call("_get").a == 42

@@ -165,7 +165,9 @@ class Image:
         """The value of a symbol, or an error that suggests the nearest name."""
         if symbol in self.symbols:
             return self.symbols[symbol]
-        near = nearest_name(symbol, self.symbols)
+        # Toolchains put a module or an underscore in front, as in Boriel's `LABEL._top`.
+        decorated = (one for one in self.symbols if one.rpartition(".")[2].lstrip("_") == symbol)
+        near = next(decorated, None) or nearest_name(symbol, self.symbols)
         hint = f"; did you mean {near!r}?" if near else ""
         raise InputError(f"the program has no global label {symbol!r}{hint}")
 

@@ -128,3 +128,10 @@ def test_sdcc_variables_get_their_values_in_a_binary_that_has_filling_in_their_p
     areas = "DEF s__INITIALIZED 0x8004\nDEF s__INITIALIZER 0x8005\nDEF l__INITIALIZER 0x1"
     put(c_noi=f"DEF _get 0x8000\n{areas}")
     assert load("c.bin", origin=0x8000, symbols="c.noi").call("_get").a == 42
+
+
+def test_a_label_that_a_compiler_has_decorated_is_suggested(cli, put):
+    Path("b.bin").write_bytes(b"\xc9\xc9")
+    put(b_map="8000: .LABEL._top\n8001: ._stop")
+    ran = cli("frames b.bin --origin 32768 --symbols b.map --loop top")
+    assert "did you mean 'LABEL._top'?" in ran.err

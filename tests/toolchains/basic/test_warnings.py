@@ -2,6 +2,7 @@
 
 import pytest
 
+from zxbench import Program
 from zxbench.errors import InputError
 from zxbench.toolchains.basic import tokenise_text
 
@@ -49,3 +50,24 @@ def test_the_advice_for_128_basic_gives_its_keyword():
 def test_warnings_are_few():
     warnings = tokenise_text("remainder=1\n" * 200).warnings
     assert warnings[50:] == ("<text>: only the first 50 of 200 warnings are shown",)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_mistaken"),
+    [
+        ("part", "part size", True),
+        ("PART", "part 2", True),
+        ("ab", "a b c", True),
+        ("part", "partsize", False),
+        ("p", "p size", False),
+        ("par", "part size", False),
+    ],
+)
+def test_there_is_a_warning_just_where_the_rom_takes_one_name_for_another(
+    first, second, is_mistaken
+):
+    basic = tokenise_text(f"10 LET {first}=1: LET {second}=2: POKE 40000,{first}")
+    program = Program(basic)
+    program.enter("RUN")
+    assert program.peek(40000) == (2 if is_mistaken else 1)
+    assert [f"may take {second!r}" in one for one in basic.warnings] == [True] * is_mistaken

@@ -20,6 +20,11 @@ class Names:
         # PI and RND in capitals stay functions: no context could tell them from a variable.
         self._spellings = {name for line in lines for name in _assigned(line)} - {"PI", "RND"}
         self._folded = {name.lower() for name in self._spellings}
+        self._unspaced = {name.replace(" ", "") for name in self._folded}
+
+    def has_variable(self, name: str) -> bool:
+        """Whether it is assigned, in any case and with any spaces."""
+        return name.lower().replace(" ", "") in self._unspaced
 
     def __contains__(self, name: str) -> bool:
         """Whether it is assigned, in any case."""

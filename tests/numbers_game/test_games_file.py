@@ -130,3 +130,9 @@ def test_any_text_gives_games_or_a_clear_error(text, header):
         games, message = [None], str(error)
     assert games
     assert message.startswith("games")
+
+
+@pytest.mark.parametrize("header", ["ziel,zahl1,zahl2", "Target (100-999),a,b"])
+def test_a_header_that_ends_with_tiles_and_names_no_target_gets_a_warning(header, capsys):
+    assert parse_games(f"{header}\n24,3,8", "games") == [Game([24, 3], 8)]
+    assert "games:1: no column is named target" in capsys.readouterr().err

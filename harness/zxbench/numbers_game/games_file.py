@@ -30,6 +30,7 @@ _NUMBER_LIKE = re.compile(r"\W*\d(?!.*[^\W\d]{2})")
 _WITH_COMMA = re.compile(r"[0-9]+,[0-9]+")
 _WITH_THOUSANDS = re.compile(r"[0-9]{1,3}[\s'][0-9]{3}")
 _SPLIT_THOUSAND = re.compile(r"(?<![0-9])1[,\s']0[0-9]{2}(?=\W*$)")
+_NAME_OF_A_TILE = re.compile(r"[^\W\d]+[ _]?[0-9]|[^\W\d]")
 _ONE_HEADING = re.compile(r"\S+(?: [0-9](?!\S))?")
 
 
@@ -109,6 +110,11 @@ class _Reader:
         delimiter = _delimiter_of(line)
         names = _cells(line, delimiter) if delimiter else _ONE_HEADING.findall(line)
         header = header_of(names, place)
+        if not header and delimiter and all(map(_NAME_OF_A_TILE.fullmatch, names[-2:])):
+            self.warnings.append(
+                f"{place}: no column is named target, so the last number of each row is taken "
+                "as the target; if that is wrong, rename the target's column"
+            )
         # Without delimiters, a title such as "Games with a target" is as likely as a header.
         if header and (delimiter or header.is_certain):
             self._use(header, delimiter, place)

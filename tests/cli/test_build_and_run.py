@@ -155,7 +155,7 @@ def test_a_damaged_tape_names_the_block(cli, write, tmp_path):
     [
         ("build missing.asm", "missing.asm"),
         ("build hello.c", "hello.c"),
-        ("build hello.asm -o hello.asm", "must end in .tap or .bin"),
+        ("build hello.asm -o hello.asm", "extension must be .tap or .bin"),
         ("build hello.asm --equ TYPO=1", "TYPO"),
         ("build hello.asm --start strat", "did you mean 'start'"),
         ("build hello.asm --solver fast", "--solver"),

@@ -55,7 +55,7 @@ def test_a_128k(tmp_path, ending):
 def test_another_machine_is_named_as_such(tmp_path):
     path = saved(tmp_path / "a.szx", is_128k=True)
     path.write_bytes(path.read_bytes().replace(b"ZXST\1\4\2", b"ZXST\1\4\5"))
-    with pytest.raises(InputError, match="another machine"):
+    with pytest.raises(InputError, match="model is not supported"):
         read_snapshot(path)
 
 

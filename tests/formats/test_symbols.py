@@ -78,8 +78,8 @@ def test_a_stray_line_is_named(path, kind):
     ("text", "cause"),
     [
         ("", "it is empty"),
-        ("Dear reader,", "no symbol file that zxbench knows"),
-        ("x" * 1_000_000, "no symbol file that zxbench knows"),
+        ("Dear reader,", "format is not supported"),
+        ("x" * 1_000_000, "format is not supported"),
         ("|SLD.data.version|1\n", "only after a DEVICE line"),
         ("a equ 1\nb equ a+1\n", ":2: 'b equ a"),
     ],

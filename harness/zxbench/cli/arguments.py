@@ -10,34 +10,49 @@ from typer import Option
 from zxbench.errors import InputError
 from zxbench.spelling import whole_number
 
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
-Clock = Annotated[float, Option("--clock", metavar="MHZ", help="CPU speed; the frame rate stays.")]
+AsJson = Annotated[bool, Option("--json", help="Print only JSON, one object on each line.")]
+Clock = Annotated[
+    float, Option("--clock", metavar="MHZ", help="The CPU's speed. The frame rate does not change.")
+]
 Contended = Annotated[bool, Option("--contended", help="Model the ULA's memory contention.")]
-Rom = Annotated[Path | None, Option("--rom", metavar="FILE", help="A ROM of your own.")]
+Rom = Annotated[
+    Path | None,
+    Option("--rom", metavar="FILE", help="Use this ROM image instead of the standard one."),
+]
 Machine = Annotated[
-    str | None, Option("--machine", metavar="48k|128k", help="Default: a snapshot's own, or 48k.")
+    str | None,
+    Option(
+        "--machine",
+        metavar="48k|128k",
+        help="The model to emulate. Default: a snapshot's own model, or else 48k.",
+    ),
 ]
 Origin = Annotated[
-    str | None, Option("--origin", metavar="ADDRESS", help="Where a binary file is loaded.")
+    str | None, Option("--origin", metavar="ADDRESS", help="The load address of a binary file.")
 ]
 Symbols = Annotated[
     list[Path] | None,
-    Option("--symbols", metavar="FILE", help="Another toolchain's symbol file. May be repeated."),
+    Option(
+        "--symbols",
+        metavar="FILE",
+        help="A symbol or map file from another toolchain. May be repeated.",
+    ),
 ]
 SolverName = Annotated[
-    str | None, Option("--solver", metavar="NAME", help="A bundled numbers-game solver.")
+    str | None, Option("--solver", metavar="NAME", help="Use this bundled numbers-game solver.")
 ]
 Options = Annotated[
     list[str] | None,
     Option("--option", metavar="NAME=VALUE", help="Set a build option. May be repeated."),
 ]
 IncludeDirs = Annotated[
-    list[Path] | None, Option("-I", metavar="DIR", help="Look for includes here too.")
+    list[Path] | None,
+    Option("-I", metavar="DIR", help="Also look for included files in this folder."),
 ]
 Equates = Annotated[
     list[str] | None, Option("--equ", metavar="NAME=VALUE", help="Define an assembler symbol.")
 ]
-AutoLocal = Annotated[bool, Option("--alocal", help="Labels that start with _ are local.")]
+AutoLocal = Annotated[bool, Option("--alocal", help="Treat labels that start with _ as local.")]
 Braces = Annotated[bool, Option("--braces", help="Read bas2tap's {...} escapes in BASIC.")]
 
 STOCK_CLOCK = 3.5

@@ -20,17 +20,27 @@ _TAPE, _BINARY = ".tap", ".bin"
 def build(
     sources: Annotated[
         list[Path] | None,
-        Argument(metavar="[SOURCE]...", help=".asm and .bas files, and a .bin or an .ihx."),
+        Argument(
+            metavar="[SOURCE]...",
+            help="Any .asm and .bas files, and at most one .bin or .ihx file.",
+        ),
     ] = None,
-    out: Annotated[Path | None, Option("-o", "--out", help="A .tap or a .bin.")] = None,
+    out: Annotated[
+        Path | None, Option("-o", "--out", help="The .tap or .bin file to write.")
+    ] = None,
     include_dirs: arguments.IncludeDirs = None,
     equates: arguments.Equates = None,
     auto_local: arguments.AutoLocal = False,
     braces: arguments.Braces = False,
-    screen: Annotated[Path | None, Option(metavar="FILE", help="A loading screen, .scr.")] = None,
+    screen: Annotated[
+        Path | None, Option(metavar="FILE", help="Add this .scr file as the loading screen.")
+    ] = None,
     start: Annotated[
         str | None,
-        Option(metavar="LABEL|none", help="What the loader calls. Default: END's label, or ORG."),
+        Option(
+            metavar="LABEL|none",
+            help="What the loader calls. Default: the label after END, or else the ORG.",
+        ),
     ] = None,
     solver: arguments.SolverName = None,
     config: Config = None,
@@ -38,19 +48,28 @@ def build(
     options: arguments.Options = None,
     part: Annotated[
         str | None,
-        Option(metavar="game|solver|basic", help="With no SOURCE: what of the game to build."),
+        Option(
+            metavar="game|solver|basic",
+            help="With no SOURCE, the part of the numbers game to build.",
+        ),
     ] = None,
     origin: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Where a .bin, or --part solver, lies.")
+        str | None,
+        Option(metavar="ADDRESS", help="The load address of a .bin file, or of --part solver."),
     ] = None,
     symbols: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="A binary's symbol file, for --start.")
+        list[Path] | None,
+        Option(metavar="FILE", help="A binary's symbol file, so that --start can name a label."),
     ] = None,
     sld: Annotated[
-        Path | None, Option(metavar="FILE", help="Save the labels and lines, as sjasmplus does.")
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Save the labels and source lines as an SLD file, for --symbols or DeZog.",
+        ),
     ] = None,
 ) -> None:
-    """Build a tape or a binary. With no SOURCE, the numbers game's tape."""
+    """Build a tape or a binary. With no SOURCE, build the numbers game's tape."""
     from zxbench.files import protect_inputs, write_whole
     from zxbench.numbers_game.tape import game_part
     from zxbench.report.terminal import warn
@@ -59,7 +78,7 @@ def build(
     out = out or Path(f"{sources[0].stem if sources else 'compte'}{_TAPE}")
     is_tape = out.suffix.lower() == _TAPE
     if not is_tape and out.suffix.lower() != _BINARY:
-        raise InputError(f"-o {out}: the name must end in {_TAPE} or {_BINARY}")
+        raise InputError(f"-o {out}: the file extension must be {_TAPE} or {_BINARY}")
     for_sources = {"-I": include_dirs, "--equ": equates, "--alocal": auto_local, "--braces": braces}
     for_game: dict[str, object] = {"--solver": solver, "--option": options, "--part": part}
     for_game |= {"--config": config, "--program": program}

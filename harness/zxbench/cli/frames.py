@@ -14,26 +14,42 @@ if TYPE_CHECKING:
 
 Loop = Annotated[
     str | None,
-    Option(metavar="LABEL", help="A pass starts here. Default: at each interrupt."),
+    Option(
+        metavar="LABEL",
+        help="The label at the top of the main loop. Default: each interrupt starts a pass.",
+    ),
 ]
 Idle = Annotated[
     list[str] | None,
-    Option(metavar="LABEL", help="A routine that only waits. May be repeated."),
+    Option(
+        metavar="LABEL",
+        help="A routine or loop that only waits, so its time is not work. May be repeated.",
+    ),
 ]
 Per = Annotated[
-    float | None, Option(metavar="FRAMES", help="The frames that a pass may take. Default: 1.")
+    float | None, Option(metavar="FRAMES", help="The budget of one pass, in frames. Default: 1.")
 ]
-Count = Annotated[int | None, Option(metavar="N", min=1, help="Passes to play. Default: 500.")]
+Count = Annotated[
+    int | None, Option(metavar="N", min=1, help="How many passes to play. Default: 500.")
+]
 Pass = Annotated[
     int | None,
-    Option("--pass", metavar="N", min=0, help="Profile this pass, not the worst. The first is 0."),
+    Option(
+        "--pass",
+        metavar="N",
+        min=0,
+        help="Profile this pass instead of the worst. The first is pass 0.",
+    ),
 ]
 
 
 def frames(
     file: Annotated[
         Path | None,
-        Argument(metavar="[FILE]", help="Any that `run` takes. Default: the project."),
+        Argument(
+            metavar="[FILE]",
+            help="Any file that `run` takes. Default: the program in zxbench.toml.",
+        ),
     ] = None,
     loop: Loop = None,
     idle: Idle = None,
@@ -55,9 +71,12 @@ def frames(
     options: arguments.Options = None,
     machine: arguments.Machine = None,
     rom: arguments.Rom = None,
-    top: Annotated[int, Option(metavar="N", min=0, help="Rows in each table; 0 is all.")] = 10,
+    top: Annotated[
+        int, Option(metavar="N", min=0, help="How many rows each table shows; 0 shows all.")
+    ] = 10,
     html: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a page with a chart and screens here.")
+        Path | None,
+        Option(metavar="FILE", help="Write an HTML report, with a chart and screenshots."),
     ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:

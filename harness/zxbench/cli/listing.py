@@ -19,7 +19,9 @@ def list_basic(
     tape: Annotated[Path, Argument(metavar="FILE", help="A .tap or .tzx file.")],
     program: Annotated[
         str | None,
-        Option(metavar="NAME|N", help="Only the program of this name, or the Nth on the tape."),
+        Option(
+            metavar="NAME|N", help="List only the program with this name, or the Nth on the tape."
+        ),
     ] = None,
 ) -> None:
     """List the BASIC on a tape, as text that builds back to the same bytes."""

@@ -30,7 +30,7 @@ def read_snapshot(path: Path) -> Image:
     except (SkoolKitError, IndexError, ValueError, TypeError) as error:
         raise InputError(damaged) from error
     if saved is not None and saved.machine not in _MACHINES:
-        raise InputError(f"{path}: it is of another machine; save it as a 48K, a 128K or a +2")
+        raise InputError(f"{path}: this model is not supported; save it from a 48K, a 128K or a +2")
     if saved is None or not _is_whole(saved):
         raise InputError(damaged)
     if saved.type == "SNA" and saved.machine == "48K":

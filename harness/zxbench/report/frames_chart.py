@@ -24,7 +24,7 @@ def work_by_pass(frames: Frames, marked: Sequence[int]) -> str:
     budget, stride = frames.budget_tstates, _passes_to_a_bar(frames)
     starts = np.arange(0, frames.count, stride)
     work, edges = np.maximum.reduceat(frames.tstates, starts), np.append(starts, frames.count) - 0.5
-    across = "pass" if stride == 1 else f"pass (each bar is the dearest of {stride:,})"
+    across = "pass" if stride == 1 else f"pass (each bar is the worst of {stride:,})"
     axes = new_axes(across, "T-states of work")
     axes.stairs(np.where(work > budget, 0, work), edges, fill=True, color=_WORK_COLOUR)
     axes.stairs(np.where(work > budget, work, 0), edges, fill=True, color=_OVER_COLOUR)

@@ -46,7 +46,7 @@ def profile_record(profile: Profile, clock: Clock) -> dict[str, object]:
 
 
 def show_profile(profile: Profile, clock: Clock, cases: int, top: int) -> None:
-    """The `top` dearest rows of each table, or with 0 all. One more row sums up the rest."""
+    """The `top` slowest rows of each table, or with 0 all. One more row sums up the rest."""
 
     def cost(tstates: int) -> list[str]:
         return [f"{tstates:,}", f"{tstates / (profile.tstates or 1):.1%}"]
@@ -60,7 +60,7 @@ def show_profile(profile: Profile, clock: Clock, cases: int, top: int) -> None:
             print()
 
     table(
-        ["Routine", "Own", "%", "Inclusive", "%", "Calls", "Jumps"],
+        ["Routine", "Self", "%", "Inclusive", "%", "Calls", "Jumps"],
         "<",
         [
             (name, one.own, [*cost(one.inclusive), f"{one.calls:,}", f"{one.jumps:,}"])
@@ -68,7 +68,7 @@ def show_profile(profile: Profile, clock: Clock, cases: int, top: int) -> None:
         ],
     )
     table(
-        ["Line", "T-states", "%", "Passes", "Source"],
+        ["Line", "T-states", "%", "Hits", "Source"],
         "<>>><",
         [
             (_place(line.source), line.tstates, [f"{line.passes:,}", _short(line.text)])

@@ -42,7 +42,7 @@ def freshly_built(
         if unwritten:
             raise InputError(
                 f"`{shlex.join(command)}` did not write {unwritten[0]}; "
-                "it must make the source and each symbol file anew whenever it is run"
+                "the command must write `source` and each symbol file every time that it runs"
             )
         yield
 

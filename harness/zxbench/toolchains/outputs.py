@@ -59,7 +59,7 @@ def _binary(path: Path, origin: int | None) -> Image:
     code = read_bytes(path, MEMORY_SIZE)
     if origin is None:
         raise InputError(
-            f"{path}: a binary does not say where it lies; give its origin, as in --origin 32768"
+            f"{path}: a binary has no load address; give its origin, as in --origin 32768"
         )
     if not code:
         raise InputError(f"{path}: the file is empty")

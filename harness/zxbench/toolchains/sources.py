@@ -37,7 +37,10 @@ def build_sources(sources: Sequence[Path], flags: BuildFlags) -> Built:
     others = [path for path in sources if path not in assembly and path not in basic]
     for path in others:
         if path.suffix.lower() not in CODE_ENDINGS and not _is_binary(path, flags):
-            raise _unknown(path, "name an assembly file .asm, a BASIC file .bas, a binary .bin")
+            raise _unknown(
+                path,
+                "the file extension must be .asm, .bas, .bin or .ihx",
+            )
     if others[1:]:
         raise InputError(f"{others[1]}: only one binary or Intel HEX file can be given")
     if not others and (flags.origin is not None or flags.symbols):

@@ -40,7 +40,7 @@ def read_symbols(path: Path) -> Symbols:
             raise InputError(f"{path}: it holds no symbols{advice}")
         return symbols
     raise InputError(
-        f"{path}: {'it is no symbol file that zxbench knows' if first else 'it is empty'}; give "
+        f"{path}: {'this symbol file format is not supported' if first else 'it is empty'}; give "
         "sjasmplus's .sld or .sym, pasmo's symbols, z88dk's .map, SDCC's .noi or .cdb, "
         "or the map from zxbc -M"
     )

@@ -15,8 +15,8 @@ from hypothesis import settings
 
 from compte import decks
 from compte.rules import Game
+from zxbench import Spectrum
 from zxbench.cli import main
-from zxbench.machine import Spectrum
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

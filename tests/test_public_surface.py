@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from zxbench import Budget, Option, Variant, load_project, read_sweep
+from zxbench import Budget, Option, Sweep, Variant, load_project, read_sweep
 from zxbench.cli import app
 from zxbench.measure.baseline import read_baseline
-from zxbench.measure.sweep import Identity, Notable, Sweep, Tally
+from zxbench.measure.sweep import Identity, Notable, Tally
 
 STORED = Path(__file__).with_name("stored")
 

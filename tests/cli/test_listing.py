@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from zxbench.formats.tap import Block, write_tape
-from zxbench.toolchains.basic import tokenise_text
+from zxbench import Block, tokenise_text, write_tape
 
 CLS = tokenise_text("10 CLS").code
 

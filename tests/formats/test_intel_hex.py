@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbench.errors import InputError
+from zxbench import InputError
 from zxbench.formats.intel_hex import read_hex
 
 

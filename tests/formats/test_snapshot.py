@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from skoolkit.snapshot import write_snapshot
 
-from zxbench.errors import InputError
+from zxbench import InputError
 from zxbench.formats.snapshot import read_snapshot
 
 REGISTERS = {

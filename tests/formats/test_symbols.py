@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zxbench.errors import InputError
+from zxbench import Image, InputError
 from zxbench.formats.symbols import read_symbols
-from zxbench.image import Image
 from zxbench.toolchains.labelling import labelled
 
 # For each format: its first lines, and the line for a label.

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbench.errors import BuildWarning, InputError
+from zxbench import BasicProgram, BuildWarning, InputError
 from zxbench.formats.tap import (
     MAX_TAPE_BYTES,
     Block,
@@ -15,7 +15,6 @@ from zxbench.formats.tap import (
     tape_bytes,
     tape_files,
 )
-from zxbench.image import BasicProgram
 
 CLS = b"\0\x0a\2\0\xfb\r"
 BLOCKS = program_blocks("menu", BasicProgram(CLS, autostart=10)) + code_blocks(

@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 
 from compte.rules import Game, Step
-from zxbench import Ending, Spectrum
+from zxbench import Ending, Spectrum, loading_tape
 from zxbench.machine import system
 from zxbench.machine.observers import Observer
 from zxbench.machine.screen import UNKNOWN
 from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game.tape import game_part
-from zxbench.toolchains.loading_tape import loading_tape
 
 SECOND = Clock().tstates(1)
 CHARS = 23606

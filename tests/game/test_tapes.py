@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from zxbench.formats.tap import read_tape, tape_files
+from zxbench import read_tape
+from zxbench.formats.tap import tape_files
 from zxbench.numbers_game import tape
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.toolchains.basic.stored import stored_lines

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from zxbench import (
+    Block,
     Ending,
     Hardware,
     InputError,
@@ -15,8 +16,9 @@ from zxbench import (
     assemble_text,
     read_tape,
     tokenise_text,
+    write_tape,
 )
-from zxbench.formats.tap import Block, code_blocks, program_blocks, write_tape
+from zxbench.formats.tap import code_blocks, program_blocks
 from zxbench.image.locations import located
 
 FRAME = 70_908

@@ -3,12 +3,11 @@
 import pytest
 
 from compte.rules import Game
-from zxbench import Spectrum, assemble
+from zxbench import Spectrum, Variant, assemble
 from zxbench.machine.timing import STOCK_FRAME
 from zxbench.numbers_game import block
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import Z80Solver
-from zxbench.workload import Variant
 
 SOLVER = 32768
 NOW = ["print spectrum:frames", "print ula:tstates"]

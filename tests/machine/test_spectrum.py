@@ -6,9 +6,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from zxbench import Ending, InputError, Program, Spectrum, assemble_text, tokenise_text
+from zxbench import (
+    Ending,
+    InputError,
+    Program,
+    Spectrum,
+    assemble_text,
+    loading_tape,
+    tokenise_text,
+)
 from zxbench.machine.rom import read_rom
-from zxbench.toolchains.loading_tape import loading_tape
 
 
 def test_the_rom_has_the_documented_checksum():

@@ -5,11 +5,8 @@ import pytest
 from skoolkit import tap2sna
 from skoolkit.snapshot import Snapshot
 
-from zxbench.errors import InputError
-from zxbench.formats.tap import tape_files, write_tape
-from zxbench.image import Image
-from zxbench.toolchains.basic import tokenise_text
-from zxbench.toolchains.loading_tape import loading_tape
+from zxbench import Image, InputError, loading_tape, tokenise_text, write_tape
+from zxbench.formats.tap import tape_files
 
 PICTURE = random.Random(1).randbytes(6912)
 SCREEN = slice(16384, 23296)

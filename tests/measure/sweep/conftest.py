@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from zxbench import Variant
-from zxbench.project import load_project
+from zxbench import Variant, load_project
 
 SOURCE = """\
 ; A = B, after B turns of a loop. C = 1 writes to the ROM.

@@ -2,9 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from zxbench import InputError, Variant, Verdict, Workload, assemble_text
+from zxbench import InputError, Plan, Variant, Verdict, Workload, assemble_text, run_plan
 from zxbench.measure import parallel
-from zxbench.measure.results import Plan, run_plan
 
 
 def run(workload, cases, workers):

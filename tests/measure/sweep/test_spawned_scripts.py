@@ -10,7 +10,7 @@ import pytest
 START = """\
 from zxbench import Variant, Verdict, Workload, assemble_text, load_project, plan_cases, run_plan
 from zxbench.measure import parallel
-from zxbench.measure.results import Plan
+from zxbench import Plan
 
 parallel._ALONE_SECONDS = 0
 print("started", flush=True)

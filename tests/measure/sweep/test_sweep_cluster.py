@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from zxbench import InputError
-from zxbench.measure.sweep import cluster, read_sweep, run_sweep
+from zxbench import InputError, read_sweep, run_sweep
+from zxbench.measure.sweep import cluster
 
 distributed = pytest.importorskip("distributed")
 

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbench.measure.sweep import places, read_sweep, run_sweep, worker
+from zxbench import read_sweep, run_sweep
+from zxbench.measure.sweep import places, worker
 
 
 def test_the_results_are_those_of_measuring_each_case(project):

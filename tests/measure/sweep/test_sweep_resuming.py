@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from zxbench import InputError
-from zxbench.measure.sweep import read_sweep, run_sweep, runner
+from zxbench import InputError, read_sweep, run_sweep
+from zxbench.measure.sweep import runner
 
 SAVING_OFTEN = """\
 from zxbench.cli import main

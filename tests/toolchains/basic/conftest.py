@@ -1,6 +1,7 @@
 import pytest
 
-from zxbench.machine import Spectrum, system
+from zxbench import Spectrum
+from zxbench.machine import system
 
 PROG = 23635
 

@@ -6,11 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zxbench.errors import InputError, ProgramError
+from zxbench import BasicProgram, InputError, ProgramError, list_program, tokenise_text
 from zxbench.formats.charset import KEYWORDS
-from zxbench.image import BasicProgram
 from zxbench.machine import system
-from zxbench.toolchains.basic import list_program, tokenise_command, tokenise_text
+from zxbench.toolchains.basic import tokenise_command
 from zxbench.toolchains.basic.refusal import LineError
 from zxbench.toolchains.basic.statement_syntax import enter
 from zxbench.toolchains.basic.tokeniser import MAX_PROGRAM_BYTES

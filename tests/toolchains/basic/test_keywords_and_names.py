@@ -1,7 +1,8 @@
 import pytest
 
+from zxbench import list_program, tokenise_text
 from zxbench.formats.charset import KEYWORDS
-from zxbench.toolchains.basic import list_program, tokenise_command, tokenise_text
+from zxbench.toolchains.basic import tokenise_command
 
 WORDS = """value steps order total count status target limit multiply cut sort ones left last index
 line1 tile top print1 room12 cost into pile attack table lens notes binary android input2 remain

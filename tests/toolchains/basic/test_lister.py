@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbench.toolchains.basic import list_program, tokenise_text
+from zxbench import list_program, tokenise_text
 
 LIKELY_CODES = st.sampled_from(b'\xf5\xf1\xea\xcc\xa7\x10\x0ePITO a1=:;"\\')
 

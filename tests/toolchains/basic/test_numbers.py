@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbench.errors import InputError
+from zxbench import InputError
 from zxbench.toolchains.basic.numbers import decode_number, encode_number
 
 

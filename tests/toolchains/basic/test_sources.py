@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbench.errors import InputError
+from zxbench import InputError, list_program, tokenise, tokenise_text
 from zxbench.formats.charset import KEYWORDS
-from zxbench.toolchains.basic import list_program, tokenise, tokenise_command, tokenise_text
+from zxbench.toolchains.basic import tokenise_command
 from zxbench.toolchains.basic.tokeniser import MAX_SOURCE_BYTES
 
 CLEAN = '0 REM © me\n10 PRINT "£1": GO TO 10\n'

@@ -2,9 +2,7 @@
 
 import pytest
 
-from zxbench import Program
-from zxbench.errors import InputError
-from zxbench.toolchains.basic import tokenise_text
+from zxbench import InputError, Program, tokenise_text
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from zxbench.errors import MissingToolError
+from zxbench import MissingToolError, assemble
 from zxbench.toolchains import cache
-from zxbench.toolchains.pasmo import assemble, process
+from zxbench.toolchains.pasmo import process
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zxbench.errors import InputError, MissingToolError
-from zxbench.toolchains.pasmo import assemble, assemble_text, process
+from zxbench import InputError, MissingToolError, assemble, assemble_text
+from zxbench.toolchains.pasmo import process
 
 ENDLESS = "rept 60000\nrept 60000\nnop\nendm\nendm"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from zxbench import assemble, assemble_text
 from zxbench.image import Label
-from zxbench.toolchains.pasmo import assemble, assemble_text
 
 MAIN = """\
         org 0x8000

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from zxbench.errors import InputError
-from zxbench.toolchains.pasmo import assemble, assemble_text, source
+from zxbench import InputError, assemble, assemble_text
+from zxbench.toolchains.pasmo import source
 
 CLEAN = '; a comment\n org 0x8000\nstart: ld a,1\n db "a b"\n ret\n'
 SAVED_AS = {

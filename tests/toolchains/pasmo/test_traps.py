@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zxbench.errors import InputError
-from zxbench.toolchains.pasmo import assemble, assemble_text, process
+from zxbench import InputError, assemble, assemble_text
+from zxbench.toolchains.pasmo import process
 from zxbench.toolchains.pasmo.expression import evaluate
 from zxbench.toolchains.pasmo.tokens import tokenise
 

@@ -12,8 +12,8 @@ from unittest.mock import patch
 
 import pytest
 
-from zxbench.errors import InputError
-from zxbench.toolchains.pasmo import assemble_text, process
+from zxbench import InputError, assemble_text
+from zxbench.toolchains.pasmo import process
 
 SAMPLES = Path(__file__).with_name("samples")
 VERSIONS = ("0.5.3", "0.5.4.beta2", "0.5.5")

@@ -160,7 +160,7 @@ def test_a_snapshot_holds_the_whole_machine(cli, put, zx, tmp_path, extension):
     [
         ("--trace table.dat", "the build reads table.dat"),
         ("--ports table.dat", "the build reads table.dat"),
-        ("--trace f.asm", "no .asm file"),
+        ("--trace f.asm", "cannot be a .asm file"),
         ("--snapshot other.z80", "an assembly source"),
         ("--snapshot f.sna", "must end in .szx or .z80"),
         ("--wav f.mp3", "must end in .wav"),

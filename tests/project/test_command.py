@@ -80,7 +80,7 @@ def test_an_option_is_passed_as_its_number_or_its_name(project, cli, tmp_path):
         ),
         (BUILD + "sys.exit(2)", "failed with status 2"),
         ("pass", "did not write"),
-        (BUILD.replace('"f.sym"', '"g.sym"'), "f.sym; it must make"),
+        (BUILD.replace('"f.sym"', '"g.sym"'), "f.sym; the command must write"),
         ("print('noise\\n' * 500, end=''); raise SystemExit(1)", "and 460 more lines"),
     ],
     ids=range(5),

@@ -22,6 +22,7 @@ from zxbench.toolchains.basic import tokenise, tokenise_text
 from zxbench.toolchains.sources import assemble_in_place
 from zxbench.workload import Budget, Option, Settings, Verdict, Workload
 from zxbench.workload.definition import Definition
+from zxbench.workload.imports import read_source
 from zxbench.workload.lazy import LazySequence
 
 TIME_LIMIT = 45.0
@@ -143,8 +144,8 @@ class BasicSolver(SolverWorkload):
         """A project's BASIC need not mirror each option of its assembly."""
         if not self.solver.own:
             return True
-        text = "\n".join(line.text for line in tokenise(*self.solver.listing).lines.values())
-        return bool(re.search(rf"\bLET +{re.escape(_variable(option))} *=", text, re.IGNORECASE))
+        assignment = re.compile(rf"(?im)^ *\d.*\bLET +{re.escape(_variable(option))} *=")
+        return any(assignment.search(read_source(file)) for file in self.solver.listing)
 
     def play(self, program: Program, case: Game) -> Outcome:
         tiles = "".join(f"LET t({n})={tile}: " for n, tile in enumerate(case.tiles, 1))

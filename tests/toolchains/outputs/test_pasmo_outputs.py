@@ -51,7 +51,7 @@ def test_a_tape_keeps_its_labels_and_lines(cli, profile, tmp_path):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("build a.asm --sld a.asm", "name another"),
+        ("build a.asm --sld a.asm", "choose another name"),
         ("build a.asm -o x.bin --sld x.bin", "a file of its own"),
         ("build b.txt --sld b.sld", "needs an assembly source"),
         ("build a.bin", "give its origin"),

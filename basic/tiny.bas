@@ -43,7 +43,9 @@
 # At the root, a nearer answer may have narrowed the window.
 410 IF NOT lastWay THEN GO SUB 1350
 # The rest makes at most the product of its largest tiles, with each 1 taken as 2.
-420 IF reach THEN LET bound=1: FOR n=slot+1 TO slot+restSize: LET a=bound: LET b=h(n)+(h(n)=1): GO SUB 10: LET bound=result: NEXT n
+# With no tile to spare, its other values are at most that product with the smallest taken as 2.
+420 IF reach THEN LET bound=1: FOR n=slot+1 TO slot+restSize: LET second=bound+bound: LET a=bound: LET b=h(n)+(h(n)=1): GO SUB 10: LET bound=result: NEXT n
+425 IF slot+restSize<count THEN LET second=bound
 430 LET way=adding
 440 GO SUB 1300: IF over THEN RETURN
 450 GO SUB 500
@@ -70,6 +72,8 @@
 650 IF way=subtractingFrom THEN LET restLow=part-high: LET restHigh=part-low
 660 IF way=dividingInto THEN LET a=part+high-1: LET b=high: GO SUB 20: LET restLow=result: LET a=part: LET b=low: GO SUB 20: LET restHigh=result
 670 IF restLow<1 THEN LET restLow=1
+# Above the second bound, the rest can make only the bound itself.
+672 IF reach AND restLow>second AND restLow<bound THEN LET restLow=bound
 675 IF restLow>largest THEN LET restLow=largest
 680 IF restHigh>largest THEN LET restHigh=largest
 690 IF restLow>restHigh OR reach AND restLow>bound THEN RETURN
@@ -82,7 +86,10 @@
 740 GO SUB 1450: RETURN
 
 800 REM Two tiles: make each value of each free pair
-810 FOR x=slot+1 TO count-1: FOR y=x+1 TO count: FOR o=1 TO 4
+810 FOR x=slot+1 TO count-1: FOR y=x+1 TO count
+# If the larger tile is above the window, so are the product and the sum.
+812 LET first=1: IF h(x)>high THEN LET first=3
+815 FOR o=first TO 4
 820 GO SUB 1300: IF over THEN RETURN
 830 LET o$="*+-/"(o): LET a=h(x): LET b=h(y): GO SUB 1200
 840 IF result>=low AND result<=high THEN GO SUB 860
@@ -133,14 +140,14 @@
 1415 LET k(depth,4)=partSize: LET k(depth,5)=restSize: LET k(depth,6)=taken: LET k(depth,7)=source
 1420 LET k(depth,8)=soFar: LET k(depth,9)=operator: LET k(depth,10)=part: LET k(depth,11)=bound
 1425 LET k(depth,12)=way: LET k(depth,13)=lastWay: LET k(depth,14)=lastTerm: LET k(depth,15)=lastTile
-1430 RETURN
+1430 LET k(depth,16)=second: RETURN
 
 1450 REM Take them back
 1460 LET size=k(depth,1): LET low=k(depth,2): LET high=k(depth,3)
 1465 LET partSize=k(depth,4): LET restSize=k(depth,5): LET taken=k(depth,6): LET source=k(depth,7)
 1470 LET soFar=k(depth,8): LET operator=k(depth,9): LET part=k(depth,10): LET bound=k(depth,11)
 1475 LET way=k(depth,12): LET lastWay=k(depth,13): LET lastTerm=k(depth,14): LET lastTile=k(depth,15)
-1480 LET depth=depth-1: RETURN
+1480 LET second=k(depth,16): LET depth=depth-1: RETURN
 
 7000 REM Solve
 7010 LET status=0: LET over=0: LET ops=0: LET value=0: LET steps=0: LET bestGap=1000
@@ -160,8 +167,8 @@
 
 8000 REM The variables, busiest first, for the ROM looks them up in that order
 8010 LET a=0: LET b=0: LET result=0: LET rest=0: LET doubled=0: LET halved=0: LET half=0
-8020 LET way=0: LET part=0: LET depth=0: LET source=0: LET soFar=0: LET operator=0: LET bound=0
-8030 DIM h(6): DIM j$(6): DIM e(6): DIM k(4,15): DIM c(6): DIM v(4): DIM w$(4): DIM p(5,4): DIM s(5,4)
+8020 LET way=0: LET part=0: LET depth=0: LET source=0: LET soFar=0: LET operator=0: LET bound=0: LET second=0
+8030 DIM h(6): DIM j$(6): DIM e(6): DIM k(4,16): DIM c(6): DIM v(4): DIM w$(4): DIM p(5,4): DIM s(5,4)
 8100 REM The ways in which a last step can join the part and the rest
 8110 LET adding=1: REM rest+part
 8120 LET subtracting=2: REM rest-part
@@ -171,7 +178,7 @@
 8160 LET dividingInto=6: REM part/rest
 8170 LET largest=16777215: REM the Z80 has 24 bits
 8200 REM The rules: 1 is on and 0 is off
-8210 LET reach=1: REM never ask the rest for more than its bound
+8210 LET reach=1: REM ask the rest only for values within its bounds
 8220 LET twins=1: REM of equal tiles, try only the first
 8230 LET halves=1: REM of two halves, the rest has the largest tile
 8240 LET ones=1: REM a part of 1 neither multiplies nor divides

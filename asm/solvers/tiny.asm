@@ -22,7 +22,6 @@ SPARE_FRAMES    equ 8                   ; the clock is checked whenever two tile
         include "common/entry.asm"
         include "tiny/state.asm"
         include "tiny/search.asm"
-        include "tiny/window.asm"
 
 ; Each of these four runs on into the next.
         include "tiny/parts.asm"
@@ -33,5 +32,6 @@ SPARE_FRAMES    equ 8                   ; the clock is checked whenever two tile
         include "tiny/pairs.asm"
         include "tiny/best.asm"
         include "tiny/arithmetic.asm"
+        include "tiny/window.asm"
 
 solver_end:

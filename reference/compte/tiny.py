@@ -11,7 +11,7 @@ from compte.model import Search, Settings, settle, switch
 from compte.rules import TARGETS, Answer, Game, Step, combine
 
 OPTIONS = (
-    switch("reach", "never ask the rest for more than the product of its tiles"),
+    switch("reach", "ask the rest only for values within the bounds that its tiles set"),
     switch("twins", "of equal tiles, try only the first"),
     switch("ones", "a part of 1 neither multiplies nor divides"),
     switch("halves", "of two halves, the rest has the largest tile"),
@@ -136,7 +136,13 @@ class _Tiny:
             if way in forbidden:
                 continue
             low, high = _undo(way, node.low, node.high, part.value)
-            if low > high or ("reach" in self.on and low > _upper_bound(rest[:size])):
+            if "reach" in self.on:
+                bound, second_bound = _bounds(rest, size)
+                if low > bound:
+                    continue
+                if low > second_bound:
+                    low = bound
+            if low > high:
                 continue
             self.operations += 1
             self.answer(Node(rest, size, low, high, (*node.trail, (part, way))))
@@ -207,6 +213,9 @@ def _undo(way: Way, low: int, high: int, part: int) -> tuple[int, int]:
     return min(max(low, 1), LARGEST), min(high, LARGEST)
 
 
-def _upper_bound(tiles: Tiles) -> int:
-    """Tiles make at most their product, with each 1 taken as 2."""
-    return prod(max(tile, 2) for tile in tiles)
+def _bounds(tiles: Tiles, size: int) -> tuple[int, int]:
+    """`size` of these tiles make at most the first bound, and no other value above the second."""
+    *larger, smallest = (max(tile, 2) for tile in tiles[:size])
+    bound = prod(larger) * smallest
+    second_bound = bound if len(tiles) > size else prod(larger) * 2
+    return min(bound, LARGEST), min(second_bound, LARGEST)

@@ -35,6 +35,7 @@ def assert_all_three_agree(game, settings, **basic_only):
         Game([5, 7, 10], 44),
         Game([2, 30, 100, 7], 13),
         Game([2, 2, 2, 2, 2, 2], 17),
+        Game([9, 10, 11, 12], 701),  # Windows start between the rest's two bounds.
     ],
     ids=str,
 )

@@ -78,7 +78,7 @@ def test_a_search_that_was_cut_short_leaves_nothing_behind(default):
 
 def test_the_slowest_games_known_keep_to_the_times_in_the_docs(default):
     free_games = read_games(Path(__file__).with_name("hard_free_games.txt"))
-    for game, seconds in ((default.workload.fixed_cases()[0], 24), (free_games[0], 56)):
+    for game, seconds in ((default.workload.fixed_cases()[0], 21), (free_games[0], 37)):
         measured = default.measure(game)
         assert measured.verdict.is_optimal
         assert measured.tstates <= Clock().tstates(seconds)
@@ -88,7 +88,7 @@ def test_it_fits_in_1536_bytes_with_an_interrupt_at_its_deepest(zx, tmp_path):
     # This answer has a node for each tile, and at this speed it is found before any interrupt.
     variant = solver(clock_mhz=1000)
     variant.measure(Game([2, 7, 9, 7, 25, 6], 967))
-    assert variant.program.stack_depth == 153
+    assert variant.program.stack_depth == 162
 
     (tmp_path / "wait.asm").write_text(" org 32768\n halt\n ret\n")
     waiting = zx.load(tmp_path / "wait.asm")
@@ -107,13 +107,19 @@ def test_stopped_by_the_clock_it_gives_an_answer_of_the_model(game, frames):
     assert disagreement(measured.answer, whole_search(game)) is None
 
 
+@pytest.mark.parametrize("multiplier", [255, 256, 257, 512, 4096])
+def test_a_multiplier_may_have_a_low_byte_of_zero(default, multiplier):
+    product = default.program.call("multiply", a=0, hl=1999, c=0, de=multiplier)
+    assert product.a << 16 | product.hl == 1999 * multiplier
+
+
 def test_division_and_multiplication_have_24_bits():
     program, draw = solver({"kinds": "off"}).program, random.Random(0)
     for _ in range(1000):
         a, b = (draw.getrandbits(draw.randint(1, 24)) or 1 for _ in range(2))
         operands = {"a": a >> 16, "hl": a & 0xFFFF, "c": b >> 16, "de": b & 0xFFFF}
         divided = program.call("divide", **operands)
-        assert (divided.a << 16 | divided.hl, divided.c << 16 | divided.de) == divmod(a, b)
+        assert (divided.a << 16 | divided.hl, divided.f & 1) == (a // b, a % b > 0)
         if min(a, b) < 65536:
             product = program.call("multiply", **operands)
             assert product.a << 16 | product.hl == min(a * b, tiny.LARGEST), (a, b)

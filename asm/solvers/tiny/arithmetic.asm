@@ -5,14 +5,59 @@
 
 ; One step, with the larger operand first.
 ; In:       B = the operator in ASCII; bit 7 is ignored
-calculate: proc
-        local lowers
+calculate:
         call order                      ; so that "-" and "/" can be legal
         bit 2,b
-        jr nz,lowers                    ; "-" or "/"
+        jr nz,lower                     ; "-" or "/"
         bit 0,b
-        jr z,multiply_ordered           ; "*"
-sum:    add hl,de                       ; "+"
+        jr nz,sum                       ; "+"; or "*", on into multiply_ordered
+
+; Multiply 24 bits by 8, or 16 bits by 16. A product that does not fit comes out as the largest
+; number.
+multiply_ordered:
+        ld c,a
+        ex de,hl                        ; C:DE is multiplied by HL
+        ld b,l
+        inc h                           ; test the high byte
+        dec h
+        jr z,multiply_byte              ; it is nearly always zero
+        push hl
+        push de
+        xor a                           ; A:HL is the product, and starts at zero
+        ld h,a
+        ld l,a
+        cp b
+        call nz,halve_multiplier        ; by the low byte, unless that is zero
+        pop de
+        pop bc                          ; B is the high byte
+        ld c,d                          ; then add 256 times the larger, by the high byte
+        ld d,e
+        ld e,0
+        jr halve_multiplier             ; which adds to A:HL
+
+; Russian multiplication: halve B and double C:DE, and add C:DE whenever B is odd.
+; In:       C:DE and B = the operands
+multiply_byte: proc
+        local odd, double
+        xor a                           ; A:HL is the product, and starts at zero
+        ld h,a
+        ld l,a
+        jr halve_multiplier
+odd:    add hl,de                       ; add the doubled operand
+        adc a,c
+        jr c,saturate                   ; the product does not fit
+double: sla e                           ; double C:DE
+        rl d
+        rl c
+        jr c,saturate                   ; it does not fit, and is still to be added
+halve_multiplier:
+        srl b                           ; the carry is the bit that is dropped
+        jr nc,double                    ; it was even
+        jr nz,odd                       ; or it was the top bit: on into sum
+        endp
+
+; A sum that does not fit comes out as the largest number. It keeps BC and DE.
+sum:    add hl,de
         adc a,c
         ret nc                          ; it fits
 saturate:                               ; the carry is set: give the largest number
@@ -20,9 +65,10 @@ saturate:                               ; the carry is set: give the largest num
         ld h,a
         ld l,a
         ret
-lowers: bit 1,b
+
+; The end of calculate, for "-" and "/".
+lower:  bit 1,b
         jr nz,divide                    ; "/", or on into subtract
-        endp
 
 ; A result below 1 comes out as 1. It keeps BC and DE.
 subtract:
@@ -47,8 +93,10 @@ add_one:
         ret
 
 ; One operand must fit in 16 bits. A product that does not fit comes out as the largest number.
+        if OPT_KINDS                    ; that rule keeps a divisor small enough
+multiply equ multiply_ordered
+        else
 multiply:
-        if not OPT_KINDS                ; that rule keeps a divisor small enough to skip this
         call order
         inc d                           ; test the smaller's high byte
         dec d
@@ -56,52 +104,11 @@ multiply:
         add a,255
         jr c,saturate                   ; over 16 bits by over 8
         inc a                           ; undo the test, which took 1 from the top byte
+        jr multiply_ordered
         endif
 
-; The same, for 24 bits by 8 or 16 bits by 16.
-multiply_ordered:
-        ld c,a
-        ex de,hl                        ; C:DE is multiplied by HL
-        ld b,l
-        inc h                           ; test the high byte
-        dec h
-        jr z,multiply_byte              ; it is nearly always zero
-        push hl
-        push de
-        call multiply_byte              ; by the low byte
-        pop de
-        pop bc                          ; B is the high byte
-        ld c,d                          ; then add 256 times the larger, by the high byte
-        ld d,e
-        ld e,0
-        jr halve_multiplier             ; which adds to A:HL
-
-; Russian multiplication: halve B and double C:DE, and add C:DE whenever B is odd.
-; In:       C:DE and B = the operands
-multiply_byte: proc
-        local odd, double, last
-        xor a                           ; A:HL is the product, and starts at zero
-        ld h,a
-        ld l,a
-        jr halve_multiplier
-odd:    add hl,de                       ; add the doubled operand
-        adc a,c
-        jr c,saturate                   ; the product does not fit
-double: sla e                           ; double C:DE
-        rl d
-        rl c
-        jr c,saturate                   ; it does not fit, and is still to be added
-halve_multiplier:
-        srl b                           ; the carry is the bit that is dropped
-        jr z,last                       ; no bits are left
-        jr nc,double                    ; it was even
-        jr odd
-last:   ret nc                          ; B was zero
-        jr sum                          ; add for the top bit
-        endp
-
 ; Binary division.
-; Out:      A:HL = the quotient, rounded down; C:DE = the remainder, with carry if there is one
+; Out:      A:HL = the quotient, rounded down; carry if there is a remainder
 divide: proc
         local each_bit, fits, next_bit
         ld b,a
@@ -128,9 +135,8 @@ fits:   sub e
         inc l                           ; a bit of the quotient
 next_bit:
         djnz each_bit
-        ld e,a                          ; the remainder; C and D are zero already
         add a,255                       ; carry if there is a remainder
-        ld a,c                          ; and so is the quotient's top byte
+        ld a,c                          ; the quotient's top byte is zero
         ret
         endp
 
@@ -169,10 +175,8 @@ fits:   ccf                             ; carry if it went
         rl c
         exx
         djnz halve                      ; back to the divisor itself
-        ex de,hl                        ; what is left is the remainder
-        ld c,a
-        or d
-        or e
+        or h                            ; what is left is the remainder
+        or l
         add a,255                       ; carry if it is not zero
         exx
         push de                         ; fetch the quotient

@@ -4,7 +4,7 @@
 ; Destroys: every register but IX and IY
 try_pairs: proc
         local each_larger, each_smaller, each_operator, missed, next_smaller
-        if not OPT_REACH
+        if OPT_REACH = 0
         ld a,(rest_low + 2)             ; rule `reach` would have stopped this
         or a
         ret nz                          ; two tiles make less than 65,536
@@ -22,7 +22,12 @@ each_larger:
 each_smaller:
         ld c,a                          ; and C is the smaller
         push hl
-        ld a,"*"                        ; the operators go from the largest value down
+        ld e,b
+        ld d,0                          ; DE is the larger tile
+        call compare_high               ; if it is above the window, so are the product and the sum
+        sbc a,a
+        and "-" - "*"                   ; then start with the difference
+        add a,"*"                       ; the operators go from the largest value down
 each_operator:
         ld (ix + JOIN + 1),a            ; between the pair's two slots
         ld e,b
@@ -35,11 +40,7 @@ each_operator:
         sbc hl,de                       ; how far it is below the window, less one
         jr z,missed                     ; just below the window
         jr nc,next_smaller              ; further below, and no later value is more than 1 larger
-        ld a,(rest_high + 2)
-        ld hl,(rest_high)               ; A:HL is the window's high end
-        or a
-        sbc hl,de
-        sbc a,0                         ; less the value
+        call compare_high
         call nc,consider_tiles          ; it is not above the window either
 missed: ld a,(ix + JOIN + 1)            ; the operator again
         next_operator
@@ -53,6 +54,17 @@ next_smaller:
         pop hl
         jr each_larger
         endp
+
+; In:       DE = a value
+; Out:      carry if it is above the rest's window
+; Destroys: A, HL
+compare_high:
+        ld hl,(rest_high)
+        ld a,(rest_high + 2)            ; A:HL is the window's high end
+        or a
+        sbc hl,de                       ; less the value
+        sbc a,0
+        ret
 
 ; Consider the expression that ends with two more tiles.
 ; In:       B and C = the tiles; IX = the last filled slot. If (ix + JOIN + 1) is 0, only B counts

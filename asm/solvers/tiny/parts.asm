@@ -91,17 +91,13 @@ next_tile:
         or a
         jr nz,lift                      ; until the zero that ends the hand
 
-        push ix                         ; C is the smallest tile, and belongs last
-        pop hl
-shift:  inc hl                          ; so move the others down, into the empty slot
+        ld (ix + 0),a                   ; a zero marks the slot's own place in the hand
+shift:  dec hl                          ; C is the smallest tile, and belongs last
         ld a,(hl)
-        dec hl
-        ld (hl),a
-        inc hl
+        ld (hl),c                       ; so each tile moves down one place
+        ld c,a
         or a
-        jr nz,shift                     ; the zero moves too
-        dec hl
-        ld (hl),c                       ; over the zero that was just moved down
+        jr nz,shift                     ; until the largest has replaced that zero
         dec ix                          ; the slot is free again
         ret
 
@@ -142,9 +138,7 @@ try_part:
         call bound_rest                 ; the rest is now known
         endif
         call get_low
-        scf
-        sbc hl,de
-        sbc a,c                         ; carry unless the low end is above the part
+        call subtract                   ; carry unless the low end is above the part
         sbc a,a                         ; a part that is below the window cannot come first
         or 255 - (SUBTRACTING_FROM | DIVIDING_INTO)
         ld b,a                          ; on into rules

@@ -32,7 +32,8 @@ rest_size:      db 0                    ; tiles in the rest
 part_size:      db 0                    ; tiles in the part
 part:           ds 3                    ; its value
 rest_bound:     ds 3                    ; the rest cannot make more than this
-NODE_SIZE       equ $ - node
+second_bound:   ds 3                    ; and above this, it can make only rest_bound itself
+NODE_SIZE       equ $ - node            ; it must be even, as the node is pushed in words
 
 ; The window that the rest is asked for.
 rest_low:       ds 3

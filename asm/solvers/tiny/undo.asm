@@ -21,50 +21,31 @@ undo_each:
         rrca
         ret nc                          ; on into the sixth
 
-; Each of these six works out the rest's window, and asks for it unless it is empty.
+; Each of these six works out the rest's window, and asks for it.
 ; set_low fetches the operands for the high end. DE takes the part's role and its join to `ask`.
 ; In:       the node, IX = the part's last slot
 ; Destroys: every register but IX and IY
 
 undo_dividing_into:                     ; from part / high, rounded up, to part / low
-        call get_high
-        call swap                       ; the part comes first
+        call get_high_reversed          ; the part comes first
         call divide_up                  ; the rest's low end
         call set_low_reversed
         ret c                           ; out of reach
         call divide                     ; the rest's high end
-        ld de,(rest_low)                ; C:DE is its low end again
-        ld bc,(rest_low + 2)
-        call order                      ; compare the two ends
-        ret c                           ; no whole number lies between
         ld de,DIVIDING_INTO * 256 + ENDS_PART + "/"
-        jp ask
+        jr ask
 
 undo_multiplying:                       ; from low / part, rounded up, to high / part
-        call get_high
-        call divide                     ; leaves the remainder in C:DE
-        ld (rest_high),hl               ; the quotient is the rest's high end
-        ld (rest_high + 2),a
-        ld hl,(window_high)
-        ld a,(window_high + 2)          ; A:HL is the window's high end again
-        or a
-        sbc hl,de                       ; less the remainder: the last multiple of the part
-        sbc a,c
-        ld de,(window_low)
-        ld bc,(window_low + 2)          ; C:DE is its low end
-        sbc hl,de
-        sbc a,c
-        ret c                           ; it is below the window, which saves a second division
         call get_low
         call divide_up                  ; the rest's low end
         call set_low
         ret c                           ; out of reach
+        call divide                     ; and its high end
         ld de,MULTIPLYING * 256 + ENDS_PART + "*"
-        jr ask_stored
+        jr ask
 
 undo_subtracting_from:                  ; from part - high to part - low
-        call get_high
-        call swap                       ; the part comes first
+        call get_high_reversed          ; the part comes first
         call subtract                   ; the rest's low end, at least 1
         call set_low_reversed
         call nc,subtract                ; and its high end

@@ -15,18 +15,30 @@ get_part:
 ; Out:      carry if the rest cannot reach it; otherwise as get_high
 ; Destroys: B
 set_low:
-        ld (rest_low),hl
-        ld (rest_low + 2),a
         or a                            ; no carry
         if OPT_REACH
         ex de,hl
         ld c,a                          ; C:DE is the low end
+        ld hl,(second_bound)
+        ld a,(second_bound + 2)
+        sbc hl,de                       ; the second bound less the low end
+        sbc a,c
+        ex de,hl                        ; A:HL is the low end again
+        ld a,c
+        jr nc,low_is_known              ; it is not above the second bound
+        ex de,hl
         ld hl,(rest_bound)
         ld a,(rest_bound + 2)
+        or a
         sbc hl,de                       ; the bound less the low end
         sbc a,c
-        ret c                           ; rule `reach`
-        endif                           ; on into get_high
+        ret c                           ; out of reach
+        add hl,de                       ; only the bound itself is left, so the window starts there
+        adc a,c
+low_is_known:
+        endif
+        ld (rest_low),hl
+        ld (rest_low + 2),a             ; on into get_high
 
 ; Out:      A:HL = the window's high end, C:DE = the part; the flags are kept
 ; Destroys: B
@@ -35,17 +47,24 @@ get_high:
         ld a,(window_high + 2)
         jr get_part
 
-; As set_low, for the two ways in which the part comes first.
+; As get_high, for the two ways in which the part comes first.
+; Out:      A:HL = the part, C:DE = the window's high end
+get_high_reversed:
+        call get_high
+        jr swap
+
+; As set_low, for those two ways.
 ; Out:      carry as from set_low; A:HL = the part, C:DE = the window's low end
 set_low_reversed:
         call set_low
         call get_low                    ; which keeps the carry
-        jp swap
+        jr swap
 
         if OPT_REACH
-; The rest makes at most the product of its largest tiles, with each 1 taken as 2.
+; The rest makes at most the product of its largest tiles, with each 1 taken as 2. If it has
+; no tile to spare, its other values are at most that product with the smallest tile taken as 2.
 ; In:       IX = the part's last slot
-; Out:      rest_bound
+; Out:      rest_bound, second_bound
 ; Destroys: AF, BC, DE, HL
 bound_rest: proc
         local each_tile
@@ -69,6 +88,11 @@ each_tile:
         cp 2
         adc a,0                         ; 1 becomes 2
         ld b,a
+        ld a,c                          ; A:HL is the product so far too
+        ld h,d
+        ld l,e
+        call sum                        ; double it
+        call set_second_bound           ; the last time round, this is the second bound
         call multiply_byte              ; which stops at the largest number
         ld (rest_bound),hl              ; the last time round, this is the bound
         ex de,hl                        ; the product goes back to C:DE
@@ -77,6 +101,16 @@ each_tile:
         ld c,a
         djnz each_tile
         ld (rest_bound + 2),a           ; and this its top byte
+        inc hl
+        inc (hl)                        ; test what follows the rest's tiles
+        dec (hl)
+        ret z                           ; the zero that ends the hand
+        ex de,hl                        ; a spare tile gives other products, up to the bound
+        endp                            ; on into set_second_bound
+
+; In:       A:HL = the second bound
+set_second_bound:
+        ld (second_bound),hl
+        ld (second_bound + 2),a
         ret
-        endp
         endif

@@ -102,7 +102,7 @@ def nudged(games: Sequence[Game], tstates: Timer) -> list[Game]:
         for index in draw.sample(range(len(tiles)), draw.choice((1, 1, 2))):
             tiles[index] += draw.choice((-8, -4, -3, -2, -1, 1, 2, 3, 4, 8))
         if all(tile in TILE_VALUES for tile in tiles):
-            found += near_misses(tuple(sorted(tiles)), TARGETS, 2)[:1]
+            found += near_misses(tuple(sorted(tiles)), TARGETS, 2)
     return sorted(dict.fromkeys(found), key=tstates, reverse=True)
 
 

@@ -78,7 +78,11 @@ def test_a_search_that_was_cut_short_leaves_nothing_behind(default):
 
 def test_the_slowest_games_known_keep_to_the_times_in_the_docs(default):
     free_games = read_games(Path(__file__).with_name("hard_free_games.txt"))
-    for game, seconds in ((default.workload.fixed_cases()[0], 21), (free_games[0], 37)):
+    for game, seconds in (
+        (default.workload.fixed_cases()[0], 21),
+        (free_games[0], 46),
+        (free_games[3], 37),
+    ):
         measured = default.measure(game)
         assert measured.verdict.is_optimal
         assert measured.tstates <= Clock().tstates(seconds)

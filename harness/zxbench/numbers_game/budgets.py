@@ -11,7 +11,7 @@ BUDGETS = {
         worst_tstates=_tstates(1.75), mean_tstates=_tstates(0.16), bytes=8192, optimal_rate=1
     ),
     "tiny": Budget(
-        worst_tstates=_tstates(30), mean_tstates=_tstates(1.5), bytes=1536, optimal_rate=1
+        worst_tstates=_tstates(22), mean_tstates=_tstates(1), bytes=1536, optimal_rate=1
     ),
 }
 DRAWS = 500

@@ -57,7 +57,7 @@ def test_the_projects_own_check_holds_the_promised_budgets():
         "classic": Budget(worst_tstates=157_500_000, bytes=2048, optimal_rate=0.99),
         "fast": Budget(worst_tstates=6_125_000, mean_tstates=560_000, bytes=8192, optimal_rate=1),
         "tiny": Budget(
-            worst_tstates=105_000_000, mean_tstates=5_250_000, bytes=1536, optimal_rate=1
+            worst_tstates=77_000_000, mean_tstates=3_500_000, bytes=1536, optimal_rate=1
         ),
         "game": Budget(),  # An overrun of its frames is what fails it.
     }

@@ -241,8 +241,8 @@
 3540 FOR x=3 TO n(s): FOR y=2 TO x-1: FOR z=1 TO y-1: LET set=e(s,x)+e(s,y)+e(s,z)
 3550 IF g(set) THEN LET triples=triples+1: LET r(triples)=set
 3560 NEXT z: NEXT y: NEXT x: IF shape=any triple THEN RETURN
-3570 REM two pairs make no more than the square of half the sum of their tiles
-3580 LET a=INT ((p(e(s,1)+e(s,2),2)+p(e(s,3)+e(s,4),2)+1)/2): LET b=a: GO SUB 10
+3570 REM two pairs make the most from the sum of the outer tiles and that of the middle two
+3580 LET a=p(e(s,1)+e(s,4),2): LET b=p(e(s,2)+e(s,3),2): GO SUB 10
 3590 LET pairs ceiling=result: LET forms=0: IF shape=two pairs THEN LET open ceiling=result
 3600 RETURN
 3700 REM two pairs need no more tiles in the round of four, and any one more in the round of five

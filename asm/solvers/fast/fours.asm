@@ -185,7 +185,8 @@ next:   next_entry
 add_tile:
         ld de,(four_link + LINK_OPERAND) ; the tile again
         or a                            ; no carry
-        add_operand four_node, four_link, look_up, reaches_low
+        need_operand_below_low four_node, reaches_low
+        add_operand four_node, four_link, look_up
 subtract:
         subtract_operand four_node, four_link
         call nc,look_up                 ; unless the window is past 24 bits

@@ -1,12 +1,14 @@
 ; The values that a triple makes. Its slot, which records.asm lays out, has two lists.
 ;
 ;   small   The values below 256. The list runs down from the end of the slot, and ends
-;           in a zero. Each value also sets the triple's bit in a page of MARKS. The last
-;           four triples share the bits of the first four, so a mark only means "perhaps".
+;           in a zero.
 ;   large   The words below HUGE in rising order, and then HUGE itself.
 ;
 ; Only the product of all three tiles can be huge. It is then in no list, but is the
 ; triple's bound. There are 32 forms, of which 17 can be large, so a slot cannot overflow.
+;
+; Every value, however large, sets the triple's bit at its low byte in a page of MARKS. The
+; last four triples share the bits of the first four. So a mark only means "perhaps".
 ;
 ; While triples are being listed, H' is the page of marks and C' the bit, and DE' is the
 ; end of the small list.
@@ -26,6 +28,16 @@ difference_of_bytes macro
 positive:
         endm
 
+; Mark a value as the triple's.
+; In:       the listing registers in use, A = the value's low byte
+; Destroys: AF, L
+mark macro
+        ld l,a                          ; HL = its marks
+        ld a,(hl)
+        or c                            ; the triple's bit
+        ld (hl),a
+        endm
+
 ; Make ready to list the first triple.
 ; Destroys: AF, B, HL, C', H'
 clear_lists: proc
@@ -43,7 +55,7 @@ clear:  rept 8
         ld hl,listed_triples
         ld (listed_end),hl              ; where the next triple goes
         ld (hl),a                       ; the list is empty
-        ld hl,SLOTS * 256 + LARGE_LIST - SLOT_SIZE
+        ld hl,FIRST_SLOT + LARGE_LIST - SLOT_SIZE
         ld (slot),hl                    ; the slot before the first
         exx
         ld h,MARKS + 1                  ; and the bit before the first
@@ -56,7 +68,7 @@ clear:  rept 8
 ; In:       A = the triple
 ; Destroys: every register but the listing ones
 list_triple: proc
-        local same_page, next_tile, listed
+        local same_page, slot_known, first_page, next_tile, listed
         ld (rest),a                     ; for list_with_tile
         call find_bound                 ; every triple needs one, listed or not
         ld a,(rest)
@@ -79,6 +91,11 @@ same_page:
         ld hl,(slot)
         ld de,SLOT_SIZE
         add hl,de                       ; the next slot
+        ld a,h
+        cp RECORDS                      ; has it come up to the pages?
+        jr nz,slot_known
+        ld h,LATER_SLOTS                ; then it goes after them
+slot_known:
         ld (slot),hl                    ; for look_up
         ld (large_end),hl               ; the large list is empty
         ld (hl),d                       ; LARGE_LIST starts with a zero
@@ -89,19 +106,28 @@ same_page:
         ld (hl),d
         seek SLOT_HIGH, SLOT_LOW
         ld (hl),e
+        seek SLOT_LOW, TRIPLE_MARKS + 1
+        ld (hl),0
+        dec l
+        ld (hl),0                       ; neither page has its bit,
+        ld a,b
+        cp MARKS
+        jr z,first_page
+        inc l
+first_page:
+        ld (hl),c                       ; but for its own
         ex de,hl                        ; HL = the slot
         seek LARGE_LIST, MARK_BIT
         ld (hl),c                       ; where its small values are marked
         seek MARK_BIT, MARK_PAGE
         ld (hl),b                       ; their page
         seek MARK_PAGE, SLOT_SET
+        ld a,(rest)
         ld (hl),a                       ; and the slot back to the record
         ld de,SMALL_LIST - SLOT_SET
         add hl,de                       ; the slot's last byte
         ex de,hl                        ; DE = the small list, so far empty
         ld h,b                          ; H = the page of marks
-        ld l,0
-        ld (hl),255                     ; look_up needs zero to be marked
         exx
 
         distinct_tiles
@@ -137,11 +163,16 @@ next_tile:                              ; A = the tiles that have not had their 
         ld (hl),d                       ; the bound's high byte
         dec b                           ; zero if the smallest tile is 1
         jr z,listed                     ; with a 1, the product is idle
-        ex de,hl                        ; otherwise it is the bound
+        ld h,d                          ; otherwise it is the bound
+        ld l,e
         ld a,h
         and high HUGE
         or c                            ; zero if it is below HUGE
         call z,list_word                ; unless it is huge
+        ld a,e                          ; its low byte
+        exx
+        mark                            ; it is marked either way
+        exx
 listed: exx
         xor a                           ; a zero
         ld (de),a                       ; end the small list
@@ -257,10 +288,7 @@ list_small:
         exx                             ; the listing registers
         ld (de),a                       ; append it
         dec e                           ; the list grows downward
-        ld l,a                          ; HL = the value's marks
-        ld a,(hl)
-        or c                            ; the triple's bit
-        ld (hl),a                       ; mark it
+        mark
         exx
         ret
 
@@ -269,6 +297,10 @@ list_small:
 ; Destroys: AF, HL
 list_large: proc
         local move_up, compare, place
+        ld a,l
+        exx                             ; the listing registers
+        mark
+        exx
         push de
         ex de,hl                        ; DE = the value
         ld hl,large_end                 ; the list grows by a word

@@ -2,6 +2,7 @@
 ; ones in the order of their list, and then the others from the smallest up.
 
 MOST_MARKS      equ 32                  ; a wider window is quicker to find in the list
+MOST_SHARED_MARKS equ 8                 ; a wider one has a mark of most triples
 
 ; Test a window against a product by their high bytes alone, with a tile to spare each way.
 ; In:       HL = the address of the product's, D = low's, B = the slack's
@@ -18,30 +19,83 @@ near_product macro
 near:
         endm
 
-; Look a window up in each triple of the rest.
+; Look a window up in each triple of the rest. The marks of a narrow window are read once
+; for them all, and mostly rule out every one.
 ; In:       A:DE = low, BC = slack
-; Destroys: AF, HL, IX
+; Destroys: AF, AF', HL, IX, and the other bank
 look_up_triples: proc
-        local next
+        local next_mark, gathered, wide, from_first, next, marked
         need_reach rest_ceiling
         ld (low_top),a                  ; each triple needs it again
-        ld hl,rest_triples              ; the first entry
-        ld a,(hl)                       ; its ENTRY_SLOT_HIGH
-next:   seek ENTRY_SLOT_HIGH, ENTRY_SLOT_LOW
-        push hl                         ; the place in the entries
-        ld l,(hl)
-        ld h,a                          ; the triple's slot
+        ld a,c
+        and 256 - MOST_SHARED_MARKS     ; zero if the slack is below that
+        or b
+        jr nz,wide
+        ld a,e
+        exx                             ; the window waits in the other bank
+        ld l,a
+        ld h,MARKS                      ; HL = low's marks
+        ld e,(hl)
+        inc h
+        ld d,(hl)                       ; E and D = the window's marks in the two pages
+        exx
+        ld a,c
+        exx
+        or a
+        jr z,gathered                   ; the window is one value
+        ld b,a                          ; B = the values to go
+next_mark:
+        inc l                           ; the low byte may wrap
+        dec h
+        ld a,(hl)
+        or e                            ; add its marks in the first page,
+        ld e,a
+        inc h
+        ld a,(hl)
+        or d                            ; and in the second
+        ld d,a
+        djnz next_mark
+gathered:
+        ld hl,(rest_marks)
+        ld a,e
+        and l                           ; has the rest a triple among them,
+        jr nz,from_first
+        ld a,d
+        and h                           ; in either page?
+        jr nz,from_first
+        exx
+        ret
+
+wide:   exx
+        ld de,65535                     ; any triple may have a value in it
+from_first:
+        ld bc,ENTRY_SIZE - 1            ; from an entry's second byte of marks to the next's first
+        ld hl,first_marks - (ENTRY_SIZE - 1)
+next:   add hl,bc                       ; the next entry
+        ld a,(hl)
+        inc l
+        and e                           ; is its triple marked in the first page,
+        jr nz,marked
+        ld a,(hl)
+        and d                           ; or in the second?
+        jp z,next
+marked: step_by l, ENTRY_SLOT_LOW - (ENTRY_MARKS + 1)
+        ld a,(hl)
+        exx
+        ld l,a
+        exx
+        seek ENTRY_SLOT_LOW, ENTRY_SLOT_HIGH
+        ld a,(hl)
+        step_by l, ENTRY_MARKS + 1 - ENTRY_SLOT_HIGH
+        exx                             ; the window again
+        or a
+        ret z                           ; the zero at the end
+        ld h,a                          ; HL = the triple's slot
         ld a,0                          ; low's top byte
 low_top equ $ - 1
         call look_up_slot               ; which keeps DE and BC
-        pop hl
-        ld a,l
-        add a,ENTRY_SIZE - ENTRY_SLOT_LOW
-        ld l,a                          ; the next entry
-        ld a,(hl)                       ; the next ENTRY_SLOT_HIGH
-        or a
-        jp nz,next                      ; a zero ends them
-        ret
+        exx
+        jp next
         endp
 
 ; Look a window up in the triple whose slot is in `slot`.
@@ -106,7 +160,7 @@ small:  ld a,c
         ld h,(hl)                       ; its page
         ld l,e                          ; HL = low's marks
 next_mark:
-        or (hl)                         ; a window past 255 wraps to 0, which is always marked
+        or (hl)                         ; past 255 the low byte wraps
         inc l                           ; A gathers the marks of each value
         djnz next_mark
         and c                           ; only this triple's

@@ -35,26 +35,26 @@ listed: ld a,(rest)
         ret nc                          ; the window holds no large value
 
 large:  ld hl,(paired_end)              ; just past the last entry
-        ld (hl),d                       ; an entry that passes the test below ends the loop
+        inc l
+        ld (hl),e                       ; a low byte that passes the test below ends the loop
         ld a,l
         ld (end_of_list),a              ; the list lies in one page
-        ld a,e
-        add a,c                         ; only for its carry
-        ld a,b
-        adc a,0                         ; how many high bytes the window spans, less one
-        jr nc,spanned                   ; that fits in a byte
-        dec a                           ; all of them
-spanned:
         ld (slack_now),bc               ; BC is needed below
-        cpl                             ; 255 - the span
+        ld a,c
+        cpl                             ; 255 - the slack
+        inc b
+        dec b
+        jr z,spanned
+        xor a                           ; from 256 up, any low byte will do
+spanned:
         ld c,a                          ; adding C to anything more gives a carry
-        ld hl,paired_large - 2          ; the entry before the first
-next:   rept 2
+        ld hl,paired_large - 1          ; the low byte of the entry before the first
+next:   rept 3
         inc l
         inc l
-        ld a,(hl)                       ; an entry's high byte
-        sub d                           ; one below low's wraps, and mostly fails
-        add a,c                         ; carry if it lies outside the span
+        ld a,(hl)                       ; an entry's low byte
+        sub e                           ; how far it lies above low's
+        add a,c                         ; carry if that is more than the slack
         jr nc,near                      ; a closer look is needed
         endm
         jp next
@@ -62,12 +62,12 @@ near:   ld a,l                          ; is this the entry that was added?
         cp 0
 end_of_list equ $ - 1
         ret z                           ; the end of the list
-        inc l
-        ld a,(hl)                       ; the entry's low byte
-        dec l
+        ld a,(hl)
         sub e
         ld b,a                          ; the low byte of how far it lies above low,
+        dec l
         ld a,(hl)
+        inc hl                          ; keeping the borrow
         sbc a,d                         ; and the high byte
         jr c,next                       ; it is below low
         push hl                         ; the place in the list
@@ -82,10 +82,10 @@ compared:                               ; carry unless that is more than the sla
         pop hl
         jr nc,next                      ; it is above high
         push hl                         ; the place in the list
-        ld a,(hl)                       ; the high byte
-        inc l
-        ld l,(hl)
-        ld h,a                          ; the entry
+        ld a,(hl)                       ; the low byte
+        dec l
+        ld h,(hl)
+        ld l,a                          ; the entry
         call found_word
         pop hl
         jr next

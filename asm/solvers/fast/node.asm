@@ -95,16 +95,23 @@ need_operand_at_low macro node, link, below
         jr c,below                      ; the operand is below low's low word
         endm
 
-; Undo rest + operand in the usual case, and ask. Otherwise jump to `reaches_low`.
+; Jump to `reaches_low` if the operand may be as large as low.
 ; In:       DE = the operand, and no carry
-; Destroys: every register
-add_operand macro node, link, ask, reaches_low
-        set_operation link, '+'
+; Out:      HL = low - the operand, in the low word
+; Destroys: F
+need_operand_below_low macro node, reaches_low
         ld hl,(node + NODE_LOW)
-        sbc hl,de                       ; the window moves down
+        sbc hl,de
         jr c,reaches_low                ; the operand is the larger, or the top byte lends
-        jr z,reaches_low                ; it would start at zero
-        ex de,hl                        ; it stays clear of zero,
+        jr z,reaches_low                ; the rest's window would start at zero
+        endm
+
+; Undo rest + operand in the usual case, and ask.
+; In:       HL as need_operand_below_low leaves it
+; Destroys: every register
+add_operand macro node, link, ask
+        set_operation link, '+'
+        ex de,hl                        ; the window moves down, stays clear of zero,
         ld a,(node + NODE_TOP)          ; and borrows nothing from the top byte
         ld bc,(node + NODE_SLACK)       ; the slack is as it was
         call ask
@@ -137,7 +144,7 @@ subtract_operand macro node, link
 ; In:       HL = the operand, below 32768
 ; Destroys: every register
 try_operand macro node, link, ask, is_inner
-        local not_one, not_multiplied, not_divided, as_term, reaches_low, subtract, load
+        local not_one, not_multiplied, as_term, subtract, reaches_low, not_divided_into, load
         ld (link + LINK_OPERAND),hl     ; for found, and for each operation below
         ld a,(node + NODE_ALLOWED)
         and AS_FACTOR
@@ -161,28 +168,23 @@ not_one:
 not_multiplied:
         ld a,(node + NODE_ALLOWED)
         and MAY_DIVIDE
-        jr z,not_divided                ; it may not divide
+        jr z,as_term                    ; it may not divide
         if is_inner and OPT_REACH and OPT_RUNS
         ld de,(link + LINK_OPERAND)
         ld hl,(divisor_limit)
         sbc hl,de                       ; the AND left no carry
         call c,check_large_divisor      ; it is past the limit
-        jr c,not_divided                ; the triple has no value that it could divide
+        jr c,as_term                    ; the triple has no value that it could divide
         endif
         undo_factor node, link, '/', undo_divide, ask
-not_divided:
-        need_operand_at_low node, link, as_term
-        ld a,(node + NODE_ALLOWED)
-        and MAY_DIVIDE_INTO
-        jr z,as_term                    ; it may not be divided
-        undo_and_ask load, '/' + REVERSED, undo_divide_into, ask
-
 as_term:
-        ld a,(node + NODE_ALLOWED)
-        and MAY_ADD                     ; which leaves no carry
-        jr z,subtract                   ; it may not be added
         ld de,(link + LINK_OPERAND)     ; the operand again
-        add_operand node, link, ask, reaches_low
+        ld a,(node + NODE_ALLOWED)
+        or a                            ; no carry
+        need_operand_below_low node, reaches_low
+        and MAY_ADD
+        jr z,subtract                   ; it may not be added
+        add_operand node, link, ask
 subtract:
         ld a,(node + NODE_ALLOWED)
         and MAY_SUBTRACT
@@ -190,7 +192,20 @@ subtract:
         subtract_operand node, link
         jp nc,ask                       ; unless the window is past 24 bits
         ret
-reaches_low:
+reaches_low:                            ; only such an operand can be divided or subtracted from
+        and MAY_DIVIDE_INTO
+        jr z,not_divided_into
+        if OPT_ONES
+        dec de
+        ld a,d
+        or e                            ; zero for a 1
+        jr z,not_divided_into
+        endif
+        undo_and_ask load, '/' + REVERSED, undo_divide_into, ask
+not_divided_into:
+        ld a,(node + NODE_ALLOWED)
+        and MAY_ADD
+        jr z,subtract                   ; it may not be added
         add_large_operand load, ask
         jr subtract                     ; on with the last operation
 load:   load_operation node, link

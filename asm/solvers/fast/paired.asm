@@ -11,7 +11,7 @@
 PAIRED_FORMS    equ 60
 LARGE_FORMS     equ 42                  ; those of them that can pass 255
 
-; paired_floor is says which windows the lists are good for. The higher, the fewer divisions.
+; paired_floor says which windows the lists are good for. The higher, the fewer divisions.
 EVERY_VALUE     equ 0
 PAST_SMALL_FORMS equ 1                  ; those above 100
 LARGE_VALUES    equ 128                 ; those above 255; its bit is tested by rotation
@@ -64,8 +64,8 @@ cross macro word, first_split, second_split
         call list_both_ways             ; two products of the third split
         endm
 
-; Empty the lists for a new rest, and work out a value that its pairs cannot exceed: the
-; square of half the sum of its tiles.
+; Empty the lists for a new rest, and work out the most that its pairs make: the sum of the
+; first and last tiles times the sum of the middle two.
 ; Destroys: AF, BC, DE, HL
 clear_paired:
         if OPT_PAIRED
@@ -73,25 +73,23 @@ clear_paired:
         ld (paired_floor),a             ; the next window lists them
         endif
         ld a,(rest)
+        ld d,a                          ; D = the rest
         take_first
-        ld e,b                          ; the first tile
         take_first
-        ld l,a                          ; the last two tiles
-        point_at PAIR_SUM
-        ld c,(hl)                       ; C = their sum
+        ld e,b                          ; the second tile
+        take_first
         ld a,b
-        or e
-        ld l,a                          ; the first two
-        point_at PAIR_SUM
-        ld a,(hl)
-        scf
-        adc a,c                         ; the sum of all four, plus 1, in 9 bits
-        rra                             ; half their sum, rounded up
+        or e                            ; and the third
         ld l,a
-        ld e,a                          ; DE and L = that half
+        xor d                           ; A = the first and the last
+        point_at PAIR_SUM
+        ld e,(hl)                       ; E = the sum of the middle two
+        ld l,a
+        point_at PAIR_SUM
+        ld l,(hl)                       ; L = that of the others
         ld d,0
         ld c,d
-        call multiply_word_byte         ; its square
+        call multiply_word_byte         ; their product
         ld (paired_ceiling),hl
         ret
 

@@ -23,14 +23,15 @@ PAIR_QUOTIENT   equ 103h
 ; One tile is its own product, and its PAIR_SUM is 0.
 TILE_VALUE      equ PRODUCT_LOW
 
-; A triple has the address of its slot instead.
+; A triple has the address of its slot instead, and two bytes that pick out its marks.
 SLOT_HIGH       equ 000h
 SLOT_LOW        equ 100h
+TRIPLE_MARKS    equ 101h                ; its bit in one page of MARKS, and a zero for the other
 
 ; A slot holds a triple's lists: see lists.asm. It never crosses a page, and its address
 ; is always given as that of LARGE_LIST.
 SLOT_SET        equ 0                   ; the triple
-MARK_PAGE       equ 1                   ; the page that marks its small values,
+MARK_PAGE       equ 1                   ; the page that marks its values,
 MARK_BIT        equ 2                   ; and its bit there
 PRODUCT_BYTE    equ 3                   ; its outline: the high byte of its bound,
 OTHERS_ABOVE    equ 4                   ; and one more than that of any value but its product
@@ -39,6 +40,8 @@ SMALL_LIST      equ 63
 SLOT_SIZE       equ 64
 
 ; rest_triples has an entry for each listed triple in the rest, and then a zero.
+; ENTRY_MARKS lies over the end of the entry before: no rest needs both it and OVER_PRODUCT.
+ENTRY_MARKS     equ 0 - 2               ; a copy of TRIPLE_MARKS
 ENTRY_SLOT_HIGH equ 0
 ENTRY_SLOT_LOW  equ 1
 ENTRY_TILE      equ 2                   ; in a rest of four: the fourth tile,

@@ -177,13 +177,29 @@ ask_for_the_game:
         load_window game_node
         jr ask_rest
 
-; Fill rest_triples with an entry for each listed triple in the rest.
+; Copy one byte of a triple's marks from HL to DE, and add it to a register of the other bank.
+; Out:      DE = the next byte
+; Destroys: AF
+copy_marks macro gathered
+        ld a,(hl)
+        ld (de),a
+        inc e
+        exx
+        or gathered                     ; the bits of the triples before
+        ld gathered,a
+        exx
+        endm
+
+; Fill rest_triples with an entry for each listed triple in the rest, and set rest_marks.
 gather_triples: proc
         local next, gathered
+        exx
+        ld de,0                         ; DE' = the marks of the triples so far
+        exx
         ld a,(rest)
         cpl
         ld c,a                          ; the tiles that are not on offer
-        ld de,rest_triples              ; DE = the next entry
+        ld de,first_marks               ; DE = the next entry's ENTRY_MARKS
         ld hl,listed_triples - 1
 next:   inc l                           ; the next listed triple
         ld a,(hl)
@@ -191,9 +207,13 @@ next:   inc l                           ; the next listed triple
         jp nz,next                      ; the triple has one of those
         or (hl)                         ; A = the triple
         jr z,gathered                   ; the zero at the end
-        push hl                         ; the place in the list
+        ld b,l                          ; B = the place in the list
         ld l,a
-        point_at SLOT_HIGH
+        point_at TRIPLE_MARKS
+        copy_marks e
+        inc l                           ; and for the second page
+        copy_marks d
+        seek TRIPLE_MARKS + 1, SLOT_HIGH
         ld a,(hl)
         ld (de),a                       ; ENTRY_SLOT_HIGH
         inc e
@@ -208,12 +228,19 @@ next:   inc l                           ; the next listed triple
         seek SLOT_LOW, TILE_VALUE
         ld a,(hl)
         ld (de),a                       ; ENTRY_TILE, which means nothing unless that is one tile
-        ld a,e
-        add a,ENTRY_SIZE - ENTRY_TILE
-        ld e,a                          ; the next entry
-        pop hl
+        step_by e, ENTRY_SIZE + ENTRY_MARKS - ENTRY_TILE
+        ld h,d                          ; listed_triples is in the entries' page
+        ld l,b
         jp next
 gathered:
-        ld (de),a                       ; a zero ends the entries too
+        ex de,hl
+        ld (hl),255                     ; any marks lead look_up_triples to the end,
+        inc l
+        ld (hl),255
+        inc l
+        ld (hl),a                       ; which is a zero
+        exx
+        ld (rest_marks),de
+        exx
         ret
         endp

@@ -1,7 +1,17 @@
 ; The work areas lie after the code and are not part of the image. The search writes
 ; each byte before it reads it.
 
-area    defl $
+; The pages must be aligned, so as many slots as fit fill the way up to them. The other slots
+; follow the pages.
+FIRST_SLOT      equ ($ + SLOT_SIZE - 1) / SLOT_SIZE * SLOT_SIZE
+RECORDS         equ ($ + 255) / 256
+MARKS           equ RECORDS + RECORD_PAGES
+VARIABLES       equ MARKS + MARK_PAGES
+LATER_SLOTS     equ VARIABLES + 1
+solver_end      equ FIRST_SLOT + TRIPLES * SLOT_SIZE + (LATER_SLOTS - RECORDS) * 256
+
+; The variables share a page, so that only the low byte of a pointer changes.
+area    defl VARIABLES * 256
 
 reserve macro name, bytes
 name    equ area
@@ -40,6 +50,7 @@ ANSWER_SIZE equ area - answer
         reserve core, 1                 ; the rest's tiles that reach furthest,
         reserve rest_ceiling, 3         ; their bound,
         reserve inner_ceiling, 3        ; and their bound together with the second part
+        reserve rest_marks, 2           ; the bits of its triples, in each page of MARKS
         reserve divisor_limit, 2        ; see divisors.asm
         reserve least_divisor, 2
         reserve greatest_divisor, 2
@@ -50,17 +61,17 @@ ANSWER_SIZE equ area - answer
         reserve paired_end, 2
         reserve paired_ceiling, 2
 
-; These share the end of a page, so that only the low byte of a pointer changes. Only a rest
-; of four has paired lists, so the ten entries of a rest of five may run on into them.
+; Only a rest of four has paired lists, so the ten entries of a rest of five may run on into them.
 FOUR_ENTRIES    equ 4 * ENTRY_SIZE + 1
 PAIRED_SIZE     equ PAIRED_FORMS + LARGE_FORMS + 2
-SHARED_SIZE     equ TRIPLES + 1 + FOUR_ENTRIES + PAIRED_SIZE
-RECORDS         equ (area + SHARED_SIZE + 255) / 256
-area    defl RECORDS * 256 - SHARED_SIZE
         reserve listed_triples, TRIPLES + 1     ; the representatives, and then a zero
+        reserve first_marks, 2          ; ENTRY_MARKS of the first entry
         reserve rest_triples, FOUR_ENTRIES
         reserve paired_large, PAIRED_SIZE - 1
         reserve paired_small, 1         ; it grows down towards the large list
+        if area > LATER_SLOTS * 256
+        .error The variables overrun their page
+        endif
 
 ; Publishing comes after the search, and uses the same bytes again.
 area    defl rest_triples
@@ -70,8 +81,3 @@ area    defl rest_triples
         reserve explained_part, 1       ; the part of them that is being tried,
         reserve explained_operand, 2    ; and a value of that part
         reserve explain_stack, 2
-
-; The pages.
-MARKS           equ RECORDS + RECORD_PAGES
-SLOTS           equ MARKS + MARK_PAGES
-solver_end      equ SLOTS * 256 + TRIPLES * SLOT_SIZE

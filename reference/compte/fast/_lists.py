@@ -1,6 +1,8 @@
 """The values that a triple makes. The Z80's twins are lists.asm and look_up.asm."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from compte.fast._sets import Sets, ratio, tiles_of
 from compte.fast._undo import Window
@@ -11,6 +13,10 @@ HUGE = 32768
 """The least value that no list holds. Only the product of three tiles can be so large."""
 MOST_MARKS = 32
 """A wider window of small values is quicker to find in the list than by its marks."""
+MOST_SHARED_MARKS = 8
+"""A wider window has a mark of most triples."""
+MARK_BITS = 16
+"""The last four triples share the bits of the first four."""
 
 
 def near_product(product: int, window: Window) -> bool:
@@ -26,11 +32,11 @@ class Triple:
         made = [value for value in _forms(sets, tile_set) if value]
         self.others_above = (max(made) // LARGE + 1) * LARGE
         """Above every value but the product."""
-        if sets.tile[tiles_of(tile_set)[-1]] > 1 and self.bound < HUGE:
+        if sets.tile[tiles_of(tile_set)[-1]] > 1:
             made.append(self.bound)
         self.small = [value for value in made if value < LARGE]
-        self.marks = frozenset(self.small)
-        self.large = sorted(value for value in made if value >= LARGE)
+        self.marks = frozenset(value % LARGE for value in made)
+        self.large = sorted(value for value in made if LARGE <= value < HUGE)
 
     def look_up(self, window: Window) -> Iterator[int]:
         """Its values in the window. A huge product that is only near it may come too."""
@@ -43,9 +49,31 @@ class Triple:
             yield self.bound
 
     def _may_be_marked(self, window: Window) -> bool:
-        if window.slack >= MOST_MARKS or window.high >= LARGE:
-            return True
-        return not self.marks.isdisjoint(range(window.low, window.high + 1))
+        return window.slack >= MOST_MARKS or not self.marks.isdisjoint(_low_bytes(window))
+
+
+class Marks:
+    """For each low byte, a bit for each triple that may make a value which ends in it."""
+
+    def __init__(self) -> None:
+        self.bit: dict[Triple, int] = {}
+        self.table = [0] * LARGE
+
+    def add(self, triple: Triple) -> None:
+        self.bit[triple] = 1 << len(self.bit) % MARK_BITS
+        for low_byte in triple.marks:
+            self.table[low_byte] |= self.bit[triple]
+
+    def marked(self, triples: list[Triple], window: Window) -> list[Triple]:
+        """Those of the triples that may have a value in the window."""
+        if window.slack >= MOST_SHARED_MARKS:
+            return triples
+        marks = reduce(or_, (self.table[low_byte] for low_byte in _low_bytes(window)))
+        return [triple for triple in triples if marks & self.bit[triple]]
+
+
+def _low_bytes(window: Window) -> Iterator[int]:
+    return (value % LARGE for value in range(window.low, window.high + 1))
 
 
 def _forms(sets: Sets, triple: int) -> Iterator[int]:

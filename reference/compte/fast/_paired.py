@@ -16,8 +16,9 @@ class Paired:
 
     def __init__(self, sets: Sets, rest: int, *, keep: bool) -> None:
         self.sets, self.rest, self.keep = sets, rest, keep
-        self.ceiling = ((sum(sets.tile[bit] for bit in tiles_of(rest)) + 1) // 2) ** 2
-        """No two pairs make more than the square of half the sum of their tiles."""
+        first, second, third, last = (sets.tile[bit] for bit in tiles_of(rest))
+        self.ceiling = (first + last) * (second + third)
+        """The two sums that are nearest to each other have the largest product."""
         self.floor = NOT_LISTED
         self.values: list[int] = []
         self.times_listed = 0

@@ -11,7 +11,7 @@ from functools import partial
 
 from compte.fast._best import Best, ExactError
 from compte.fast._divisors import LARGEST_HUGE_QUOTIENT, Divisors, limit_divisors, quotient_may_hit
-from compte.fast._lists import LARGE, Triple, near_product
+from compte.fast._lists import LARGE, Marks, Triple, near_product
 from compte.fast._paired import Paired
 from compte.fast._sets import Sets, largest_tiles, ratio, subsets, tiles_of
 from compte.fast._undo import (
@@ -55,6 +55,7 @@ class Searcher:
         self.sets = Sets(game.tiles, skip_twins="twins" in rules)
         self.best = Best(game, self.sets)
         self.triples: dict[int, Triple] = {}
+        self.marks = Marks()
         self.passes: Counter[str] = Counter()
         """How often the Z80 passes each of some labels."""
 
@@ -75,6 +76,7 @@ class Searcher:
                     self.best.found(tile_set, value, ())
         for tile_set in self.sets.distinct_subsets(self.sets.every_tile, 3):
             self.triples[tile_set] = Triple(self.sets, tile_set)
+            self.marks.add(self.triples[tile_set])
             self.look_up(self.triples[tile_set], self.best.window, ())
 
     def round_of_four(self) -> None:
@@ -228,7 +230,7 @@ class Searcher:
 
     def look_up_triples(self, window: Window, links: Links) -> None:
         if not self.out_of_reach(window, self.rest_ceiling):
-            for triple in self.rest_triples:
+            for triple in self.marks.marked(self.rest_triples, window):
                 self.look_up(triple, window, links)
 
     def look_up(self, triple: Triple, window: Window, links: Links) -> None:

@@ -51,11 +51,11 @@ def test_no_set_makes_more_than_its_bound():
             assert sets.bound(sets.every_tile) >= min(largest(tiles), LARGEST_LONG), tiles
 
 
-def test_two_pairs_make_no_more_than_their_ceiling():
+def test_two_pairs_make_their_ceiling_and_no_more():
     for tiles in combinations_with_replacement((1, 2, 3, 7, 99, 100), 4):
         sets = Sets(tiles, skip_twins=False)
         paired = Paired(sets, sets.every_tile, keep=True)
-        assert max(paired.look_up(Window(1, 65535))) <= paired.ceiling, tiles
+        assert max(paired.look_up(Window(1, 65535))) == paired.ceiling, tiles
 
 
 def test_the_example_in_the_manual():

@@ -121,6 +121,12 @@ def test_any_origin(origin):
     assert_follows_model(solver(origin=origin), EDGE_GAMES)
 
 
+@pytest.mark.parametrize("slots", range(4))
+def test_any_number_of_slots_before_the_pages(default, slots):
+    image = default.program.image
+    assert_follows_model(solver(origin=image.origin + (-image.end - 64 * slots) % 256), EDGE_GAMES)
+
+
 @pytest.mark.parametrize("filler", [0x00, 0x5A, 0xFF])
 def test_the_work_areas_may_hold_anything(default, filler):
     program = default.program
@@ -131,11 +137,10 @@ def test_the_work_areas_may_hold_anything(default, filler):
 
 
 def test_the_hard_games_keep_to_time_and_to_8_kb_at_any_origin(default):
-    # The pages follow the work areas, so the worst origin makes those overrun a page by a byte.
-    program = default.program
-    spare = program.address("listed_triples") - program.address("paired_ceiling") - 2
-    variant = solver(origin=program.image.origin + spare + 1)
-    assert variant.program.address("solver_end") == program.address("solver_end") + 256
+    # The slots follow the code, so the worst origin makes that overrun a slot's start by a byte.
+    image, slot_size = default.program.image, 64
+    variant = solver(origin=image.origin + (1 - image.end) % slot_size)
+    assert variant.program.address("FIRST_SLOT") - variant.program.image.end == slot_size - 1
     free_games = read_games(Path(__file__).with_name("hard_free_games.txt"))
     for games, seconds in ((variant.workload.fixed_cases(), 1.7), (free_games, 3)):
         assert max(variant.measure(game).tstates for game in games) <= Clock().tstates(seconds)

@@ -22,15 +22,15 @@ near:
 ; Look a window up in each triple of the rest. The marks of a narrow window are read once
 ; for them all, and mostly rule out every one.
 ; In:       A:DE = low, BC = slack
-; Destroys: AF, AF', HL, IX, and the other bank
+; Destroys: AF, AF', HL, IX, BC', DE', HL'
 look_up_triples: proc
-        local next_mark, gathered, wide, from_first, next, marked
+        local next_mark, gathered, from_first, next, marked, wide, next_wide
         need_reach rest_ceiling
         ld (low_top),a                  ; each triple needs it again
         ld a,c
         and 256 - MOST_SHARED_MARKS     ; zero if the slack is below that
         or b
-        jr nz,wide
+        jr nz,wide                      ; the marks would rule out too few
         ld a,e
         exx                             ; the window waits in the other bank
         ld l,a
@@ -66,8 +66,6 @@ gathered:
         exx
         ret
 
-wide:   exx
-        ld de,65535                     ; any triple may have a value in it
 from_first:
         ld bc,ENTRY_SIZE - 1            ; from an entry's second byte of marks to the next's first
         ld hl,first_marks - (ENTRY_SIZE - 1)
@@ -96,12 +94,46 @@ low_top equ $ - 1
         call look_up_slot               ; which keeps DE and BC
         exx
         jp next
+
+wide:   ld hl,rest_triples              ; the first entry
+        ld a,(hl)                       ; its ENTRY_SLOT_HIGH
+next_wide:
+        seek ENTRY_SLOT_HIGH, ENTRY_SLOT_LOW
+        push hl                         ; the place in the entries
+        ld l,(hl)
+        ld h,a                          ; the triple's slot
+        ld a,(low_top)
+        call look_up_slot
+        pop hl
+        ld a,l
+        add a,ENTRY_SIZE - ENTRY_SLOT_LOW
+        ld l,a                          ; the next entry
+        ld a,(hl)
+        or a
+        jp nz,next_wide                 ; a zero ends them
+        ret
         endp
 
-; Look a window up in the triple whose slot is in `slot`.
+; Look a window up in the triple whose slot is in `slot`. For one value, its mark mostly decides.
 ; In:       A:DE = low, BC = slack
 ; Destroys: AF, AF', HL, IX
 look_up:
+        ld h,a                          ; H keeps low's top byte
+        ld a,b
+        or c                            ; is there any slack?
+        ld a,h
+        jr nz,look_up_in_lists
+        ex af,af'
+        ld hl,(slot)
+        seek LARGE_LIST, MARK_BIT
+        ld a,(hl)                       ; the triple's bit
+        seek MARK_BIT, MARK_PAGE
+        ld h,(hl)
+        ld l,e                          ; HL = the value's marks
+        and (hl)
+        ret z                           ; the triple does not make it
+        ex af,af'                       ; the top byte again
+look_up_in_lists:
         ld hl,0                         ; on into look_up_slot
 slot    equ $ - 2                       ; of the triple that is being listed or asked
 

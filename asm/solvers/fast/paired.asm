@@ -9,7 +9,7 @@
 ; which runs downward, and HL' of the large one.
 
 PAIRED_FORMS    equ 60
-LARGE_FORMS     equ 42                  ; those of them that can pass 255
+LARGE_FORMS     equ 39                  ; the most past 255: never both ab/(c+d) and cd/(a+b)
 
 ; paired_floor says which windows the lists are good for. The higher, the fewer divisions.
 EVERY_VALUE     equ 0

@@ -7,9 +7,9 @@
 ; multiples of the operand the window holds. This is the solver's busiest path, so the usual
 ; case is written out here: 16 bits by 7, with a slack of one byte.
 undo_multiply: proc
-        local any_parity, wide, not_above, long, no_borrow, no_carry, scaled, empty
+        local any_parity, high_divided, wide, not_above, long, no_borrow, no_carry, scaled, empty
         or a
-        jr nz,long                      ; low has a top byte
+        jp nz,long                      ; low has a top byte
         ld a,l
         and 128                         ; bit 7 of the operand,
         or h                            ; its high byte,
@@ -24,7 +24,14 @@ any_parity:
         ld a,d                          ; A:E = low - 1
         ld d,h                          ; D = the quotient's high byte: 0 so far
         cp l                            ; carry if the high byte is below the operand
-        call nc,divide_bytes            ; or else it stays so
+        jr c,high_divided               ; so it stays 0
+        sub l
+        inc d                           ; a quotient of one bit is the next commonest
+        cp l
+        jr c,high_divided
+        add a,l                         ; the high byte again
+        call divide_bytes
+high_divided:
         divide_bits 8                   ; A = the remainder
         rl e                            ; E = the quotient's low byte, inverted
         sub l                           ; with its carry, minus the way up to a multiple,
@@ -40,6 +47,11 @@ any_parity:
         ld bc,0                         ; mostly it is the only multiple
         cp l                            ; carry unless another multiple fits
         jr c,scaled
+        sub l
+        inc c                           ; one more fits,
+        cp l
+        jr c,scaled                     ; and no third
+        add a,l
         push de
         call divide_bytes               ; D = how many more fit
         ld c,d                          ; the new slack

@@ -63,7 +63,7 @@ ANSWER_SIZE equ area - answer
 
 ; Only a rest of four has paired lists, so the ten entries of a rest of five may run on into them.
 FOUR_ENTRIES    equ 4 * ENTRY_SIZE + 1
-PAIRED_SIZE     equ PAIRED_FORMS + LARGE_FORMS + 2
+PAIRED_SIZE     equ PAIRED_FORMS + LARGE_FORMS + 3      ; a byte ends one list, and a word the other
         reserve listed_triples, TRIPLES + 1     ; the representatives, and then a zero
         reserve first_marks, 2          ; ENTRY_MARKS of the first entry
         reserve rest_triples, FOUR_ENTRIES

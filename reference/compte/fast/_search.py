@@ -231,9 +231,13 @@ class Searcher:
     def look_up_triples(self, window: Window, links: Links) -> None:
         if not self.out_of_reach(window, self.rest_ceiling):
             for triple in self.marks.marked(self.rest_triples, window):
-                self.look_up(triple, window, links)
+                self.look_up_slot(triple, window, links)
 
     def look_up(self, triple: Triple, window: Window, links: Links) -> None:
+        if window.slack or self.marks.marked([triple], window):
+            self.look_up_slot(triple, window, links)
+
+    def look_up_slot(self, triple: Triple, window: Window, links: Links) -> None:
         self.passes["look_up_slot"] += 1
         for value in triple.look_up(window):
             self.best.found(triple.tile_set, value, links)

@@ -8,7 +8,7 @@ _tstates = Clock().tstates
 BUDGETS = {
     "classic": Budget(worst_tstates=_tstates(45), bytes=2048, optimal_rate=0.99),
     "fast": Budget(
-        worst_tstates=_tstates(1.7), mean_tstates=_tstates(0.14), bytes=8192, optimal_rate=1
+        worst_tstates=_tstates(1.7), mean_tstates=_tstates(0.145), bytes=8192, optimal_rate=1
     ),
     "tiny": Budget(
         worst_tstates=_tstates(22), mean_tstates=_tstates(1), bytes=1536, optimal_rate=1

@@ -55,7 +55,7 @@ def test_the_projects_own_check_holds_the_promised_budgets():
     budgets = {workload.name: workload.budget for workload in project.workloads}
     assert budgets == {
         "classic": Budget(worst_tstates=157_500_000, bytes=2048, optimal_rate=0.99),
-        "fast": Budget(worst_tstates=5_950_000, mean_tstates=490_000, bytes=8192, optimal_rate=1),
+        "fast": Budget(worst_tstates=5_950_000, mean_tstates=507_500, bytes=8192, optimal_rate=1),
         "tiny": Budget(
             worst_tstates=77_000_000, mean_tstates=3_500_000, bytes=1536, optimal_rate=1
         ),

@@ -4,7 +4,6 @@ import codecs
 import math
 import os
 import re
-import secrets
 import shutil
 import stat
 from contextlib import suppress
@@ -102,7 +101,7 @@ def write_whole(path: Path, content: bytes | str) -> None:
 
 def _replace(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             file.write(data)

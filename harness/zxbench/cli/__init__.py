@@ -20,7 +20,6 @@ from zxbench.cli.run import run
 from zxbench.cli.solve import solve
 from zxbench.cli.sweep import sweep
 from zxbench.errors import BenchError
-from zxbench.files import forget_inputs
 
 _BAD_INPUT, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
 
@@ -51,6 +50,9 @@ def _zxbench(
     if context.invoked_subcommand is None:
         print(context.get_help(), file=sys.stderr)
         raise typer.Exit(_BAD_INPUT)
+    from zxbench.files import forget_inputs
+
+    forget_inputs()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -59,7 +61,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("stdout is closed; send it to a file instead", _BAD_INPUT)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has the block graphics.
-    forget_inputs()
     try:
         status = app(arguments, prog_name="zxbench", standalone_mode=False)
         sys.stdout.flush()

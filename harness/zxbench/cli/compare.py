@@ -8,7 +8,6 @@ from typer import Option
 
 from zxbench.cli import arguments, measuring
 from zxbench.cli.project import Config, select_project
-from zxbench.cli.shell import command_line
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -143,6 +142,8 @@ def _workloads(
     config: Path | None, solvers: Sequence[str], programs: Sequence[str]
 ) -> "tuple[list[Workload[Any, Any]], Sequence[Workload[Any, Any]], int]":
     """All of them, those that are the project's, and the seed. Bundled solvers come first."""
+    from zxbench.cli.shell import command_line
+
     bundled = [select_project(None, name).workloads[0] for name in dict.fromkeys(solvers)]
     if bundled and not (programs or config):
         return bundled, (), 0

@@ -7,7 +7,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from zxbench.cli.shell import command_line
 from zxbench.errors import InputError
 
 _TEMPLATES = Path(__file__).with_name("template")
@@ -29,6 +28,7 @@ def init(
     ] = None,
 ) -> None:
     """Start a project: a routine or a solver, its tests, its budget and a GitHub workflow."""
+    from zxbench.cli.shell import command_line
     from zxbench.files import write_whole
 
     origin = _git_origin()

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from zxbench.cli.shell import command_line
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -74,6 +73,8 @@ def warn_of_builds(variants: Iterable["Variant[Any, Any]"]) -> None:
 
 def check_command(flags: Mapping[str, object]) -> str:
     """A `zxbench check` for the user's shell. A list repeats its flag; None and False drop it."""
+    from zxbench.cli.shell import command_line
+
     words = ["zxbench", "check"]
     for flag, given in flags.items():
         for value in given if isinstance(given, list) else [given]:

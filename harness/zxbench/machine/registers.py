@@ -76,6 +76,8 @@ _PARTS = (
     | {name: part for name, part in vars(Registers).items() if isinstance(part, _Part)}
 )
 REGISTER_NAMES = tuple(_PARTS)
+WHOLE_PAIRS = frozenset(_State._fields)
+"""None of these overlaps another."""
 _MODE, _MODES = _PARTS["im"], range(3)
 HIGHEST_VALUES = {name: part.mask for name, part in _PARTS.items()} | {"im": _MODES[-1]}
 _LAYOUT = {

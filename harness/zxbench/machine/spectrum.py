@@ -181,7 +181,7 @@ class Spectrum:
             self._leave_basic()
         if self.unset_registers:
             return list(_WITH_UNSET(self._caller + self.unset_registers))
-        state = list(self._caller)
+        state = [*self._caller]
         # As from USR. Relocatable code finds itself by BC.
         state[BC], state[AF] = address & 0xFFFF, state[AF] & 0xFF | address << 8 & 0xFF00
         return state

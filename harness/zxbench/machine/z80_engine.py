@@ -18,14 +18,13 @@ from zxbench.machine.timing import Clock
 
 # The package's state is 44 bytes of CPU and then the memory. Its properties are slow and
 # incomplete, so we use the bytes. Writing the padding clears the HALT, EI and prefix flags.
-_READ_STATE = struct.Struct("<6H12x7HB3xBx")
-_WRITE_STATE = struct.Struct("<6H12x7HBB2xBx")
-_STATE_SIZE = _READ_STATE.size
+_STATE = struct.Struct("<6H12x7HB3xBx")
+_STATE_SIZE = _STATE.size
 _PC_WORD, _SP_WORD = 4, 5
 _TICKS_TO_STOP, _TICKS = 4, 5
 _TRACED = slice(8, 24)
 """From PC and SP to the tick counter."""
-_HALTED, _PREFIX = 41, 43
+_IFF2, _HALTED, _PREFIX = 39, 41, 43
 
 LONGEST_ENCODING = 4
 _OUT_SIZE = 2
@@ -65,13 +64,14 @@ class Z80Engine(Engine):
         return self._bytes[_HALTED] != 0
 
     def registers(self) -> Registers:
-        state = _READ_STATE.unpack_from(self._bytes)
+        state = _STATE.unpack_from(self._bytes)
         if self._bytes[_HALTED]:
             state = (*state[:PC], self.pc, *state[PC + 1 :])
         return tuple.__new__(Registers, state)
 
     def set_registers(self, state: Sequence[int]) -> None:
-        _WRITE_STATE.pack_into(self._bytes, 0, *state[:-1], state[-2], state[-1])
+        _STATE.pack_into(self._bytes, 0, *state)
+        self._bytes[_IFF2] = state[-2]
 
     def mark_writes(self, addresses: range, marked: bool) -> None:
         if not self._has_marks:

@@ -12,7 +12,7 @@ from zxbench.image.locations import PAGED, address_of, checked_location, spelt
 from zxbench.machine import Hardware, Registers, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.model import on_48k
-from zxbench.machine.registers import check_overlaps
+from zxbench.machine.registers import WHOLE_PAIRS, check_overlaps
 from zxbench.machine.spectrum import Place as Place
 from zxbench.machine.spectrum import Places
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
@@ -170,7 +170,7 @@ class Program:
         `stack_args` go on the stack, the first just above the return address, as in C. Each is
         a word or a label, or bytes for another size. The routine may remove them or leave them.
         """
-        if len(registers) > 1:
+        if len(registers) > 1 and not WHOLE_PAIRS.issuperset(registers):
             check_overlaps(tuple(registers))
         kept = None
         if preserves:

@@ -205,3 +205,15 @@ def test_sweep_results_of_version_1(cli):
     assert "4 cases done, 2 to run" in cli("sweep --program flawed --workers 1").err
     finished = json.loads(Path("flawed.sweep.json").read_text())
     assert (finished["done"], finished["total_tstates"]) == ([[0, 6]], 163 + 57 + 83)
+
+
+def test_files_with_the_keys_that_were_added_to_version_1(cli, tmp_path, monkeypatch):
+    shutil.copytree(STORED / "v1_added_keys", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    records = cli("check --threshold 0 --json").records
+    worst = [(one["program"], one["passed"], one["baseline"]["worst_tstates"]) for one in records]
+    assert worst == [("double", True, 55), ("flash", True, 1377)]
+    # It resumes only while the judging code still gets the digest that the file records.
+    assert "4 cases done, 6 to run" in cli("sweep --program double --workers 1").err
+    finished = json.loads(Path("double.sweep.json").read_text())
+    assert (finished["done"], finished["total_tstates"]) == ([[0, 10]], 10 * 55)

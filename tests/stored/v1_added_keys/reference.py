@@ -1,0 +1,2 @@
+def double(number):
+    return {"result": 2 * number}

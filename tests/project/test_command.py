@@ -126,6 +126,7 @@ def test_no_report_replaces_a_file_of_the_build(project, cli, put, tmp_path, nam
         ("command_seconds = 5", "there is no `command`"),
         ("options = { N = [1] }", "built already; add a `command`"),
         ('symbols = "g.sym"', "symbols: there is no file"),
+        (r'symbols = "out\tiles.sym"', r"'out\tiles.sym'; in double quotes a backslash starts"),
     ],
 )
 def test_mistakes(cli, put, lines, cause):

@@ -84,6 +84,9 @@ def _source(table: Table, flags: BuildFlags) -> Path:
 
 def _check_exists(table: Table, key: str, path: Path) -> None:
     if not path.is_file():
+        if not str(path).isprintable():  # TOML took the \t of "src\tiles.asm" for a tab.
+            advice = "in double quotes a backslash starts an escape, so put / between folders"
+            raise table.error(key, f"there is no file {str(path)!r}; {advice}")
         others = [other.name for other in path.parent.glob(f"*{path.suffix}")]
         hint = f"; {suggestion(path.name, others)}" if others else ""
         raise table.error(key, f"there is no file {path}{hint}")

@@ -42,9 +42,9 @@
 400 REM Try the part: undo each way of joining it to the rest
 # At the root, a nearer answer may have narrowed the window.
 410 IF NOT lastWay THEN GO SUB 1350
-# The rest makes at most the product of its largest tiles, with each 1 taken as 2.
+# The rest makes at most the product of its largest tiles, each 1 after the first tile being 2.
 # With no tile to spare, its other values are at most that product with the smallest taken as 2.
-420 IF reach THEN LET bound=1: FOR n=slot+1 TO slot+restSize: LET second=bound+bound: LET a=bound: LET b=h(n)+(h(n)=1): GO SUB 10: LET bound=result: NEXT n
+420 IF reach THEN LET bound=h(slot+1): FOR n=slot+2 TO slot+restSize: LET second=bound+bound: LET a=bound: LET b=h(n)+(h(n)=1): GO SUB 10: LET bound=result: NEXT n
 425 IF slot+restSize<count THEN LET second=bound
 430 LET way=adding
 440 GO SUB 1300: IF over THEN RETURN

@@ -215,7 +215,7 @@ def _undo(way: Way, low: int, high: int, part: int) -> tuple[int, int]:
 
 def _bounds(tiles: Tiles, size: int) -> tuple[int, int]:
     """`size` of these tiles make at most the first bound, and no other value above the second."""
-    *larger, smallest = (max(tile, 2) for tile in tiles[:size])
+    *larger, smallest = tiles[0], *(max(tile, 2) for tile in tiles[1:size])
     bound = prod(larger) * smallest
     second_bound = bound if len(tiles) > size else prod(larger) * 2
     return min(bound, LARGEST), min(second_bound, LARGEST)

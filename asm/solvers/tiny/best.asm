@@ -20,16 +20,17 @@ consider: proc
         add hl,de                       ; it is nearer: the gap again
         ld (best_gap),hl
         ld b,a                          ; zero: no steps yet
+        ld a,h
+        or l
+        ex af,af'                       ; remember whether any gap is left
         ld hl,block_steps               ; again, and this time write it down
         call play_all
         ld (block_value),hl             ; its upper two bytes are zero already
         exx
         ld a,b                          ; the steps that make_step counted
         ld (block_length),a
-        ld hl,(best_gap)
-        ld a,h
-        or l
-        jp z,search_over                ; no gap is left
+        ex af,af'
+        jp z,search_over                ; the target is reached
 done:   pop bc
         pop ix
         ret

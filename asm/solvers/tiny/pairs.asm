@@ -30,8 +30,6 @@ each_smaller:
         add a,"*"                       ; the operators go from the largest value down
 each_operator:
         ld (ix + JOIN + 1),a            ; between the pair's two slots
-        ld e,b
-        ld d,0                          ; DE is the larger tile
         call join_tile
         jr c,missed                     ; the step is illegal
         ex de,hl                        ; DE is the pair's value
@@ -42,7 +40,9 @@ each_operator:
         jr nc,next_smaller              ; further below, and no later value is more than 1 larger
         call compare_high
         call nc,consider_tiles          ; it is not above the window either
-missed: ld a,(ix + JOIN + 1)            ; the operator again
+missed: ld e,b
+        ld d,0                          ; DE is the larger tile again
+        ld a,(ix + JOIN + 1)            ; and A the operator
         next_operator
         jr c,each_operator
 next_smaller:
@@ -59,11 +59,11 @@ next_smaller:
 ; Out:      carry if it is above the rest's window
 ; Destroys: A, HL
 compare_high:
-        ld hl,(rest_high)
-        ld a,(rest_high + 2)            ; A:HL is the window's high end
+        ld a,(rest_high + 2)
         or a
-        sbc hl,de                       ; less the value
-        sbc a,0
+        ret nz                          ; the window's high end is past any 16-bit value
+        ld hl,(rest_high)
+        sbc hl,de                       ; the high end less the value
         ret
 
 ; Consider the expression that ends with two more tiles.

@@ -126,16 +126,16 @@ each_operator:
 ; In:       IX = its last slot, A:HL = its value, B = one more than the tiles that it lacks
 ; Destroys: every register but IX and IY
 grow_part:
-        ex de,hl                        ; two tiles make less than 65,536
+        ld (part),hl                    ; in case it is whole
+        ld (part + 2),a
+        ex de,hl                        ; if not, its two tiles make less than 65,536
         djnz take_tile                  ; it lacks a tile
 try_part:
-        ld (part),de                    ; it is whole
-        ld (part + 2),a
         ld a,(last_role)
         or a
         call z,aim                      ; at the root, a nearer answer narrows the window
         if OPT_REACH
-        call bound_rest                 ; the rest is now known
+        call bound_rest                 ; the rest is now known; djnz and aim both leave B zero
         endif
         call get_low
         call subtract                   ; carry unless the low end is above the part

@@ -50,8 +50,8 @@ each_round:
         endp
 
 ; Make the root's question: a value that is nearer to the target than the best answer.
-; Out:      that question, both for the rest and in the node
-; Destroys: AF, BC, DE, HL
+; Out:      that question, both for the rest and in the node; BC = 0
+; Destroys: AF, DE, HL
 aim:    ld hl,(block_target)
         ld de,(best_gap)
         dec de                          ; the widest gap that is still of use
@@ -68,7 +68,8 @@ aim:    ld hl,(block_target)
 
 ; Make the rest's question the node's own.
 ; In:       A = the role of the part that leads to it
-; Destroys: BC, DE, HL
+; Out:      BC = 0
+; Destroys: DE, HL
 adopt_question:
         ld (last_role),a                ; for rule `runs`
         ld hl,rest_low                  ; both ends of the window

@@ -36,6 +36,11 @@ undo_dividing_into:                     ; from part / high, rounded up, to part 
         jr ask
 
 undo_multiplying:                       ; from low / part, rounded up, to high / part
+        call get_high
+        or a
+        sbc hl,de                       ; the high end less the part
+        sbc a,c
+        ret c                           ; the part alone is too large, so spare two divisions
         call get_low
         call divide_up                  ; the rest's low end
         call set_low

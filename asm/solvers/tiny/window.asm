@@ -61,9 +61,10 @@ set_low_reversed:
         jr swap
 
         if OPT_REACH
-; The rest makes at most the product of its largest tiles, with each 1 taken as 2. If it has
-; no tile to spare, its other values are at most that product with the smallest tile taken as 2.
-; In:       IX = the part's last slot
+; The rest makes at most the product of its largest tiles, with each 1 after the first tile
+; taken as 2. If it has no tile to spare, its other values are at most that product with the
+; smallest tile taken as 2.
+; In:       IX = the part's last slot, B = 0
 ; Out:      rest_bound, second_bound
 ; Destroys: AF, BC, DE, HL
 bound_rest: proc
@@ -71,15 +72,12 @@ bound_rest: proc
         push ix
         pop hl
         inc hl                          ; HL walks the free tiles
-        ld d,0                          ; the first tile is one byte
-        ld c,d
+        ld d,b                          ; the first tile is one byte
+        ld c,b
         ld a,(rest_size)
         dec a
         ld b,a                          ; counts the multiplications
-        ld a,(hl)                       ; the largest
-        cp 2
-        adc a,d                         ; 1 becomes 2
-        ld e,a                          ; C:DE is the product so far
+        ld e,(hl)                       ; C:DE is the product so far: the largest tile
 each_tile:
         inc hl                          ; the next largest
         push hl

@@ -122,6 +122,14 @@ def test_what_may_be_a_slip_gets_a_warning(text, warning, capsys):
     assert capsys.readouterr().err.startswith(f"warning: {warning}")
 
 
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(("last", "is_doubtful"), [(100, True), (101, False)])
+def test_six_tiles_and_an_empty_cell_may_lack_their_target(delimiter, last, is_doubtful, capsys):
+    row = f"1,2,3,4,5,{last},".replace(",", delimiter)
+    assert parse_games(row, "games") == [Game([1, 2, 3, 4, 5], last)]
+    assert ("is the target missing?" in capsys.readouterr().err) == is_doubtful
+
+
 @given(st.text(alphabet='0123456789 ,;\t\n#"-.xé²', max_size=60), HEADERS)
 def test_any_text_gives_games_or_a_clear_error(text, header):
     try:

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from compte.rules import Game, InvalidGameError
+from compte.rules import TILE_COUNTS, TILE_VALUES, Game, InvalidGameError
 from zxbench.errors import InputError
 from zxbench.files import decode, read_bytes, split_lines
 from zxbench.numbers_game.games_header import Header, header_of
@@ -170,7 +170,13 @@ class _Reader:
             # Such a cell is one number, which must not be read as two.
             if any(map(_WITH_COMMA.fullmatch, filled)) or _WITH_THOUSANDS.fullmatch(filled[-1]):
                 return _game(filled, place)
-        return parse_game(line, place)
+        game = parse_game(line, place)
+        if len(filled) == max(TILE_COUNTS) and not cells[-1] and game.target in TILE_VALUES:
+            self.warnings.append(
+                f"{place}: the last cell is empty, so {game.target} is taken as the target; "
+                "is the target missing?"
+            )
+        return game
 
     def _note_gap(self, tiles: list[str], place: str) -> None:
         if any(tiles) and "" in tiles[: _last_filled(tiles)]:

@@ -53,7 +53,7 @@ def test_what_is_not_text_is_refused(content):
 
 
 def test_the_help_does_not_wait_for_the_library():
-    script = "import sys, zxbench.cli as cli; cli.main(['--help']); print(*sys.modules)"
+    script = "import sys; from zxbench import cli, files; cli.main(['--help']); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "zxbench.files" in done.stdout
     assert "charset_normalizer" not in done.stdout

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from zxbench import Hardware, assemble_text
-from zxbench.frames import Scenario, play_file
+from zxbench.observe.frames import Scenario, play_file
 from zxbench.program.launch import FileRun, Launch
 from zxbench.report.terminal import print_table
 from zxbench.toolchains.sources import Built

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from zxbench.files import write_whole
+from zxbench.formats.files import write_whole
 from zxbench.machine.timing import STOCK_MHZ, Clock
 from zxbench.report.tables import Grid, markdown_grid
 

@@ -11,10 +11,10 @@ from solver_chart import Figures, draw_chart
 
 from compte import decks
 from zxbench import Hardware, Variant
-from zxbench.machine.observers import PassCounter
+from zxbench.bench.proof import read_proof
+from zxbench.bench.results import Plan, Results, run_plan
+from zxbench.machine.observers import HitCounter
 from zxbench.machine.timing import STOCK_MHZ, Clock
-from zxbench.measure.proof import read_proof
-from zxbench.measure.results import Plan, Results, run_plan
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import Z80Solver
 from zxbench.report.tables import Grid, percent
@@ -75,7 +75,7 @@ def operation_rows() -> Iterator[list[str]]:
     }
     passes, tstates = Counter[str](), Counter[str]()
     for game in decks.random_draws(OPERATION_DRAWS):
-        with variant.program.spectrum.observing(probe := PassCounter(kinds)):
+        with variant.program.spectrum.observing(probe := HitCounter(kinds)):
             variant.measure(game)
         for address, kind in kinds.items():
             passes[kind] += probe.passes[address]

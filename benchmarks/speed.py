@@ -20,7 +20,7 @@ from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game import block
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import Z80Solver
-from zxbench.profile import profiling
+from zxbench.observe.profile import profiling
 from zxbench.report.terminal import print_table
 
 ZXBENCH = sys.executable, "-m", "zxbench"

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 from compte import decks
 from compte.rules import Game
 from zxbench import Image, Program, Settings, Variant, Verdict, Workload
+from zxbench.bench.sweep import run_sweep
 from zxbench.machine.engine import Engine
-from zxbench.measure.sweep import run_sweep
 from zxbench.numbers_game.solvers import find_solver
 from zxbench.numbers_game.workloads import Z80Solver, every_target
 

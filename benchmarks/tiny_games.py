@@ -13,7 +13,7 @@ from compte import decks, optimal
 from compte.rules import TARGETS, TILE_COUNTS, TILE_VALUES, Game
 from compte.space import games_made_worse
 from zxbench import Variant, read_sweep, solver_workload
-from zxbench.measure.results import Plan, run_plan
+from zxbench.bench.results import Plan, run_plan
 from zxbench.numbers_game.games_file import read_games
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import Z80Solver

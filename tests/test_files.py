@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zxbench import InputError
-from zxbench.files import decode
+from zxbench.formats.files import decode
 
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32", "utf-16-le", "utf-16-be"]
 SHORT = ['10 PRINT "{}"', ' db "{}"', "; {}\n nop", "{}\n1 2 3", "10 REM caf{}", "# coding: {}"]
@@ -53,9 +53,10 @@ def test_what_is_not_text_is_refused(content):
 
 
 def test_the_help_does_not_wait_for_the_library():
-    script = "import sys; from zxbench import cli, files; cli.main(['--help']); print(*sys.modules)"
+    script = "import sys; import zxbench.formats.files; from zxbench import cli; "
+    script += "cli.main(['--help']); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert "zxbench.files" in done.stdout
+    assert "zxbench.formats.files" in done.stdout
     assert "charset_normalizer" not in done.stdout
 
 

@@ -4,38 +4,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from zxbench.bench.check import Check, check_results
+    from zxbench.bench.compare import Comparison, compare_variants
+    from zxbench.bench.measurement import Measurement
+    from zxbench.bench.options import Option, Settings
+    from zxbench.bench.results import Plan, Results, plan_cases, run_plan
+    from zxbench.bench.sweep import Sweep, read_sweep, run_sweep
+    from zxbench.bench.variant import Variant
+    from zxbench.bench.workload import Budget, Verdict, Workload
     from zxbench.errors import BenchError, BuildWarning, InputError, MissingToolError, ProgramError
+    from zxbench.formats.image import BasicProgram, Image
     from zxbench.formats.tap import Block, read_tape, write_tape
-    from zxbench.frames import Frames, play_frames
-    from zxbench.image import BasicProgram, Image
-    from zxbench.machine import Ending, Registers, Run, Spectrum
-    from zxbench.measure.check import Check, check_results
-    from zxbench.measure.compare import Comparison, compare_variants
-    from zxbench.measure.results import Plan, Results, plan_cases, run_plan
-    from zxbench.measure.sweep import Sweep, read_sweep, run_sweep
+    from zxbench.loader import Loader
+    from zxbench.machine import Ending, Hardware, Registers, Run, Spectrum
     from zxbench.numbers_game.mirrors import solver_disagreements
     from zxbench.numbers_game.own_solver import own_solver
     from zxbench.numbers_game.workloads import solver_workload
-    from zxbench.profile import Profile, profiling
+    from zxbench.observe.frames import Frames, play_frames
+    from zxbench.observe.port_log import PortWrite, logging_ports
+    from zxbench.observe.profile import Profile, profiling
     from zxbench.program import Program, Result, Timing
-    from zxbench.program.loader import Loader
-    from zxbench.program.port_log import PortWrite, logging_ports
     from zxbench.project import Project, load_project
     from zxbench.project.gate import check_project
     from zxbench.toolchains.basic import list_program, tokenise, tokenise_text
     from zxbench.toolchains.loading_tape import loading_tape
     from zxbench.toolchains.pasmo import assemble, assemble_text
     from zxbench.toolchains.sources import load_image
-    from zxbench.workload import (
-        Budget,
-        Hardware,
-        Measurement,
-        Option,
-        Settings,
-        Variant,
-        Verdict,
-        Workload,
-    )
 
 __all__ = [
     "BasicProgram",
@@ -98,29 +92,11 @@ __all__ = [
 
 # The lightest first.
 _HOMES = (
-    "errors",
-    "image",
-    "formats.tap",
-    "toolchains.pasmo",
-    "toolchains.basic",
-    "toolchains.loading_tape",
-    "toolchains.sources",
-    "machine",
-    "program",
-    "program.loader",
-    "program.port_log",
-    "profile",
-    "frames",
-    "workload",
-    "measure.results",
-    "measure.check",
-    "measure.compare",
-    "measure.sweep",
-    "project",
-    "project.gate",
-    "numbers_game.workloads",
-    "numbers_game.own_solver",
-    "numbers_game.mirrors",
+    *("errors", "formats.image", "formats.tap", "toolchains.pasmo", "toolchains.basic"),
+    *("toolchains.loading_tape", "toolchains.sources", "machine", "program", "loader"),
+    *("observe.port_log", "observe.profile", "observe.frames", "bench.options", "bench.workload"),
+    *("bench.variant", "bench.results", "bench.check", "bench.compare", "bench.sweep", "project"),
+    *("project.gate", "numbers_game.workloads", "numbers_game.own_solver", "numbers_game.mirrors"),
 )
 
 if not TYPE_CHECKING:

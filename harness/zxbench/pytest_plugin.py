@@ -17,8 +17,8 @@ from zxbench.errors import InputError
 if TYPE_CHECKING:
     from collections.abc import Generator
 
-    from zxbench.program import Coverage
-    from zxbench.program.loader import Loader
+    from zxbench.loader import Loader
+    from zxbench.observe.coverage import Coverage
 
 _RECORD = "zxbench-coverage"
 _WORKER_LINES = "zxbench_lines"
@@ -42,7 +42,7 @@ def _record(config: pytest.Config) -> _Record | None:
 @pytest.fixture(scope="module")
 def zx(request: pytest.FixtureRequest) -> Loader:
     """Loads Spectrum programs: `zx.load("file.asm")` or `zx.snippet("ret")`."""
-    from zxbench.program.loader import Loader
+    from zxbench.loader import Loader
 
     record = _record(request.config)
     file = request.path if hasattr(request, "path") else Path(request.module.__file__)
@@ -67,7 +67,7 @@ def pytest_runtest_makereport(item: pytest.Item, call: Any) -> Generator[None, A
     report = (yield).get_result()
     if "zxbench.machine" not in sys.modules:  # Most projects' tests have no Spectrum.
         return
-    from zxbench.program.loader import Loader
+    from zxbench.loader import Loader
 
     fixtures = getattr(item, "funcargs", None) or {}
     loader = fixtures.get("zx") if isinstance(fixtures.get("zx"), Loader) else None
@@ -89,7 +89,7 @@ def pytest_testnodedown(node: Any) -> None:
     """Under pytest-xdist, each worker hands its lines to the controller."""
     record = _record(node.config)
     if record and (lines := getattr(node, "workeroutput", {}).get(_WORKER_LINES)):
-        from zxbench.program.coverage import merge_lines
+        from zxbench.observe.coverage import merge_lines
 
         merge_lines(record.lines, lines)
 
@@ -99,8 +99,8 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
     record = _record(config)
     if record is None:
         return
-    from zxbench.files import protect_inputs, write_whole
-    from zxbench.program.coverage import lcov, merge_lines
+    from zxbench.formats.files import protect_inputs, write_whole
+    from zxbench.observe.coverage import lcov, merge_lines
 
     lines = record.lines
     for coverage in record.coverages:

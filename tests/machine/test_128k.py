@@ -18,8 +18,8 @@ from zxbench import (
     tokenise_text,
     write_tape,
 )
+from zxbench.formats.locations import located
 from zxbench.formats.tap import code_blocks, program_blocks
-from zxbench.image.locations import located
 
 FRAME = 70_908
 PAGE = "ld bc,$7ffd\nld a,{}\nout (c),a\n".format

@@ -3,7 +3,7 @@
 import pytest
 
 from zxbench import Ending, InputError, Spectrum, assemble_text
-from zxbench.machine.observers import PassCounter
+from zxbench.machine.observers import HitCounter
 from zxbench.machine.system import FRAMES, word
 from zxbench.machine.timing import STOCK_FRAME
 
@@ -113,9 +113,9 @@ def test_a_stop_that_was_left_unwatched_is_met_on_its_next_pass(machine):
 
 def test_passes_are_counted_once_whenever_the_interrupt_falls(spectrum):
     plain = call(spectrum, counted_loop(60_000))
-    with spectrum.observing(counter := PassCounter([0x8003])):
+    with spectrum.observing(counter := HitCounter([0x8003])):
         watched = call(spectrum, counted_loop(60_000))
-    assert (counter.passes[0x8003], watched.tstates) == (60_000, plain.tstates)
+    assert (counter.hits[0x8003], watched.tstates) == (60_000, plain.tstates)
 
 
 def test_the_rom_cannot_be_written(machine):

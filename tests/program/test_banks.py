@@ -18,9 +18,10 @@ from zxbench import (
     profiling,
     tokenise_text,
 )
-from zxbench.image import Segment
-from zxbench.machine.observers import PassCounter
-from zxbench.profile import profile_file
+from zxbench.formats.image import Segment
+from zxbench.machine.observers import HitCounter
+from zxbench.observe.coverage import Coverage
+from zxbench.observe.profile import profile_file
 from zxbench.program.launch import FileRun, Launch
 from zxbench.toolchains.sources import Built
 
@@ -93,8 +94,9 @@ def test_a_bank_that_cannot_be_paged_in_is_an_error(image):
 
 def test_observers_know_the_bank_and_change_no_count(image):
     plain = Program(image, machine="128k").call("main").tstates
-    program, seen = Program(image, machine="128k", coverage=True), []
-    either = PassCounter([0xC000])
+    program, seen = Program(image, machine="128k"), []
+    coverage = Coverage(program)
+    either = HitCounter([0xC000])
     with profiling(program) as profile, program.spectrum.observing(either):
         program.call("main", watch=("three", seen.append))
 
@@ -102,7 +104,7 @@ def test_observers_know_the_bank_and_change_no_count(image):
     found = {name: (one.bank, one.calls, one.own) for name, one in profile.routines.items()}
     assert found == {"main": (None, 1, plain - 59), "one": (1, 1, 17), "three": (3, 2, 42)}
     assert sum(line.tstates for line in profile.lines) == plain
-    lines = {name.rpartition("/")[2]: ran for name, ran in program.coverage.lines().items()}
+    lines = {name.rpartition("/")[2]: ran for name, ran in coverage.lines().items()}
     assert lines["bank1.asm"] == {2: True, 3: True, 4: False, 5: False}
 
 

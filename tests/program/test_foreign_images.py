@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from zxbench import Image, Program, ProgramError, assemble_text, profiling
-from zxbench.image import Segment, SourceLine, Span
+from zxbench.formats.image import Segment, SourceLine, Span
+from zxbench.observe.coverage import Coverage
 
 SOURCE = """org 32768
 main:   push ix
@@ -71,12 +72,13 @@ def test_symbols_name_the_routines(request, built, kind, machine):
 
 
 def test_a_line_of_c_is_counted_and_covered_wherever_it_is_entered(compiled):
-    program = Program(compiled, coverage=True)
+    program = Program(compiled)
+    coverage = Coverage(program)
     with profiling(program) as profile:
         program.call("main")
     lines = {one.source.number: (one.passes, one.tstates) for one in profile.lines if one.source}
     assert lines == {1: (3, 58), 2: (3, 51), 3: (3, 42)}
-    assert [*program.coverage.lines().values()] == [{1: True, 2: True, 3: True, 4: False, 5: False}]
+    assert [*coverage.lines().values()] == [{1: True, 2: True, 3: True, 4: False, 5: False}]
 
 
 @pytest.mark.parametrize(

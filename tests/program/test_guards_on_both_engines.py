@@ -5,6 +5,7 @@ import random
 import pytest
 
 from zxbench import Image, InputError, Program, ProgramError, Spectrum, assemble_text, profiling
+from zxbench.observe.coverage import Coverage
 
 STEPS = [
     "push hl\npop hl",
@@ -46,10 +47,11 @@ def test_random_routines_have_one_verdict_and_one_depth():
 @pytest.mark.parametrize("contended", [False, True])
 def test_coverage_a_watch_and_a_profile_work_at_once(tmp_path, zx, contended):
     (tmp_path / "f.asm").write_text("f: ld b,3\nturn: djnz turn\nret\nnever: ret")
-    program, seen = zx.load(tmp_path / "f.asm", coverage=True, contended=contended), []
+    program, seen = zx.load(tmp_path / "f.asm", contended=contended), []
+    coverage = Coverage(program)
     with profiling(program) as profile:
         program.call("f", watch=("turn", lambda registers: seen.append(registers.b)))
-    [lines] = program.coverage.lines().values()
+    [lines] = coverage.lines().values()
     assert (lines, seen, profile.tstates) == ({1: True, 2: True, 3: True, 4: False}, [3, 2, 1], 51)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from zxbench import InputError, ProgramError
-from zxbench.machine.observers import PassCounter
+from zxbench.machine.observers import HitCounter
 
 COUNT_DOWN = """
 again:  dec hl
@@ -34,10 +34,10 @@ def test_the_first_instruction_can_be_watched_and_memory_read(zx):
 
 def test_a_watched_place_is_still_counted(zx):
     program, seen = zx.snippet(COUNT_DOWN), []
-    counter = PassCounter([program.address("seen")])
+    counter = HitCounter([program.address("seen")])
     with program.spectrum.observing(counter):
         program.call(hl=PASSES, watch=("seen", seen.append))
-    assert counter.passes.total() == len(seen) == PASSES
+    assert counter.hits.total() == len(seen) == PASSES
 
 
 def test_the_limit_covers_the_whole_call(zx):

@@ -50,7 +50,7 @@ def _zxbench(
     if context.invoked_subcommand is None:
         print(context.get_help(), file=sys.stderr)
         raise typer.Exit(_BAD_INPUT)
-    from zxbench.files import forget_inputs
+    from zxbench.formats.files import forget_inputs
 
     forget_inputs()
 

@@ -8,13 +8,25 @@ from typing import Annotated
 from typer import Option
 
 from zxbench.errors import InputError
-from zxbench.spelling import whole_number
+from zxbench.formats.numbers import whole_number
 
 AsJson = Annotated[bool, Option("--json", help="Print only JSON, one object on each line.")]
 Clock = Annotated[
-    float, Option("--clock", metavar="MHZ", help="The CPU's speed. The frame rate does not change.")
+    float,
+    Option(
+        "--clock",
+        metavar="MHZ",
+        help="The CPU's speed. Another than its own implies --no-contended.",
+    ),
 ]
-Contended = Annotated[bool, Option("--contended", help="Model the ULA's memory contention.")]
+Contended = Annotated[
+    bool | None,
+    Option(
+        "--contended/--no-contended",
+        help="Model the ULA's memory contention, as is the default. Without it a bulk run is "
+        "quicker, but its counts may be too low.",
+    ),
+]
 Rom = Annotated[
     Path | None,
     Option("--rom", metavar="FILE", help="Use this ROM image instead of the standard one."),

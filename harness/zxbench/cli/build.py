@@ -70,7 +70,7 @@ def build(
     ] = None,
 ) -> None:
     """Build a tape or a binary. With no SOURCE, build the numbers game's tape."""
-    from zxbench.files import protect_inputs, write_whole
+    from zxbench.formats.files import protect_inputs, write_whole
     from zxbench.numbers_game.tape import game_part
     from zxbench.report.terminal import warn
     from zxbench.toolchains.sources import BuildFlags, build_sources
@@ -117,9 +117,9 @@ def _refuse(flags: Mapping[str, object], reason: str) -> None:
 
 
 def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> bytes:
-    from zxbench.files import read_bytes
+    from zxbench.formats.files import read_bytes
+    from zxbench.formats.image import Image
     from zxbench.formats.tap import MAX_TAPE_BYTES, tape_bytes
-    from zxbench.image import Image
     from zxbench.toolchains.loading_tape import loading_tape
 
     if start is not None and built.program:

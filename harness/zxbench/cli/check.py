@@ -14,8 +14,8 @@ from zxbench.cli.project import Config, ProgramNames, select_project
 from zxbench.errors import BenchError, InputError, ProgramError
 
 if TYPE_CHECKING:
-    from zxbench.measure.baseline import Record
-    from zxbench.measure.check import Check
+    from zxbench.bench.baseline import Record
+    from zxbench.bench.check import Check
     from zxbench.project import Project
     from zxbench.report.outputs import Outputs
 
@@ -51,7 +51,7 @@ def check(
     update: Update = False,
     no_baseline: NoBaseline = False,
     threshold: Threshold = None,
-    contended: arguments.Contended = False,
+    contended: arguments.Contended = None,
     rom: arguments.Rom = None,
     workers: measuring.Workers = None,
     junit: JUnit = None,
@@ -59,18 +59,19 @@ def check(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Test each program's answers, enforce its budget, and look for regressions."""
+    from zxbench.machine import Hardware
     from zxbench.project.gate import baseline_records, build_variants, run_checks
     from zxbench.report import check as report
     from zxbench.report.outputs import Outputs
     from zxbench.report.terminal import print_json, progress, warn
-    from zxbench.workload import Hardware
 
     outputs = Outputs({"--junit": junit, "--markdown": markdown}, as_json=as_json)
 
     def replay(name: str, case: str | None) -> str:
         flags: dict[str, object] = {"--config": config, "--solver": solver}
         flags |= {"--program": None if solver else name, "--option": options}
-        flags |= {"--contended": contended, "--rom": rom, "--case": given if case is None else case}
+        flags |= {"--contended": contended, "--no-contended": contended is False}
+        flags |= {"--rom": rom, "--case": given if case is None else case}
         if case is None:
             flags |= {"--cases": cases, "--seed": seed}
             against = {"--threshold": threshold, "--baseline": baseline}
@@ -126,7 +127,7 @@ def _refuse_conflicts(
     no_baseline: bool,
     threshold: float | None,
 ) -> None:
-    from zxbench.measure.check import check_threshold
+    from zxbench.bench.check import check_threshold
 
     check_threshold(threshold or 0, "--threshold")
     if (given or no_baseline) and (update or baseline or threshold is not None):
@@ -159,7 +160,7 @@ def _record_error(outputs: "Outputs", message: str, is_wanted: Callable[[str], b
 
 
 def _update(path: Path, checks: "Sequence[Check]", kept: "Mapping[str, Record]") -> None:
-    from zxbench.measure.baseline import write_baseline
+    from zxbench.bench.baseline import write_baseline
     from zxbench.report.terminal import note, warn
 
     if all(one.passed for one in checks):
@@ -170,7 +171,7 @@ def _update(path: Path, checks: "Sequence[Check]", kept: "Mapping[str, Record]")
 
 
 def _advise(project: "Project", checks: "Sequence[Check]", *, is_missing: bool) -> None:
-    from zxbench.measure.metrics import METRICS
+    from zxbench.bench.metrics import METRICS
     from zxbench.report.terminal import note, warn
 
     if is_missing:

@@ -11,8 +11,9 @@ from zxbench.cli.project import Config, select_project
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
-    from zxbench.measure.compare import Entry
-    from zxbench.workload import Settings, Workload
+    from zxbench.bench.compare import Entry
+    from zxbench.bench.options import Settings
+    from zxbench.bench.workload import Workload
 
 Solvers = Annotated[
     list[str] | None,
@@ -69,7 +70,7 @@ def compare(
     no_fixed: NoFixed = False,
     counters: Counters = None,
     by_case: ByCase = False,
-    contended: arguments.Contended = False,
+    contended: arguments.Contended = None,
     rom: arguments.Rom = None,
     workers: measuring.Workers = None,
     csv: Csv = None,
@@ -78,12 +79,13 @@ def compare(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Compare the speed and size of programs, or of one program's build options."""
-    from zxbench.measure.compare import compare_variants, same_builds
-    from zxbench.measure.pairing import paired_plans
+    from zxbench.bench.compare import compare_variants, same_builds
+    from zxbench.bench.pairing import paired_plans
+    from zxbench.bench.variant import Variant
+    from zxbench.machine import Hardware
     from zxbench.report import compare as report
     from zxbench.report.outputs import Outputs
     from zxbench.report.terminal import print_json, progress, warn
-    from zxbench.workload import Hardware, Variant
 
     outputs = Outputs({"--csv": csv, "--markdown": markdown, "--html": html}, as_json=as_json)
     workloads, of_project, usual_seed = _workloads(config, solvers or [], programs or [])
@@ -121,7 +123,8 @@ def compare(
         if workload in of_project:
             flags = {"--config": config, "--program": programs and workload.name}
         flags |= {"--option": [f"{name}={settings[name]}" for name in changed]}
-        flags |= {"--contended": contended, "--rom": rom, "--case": case}
+        flags |= {"--contended": contended, "--no-contended": contended is False}
+        flags |= {"--rom": rom, "--case": case}
         return measuring.check_command(flags)
 
     if outputs.is_stdout_free:
@@ -170,7 +173,7 @@ def _builds(
     off: bool,
 ) -> "list[tuple[Workload[Any, Any], Settings]]":
     """An option applies to each program that has it. If none has, the first reports the mistake."""
-    from zxbench.measure.compare import each_off
+    from zxbench.bench.compare import each_off
 
     def applies(text: str, workload: "Workload[Any, Any]") -> bool:
         name = text.partition("=")[0].strip()
@@ -197,7 +200,7 @@ def _builds(
 def _settings(
     workload: "Workload[Any, Any]", vary: Sequence[str], options: Sequence[str]
 ) -> "list[Settings]":
-    from zxbench.measure.compare import combinations
+    from zxbench.bench.compare import combinations
 
     base, varied = arguments.assignments("--option", options), dict[str, list[str]]()
     for text in vary:

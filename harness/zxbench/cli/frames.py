@@ -81,15 +81,15 @@ def frames(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Play a program, and show whether each pass of its main loop fits in a frame."""
-    from zxbench.frames import Scenario, play_file
+    from zxbench.bench.options import settle
     from zxbench.machine import Hardware
+    from zxbench.observe.frames import Scenario, play_file
     from zxbench.report.frames import frames_record, show_frames
     from zxbench.report.outputs import Outputs
     from zxbench.report.terminal import print_json, warn
-    from zxbench.workload.options import settle
 
     outputs = Outputs({"--html": html}, as_json=as_json)
-    hardware = Hardware(rom=rom, contended=True, machine=machine)
+    hardware = Hardware(rom=rom, machine=machine)
     script = keys.replace("\\n", "\n") or None
     given: dict[str, Any] = {"loop": loop, "idle": idle, "per": per, "count": count, "keys": script}
     given = {name: value for name, value in given.items() if value is not None}
@@ -111,7 +111,7 @@ def frames(
         workload = _played_program(config, program)
         workload.scenario, name = replace(workload.scenario, **given), workload.name
         settings = settle(workload.options, arguments.assignments("--option", options))
-        found = workload.frames(settings, replace(hardware, machine=machine or workload.machine))
+        found = workload.frames(settings, hardware)
     for warning in found.warnings:
         warn(warning)
     index = found.worst if chosen is None else found.checked_pass(chosen)

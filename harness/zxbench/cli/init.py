@@ -29,7 +29,7 @@ def init(
 ) -> None:
     """Start a project: a routine or a solver, its tests, its budget and a GitHub workflow."""
     from zxbench.cli.shell import command_line
-    from zxbench.files import write_whole
+    from zxbench.formats.files import write_whole
 
     origin = _git_origin()
     files, next_steps = _routine_project() if solver is None else _solver_project(solver)

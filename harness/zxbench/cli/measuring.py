@@ -9,8 +9,9 @@ from typer import Option
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
-    from zxbench.measure.results import Plan
-    from zxbench.workload import Variant, Workload
+    from zxbench.bench.results import Plan
+    from zxbench.bench.variant import Variant
+    from zxbench.bench.workload import Workload
 
 CaseCount = Annotated[
     int | None,
@@ -55,7 +56,7 @@ def choose_cases(
     usual_seed: int,
     fixed: bool = True,
 ) -> "Plan":
-    from zxbench.measure.results import Plan, plan_cases
+    from zxbench.bench.results import Plan, plan_cases
 
     if not given:
         return plan_cases(workload, count, seed=usual_seed if seed is None else seed, fixed=fixed)

@@ -10,9 +10,10 @@ from zxbench.cli import arguments, measuring, project, run
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
-    from zxbench.profile import Profile
+    from zxbench.bench.variant import Variant
+    from zxbench.bench.workload import Workload
+    from zxbench.observe.profile import Profile
     from zxbench.program.launch import FileRun
-    from zxbench.workload import Variant, Workload
 
 _CASES, _BASIC_CASES = 20, 1
 
@@ -51,7 +52,7 @@ def profile(
     case: measuring.GivenCases = None,
     machine: arguments.Machine = None,
     clock: arguments.Clock = arguments.STOCK_CLOCK,
-    contended: arguments.Contended = False,
+    contended: arguments.Contended = None,
     rom: arguments.Rom = None,
     top: Annotated[
         int, Option(metavar="N", min=0, help="How many rows each table shows; 0 shows all.")
@@ -62,12 +63,12 @@ def profile(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Show where the T-states go, by routine and by source line."""
+    from zxbench.bench.variant import Variant
     from zxbench.machine import Hardware
     from zxbench.report.callgrind import callgrind_text
     from zxbench.report.outputs import Outputs
     from zxbench.report.profile import profile_record, show_profile
     from zxbench.report.terminal import print_json
-    from zxbench.workload import Variant
 
     outputs = Outputs({"--callgrind": callgrind}, as_json=as_json)
     hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended, machine=machine)
@@ -135,7 +136,7 @@ def _workload(
 
 
 def _of_file(loaded: "FileRun") -> "tuple[Profile, int, str | None]":
-    from zxbench.profile import profile_file
+    from zxbench.observe.profile import profile_file
     from zxbench.report.terminal import warn
 
     found, result = profile_file(loaded)
@@ -145,9 +146,9 @@ def _of_file(loaded: "FileRun") -> "tuple[Profile, int, str | None]":
 
 
 def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile, int, str | None]":
-    from zxbench.profile import profiling
+    from zxbench.bench.session import SessionWorkload
+    from zxbench.observe.profile import profiling
     from zxbench.report.terminal import progress
-    from zxbench.workload.session import SessionWorkload
 
     workload = variant.workload
     if isinstance(workload, SessionWorkload):

@@ -9,9 +9,9 @@ from typer import Option
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
+    from zxbench.bench.workload import Workload
     from zxbench.numbers_game.solvers import Solver
     from zxbench.project import Project
-    from zxbench.workload import Workload
 
 Config = Annotated[
     Path | None,

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from zxbench.errors import InputError
 from zxbench.formats.snapshot import WRITTEN_ENDINGS, snapshot_file
-from zxbench.program.port_log import MAX_WRITES, PortLog
-from zxbench.program.sound import SoundRecorder
+from zxbench.observe.port_log import MAX_WRITES, PortLog
+from zxbench.observe.sound import SoundRecorder
+from zxbench.observe.trace import Trace
 from zxbench.report.outputs import Outputs
 
 if TYPE_CHECKING:
@@ -47,6 +48,7 @@ class Recordings:
             image = loaded.spectrum.snapshot()
             self._outputs.save("--snapshot", lambda: snapshot_file(image, path.suffix))
         if "--trace" in self._files:
-            trace = loaded.trace()
+            trace = Trace(loaded.image, loaded.elapsed)
+            loaded.run_again(trace, loaded.elapsed)
             self._outputs.save("--trace", trace.text)
             self.warnings += [trace.warning] if trace.warning else []

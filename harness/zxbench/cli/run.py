@@ -74,7 +74,7 @@ def run(
     symbols: arguments.Symbols = None,
     machine: arguments.Machine = None,
     clock: arguments.Clock = arguments.STOCK_CLOCK,
-    contended: arguments.Contended = False,
+    contended: arguments.Contended = None,
     rom: arguments.Rom = None,
     as_json: arguments.AsJson = False,
 ) -> None:
@@ -139,10 +139,10 @@ def load(
 
     A snapshot may choose the machine, so take the clock from the result's `spectrum`.
     """
+    from zxbench.formats.numbers import whole_number
     from zxbench.machine.registers import check_overlaps, register_name
     from zxbench.program.launch import FileRun, Launch
     from zxbench.report.terminal import warn
-    from zxbench.spelling import whole_number
     from zxbench.toolchains.sources import open_program
 
     built = open_program(file, replace(flags, machine=hardware.machine))

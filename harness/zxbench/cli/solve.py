@@ -1,6 +1,5 @@
 """`zxbench solve`. It imports what it needs when it runs, so that --help is quick."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,9 +10,9 @@ from zxbench.cli.project import Config, ProgramName, select_program, select_solv
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
+    from zxbench.machine import Hardware
     from zxbench.numbers_game.solvers import Solver
     from zxbench.numbers_game.solving import Game, Solved, Solving
-    from zxbench.workload import Hardware
 
 _HOST_TSTATES_A_SECOND = 500_000_000
 """A cautious figure for BASIC, used only to decide whether to warn."""
@@ -52,7 +51,7 @@ def solve(
         ),
     ] = None,
     clock: arguments.Clock = arguments.STOCK_CLOCK,
-    contended: arguments.Contended = False,
+    contended: arguments.Contended = None,
     rom: arguments.Rom = None,
     list_all: Annotated[
         bool, Option("--all", help="List every solution, using the Python reference.")
@@ -67,10 +66,10 @@ def solve(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Solve numbers games on an emulated Spectrum, and referee the answers."""
+    from zxbench.machine import Hardware
     from zxbench.numbers_game import display, listing
     from zxbench.numbers_game.solving import PYTHON, Solving, TimeLimits
     from zxbench.report.terminal import print_json
-    from zxbench.workload import Hardware
 
     to_solve = _games(tiles or [], target, games)
     if chains and not list_all:
@@ -128,16 +127,14 @@ def _solver_and_machine(
     """A project's solver has the contention that `check` gives it, so that their times agree."""
     if not (config or program):
         return select_solver(None, name, None), hardware
+    from zxbench.bench.declared import declared
     from zxbench.numbers_game.own_solver import solver_of
     from zxbench.report.terminal import warn
-    from zxbench.workload.declared import declared
 
     workload, _ = select_program(config, name, program)
     if declared(workload, "machine") not in (None, "48k"):
         warn(f"solve always runs on a 48K; use `check --case` to time {workload.name} on a 128K")
-    return solver_of(workload), replace(
-        hardware, contended=hardware.contended or workload.contended
-    )
+    return solver_of(workload), hardware.with_defaults(contended=workload.contended)
 
 
 def _warn_of_unused(hardware: "Hardware", time_limit: float | None) -> None:

@@ -14,8 +14,9 @@ from zxbench.cli.project import Config, ProgramName, select_program
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
-    from zxbench.measure.sweep import Sweep
-    from zxbench.workload import Variant, Workload
+    from zxbench.bench.sweep import Sweep
+    from zxbench.bench.variant import Variant
+    from zxbench.bench.workload import Workload
 
 Results = Annotated[
     Path | None,
@@ -59,15 +60,16 @@ def sweep(
     workers: measuring.Workers = None,
     cluster: Cluster = None,
     clock: arguments.Clock = arguments.STOCK_CLOCK,
-    contended: arguments.Contended = False,
+    contended: arguments.Contended = None,
     rom: arguments.Rom = None,
     as_json: arguments.AsJson = False,
 ) -> None:
     """Run and judge every case of a program. It can be stopped and resumed."""
-    from zxbench.measure.sweep import read_sweep, run_sweep
+    from zxbench.bench.sweep import read_sweep, run_sweep
+    from zxbench.bench.variant import Variant
+    from zxbench.machine import Hardware
     from zxbench.report.sweep import show_sweep, sweep_record
     from zxbench.report.terminal import print_json
-    from zxbench.workload import Hardware, Variant
 
     if status and (part or share or workers or cluster):
         raise InputError("--status runs nothing; drop --range, --share, --workers and --cluster")
@@ -107,8 +109,8 @@ def sweep(
 
 
 def _caveats(workload: "Workload[Any, Any]") -> list[str]:
+    from zxbench.bench.declared import ignored_settings
     from zxbench.project.routine_workload import RoutineWorkload
-    from zxbench.workload.declared import ignored_settings
 
     caveats = [f"Warning: {warning}." for warning in ignored_settings(workload)]
     if isinstance(workload, RoutineWorkload) and (left_out := workload.cases_outside_space()):
@@ -138,7 +140,7 @@ def _percent(text: str) -> float:
 
 def _saved(path: Path, variant: "Variant[Any, Any]") -> "tuple[Sweep, str | None]":
     """With today's budget, and with how it is not of today's program, if it is not."""
-    from zxbench.measure.sweep import Identity, read_sweep
+    from zxbench.bench.sweep import Identity, read_sweep
     from zxbench.report.terminal import warn
 
     found = read_sweep(path)

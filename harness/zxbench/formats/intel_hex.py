@@ -5,8 +5,8 @@ from itertools import groupby
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.files import decode, read_bytes, split_lines
-from zxbench.image import MEMORY_SIZE, Image, Segment
+from zxbench.formats.files import decode, read_bytes, split_lines
+from zxbench.formats.image import MEMORY_SIZE, Image, Segment
 
 HEX_ENDINGS = (".hex", ".ihx")
 

@@ -17,10 +17,10 @@ from skoolkit.simutils import IFF, IM, PC, REGISTERS, SP, A, D, IXh, T, from_mem
 from skoolkit.snapshot import Snapshot as Saved
 
 from zxbench.errors import InputError
+from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, Segment
+from zxbench.formats.locations import PAGED
 from zxbench.formats.snapshot import snapshot_image
 from zxbench.formats.tzx import Recording, Sound
-from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, Segment
-from zxbench.image.locations import PAGED
 
 LIMITS = "an hour, or 12,000,000 pulses"
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from zxbench.errors import InputError
-from zxbench.files import read_bytes
-from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, Segment, Snapshot
-from zxbench.image.locations import BANKS, PAGED
+from zxbench.formats.files import read_bytes
+from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, Segment, Snapshot
+from zxbench.formats.locations import BANKS, PAGED
 
 SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
 WRITTEN_ENDINGS = (".szx", ".z80")

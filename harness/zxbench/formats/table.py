@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from zxbench.errors import InputError
-from zxbench.spelling import whole_number
+from zxbench.formats.numbers import whole_number
 
 Kind = TypeVar("Kind")
 

@@ -13,9 +13,9 @@ from pathlib import Path
 from warnings import warn
 
 from zxbench.errors import BuildWarning, InputError
-from zxbench.files import read_bytes, write_whole
 from zxbench.formats.charset import CODES, character
-from zxbench.image import BasicProgram
+from zxbench.formats.files import read_bytes, write_whole
+from zxbench.formats.image import BasicProgram
 
 MAX_TAPE_BYTES = 4 * 1024 * 1024
 MAX_BLOCKS = 20_000

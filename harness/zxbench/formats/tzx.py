@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from zxbench.errors import InputError
-from zxbench.files import read_bytes
+from zxbench.formats.files import read_bytes
 from zxbench.formats.tap import (
     MAX_BLOCKS,
     MAX_TAPE_BYTES,

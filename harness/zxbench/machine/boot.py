@@ -33,7 +33,6 @@ class Booted(NamedTuple):
 
 def switch_on(hardware: Hardware) -> tuple[Engine, Booted]:
     """The machine as RANDOMIZE USR hands it to a routine just after switching on."""
-    hardware.check()
     roms, name = hardware.read_rom(), str(hardware.rom)
     booted = (_boot_128k if hardware.model.has_paging else _boot_48k)(roms, name)
     engine = _engine_for(hardware, roms)
@@ -58,7 +57,7 @@ def _engine_for(hardware: Hardware, roms: bytes) -> Engine:
 
 @lru_cache(maxsize=4)
 def _boot_128k(roms: bytes, name: str) -> Booted:
-    engine = _engine_for(Hardware(machine=SPECTRUM_128K.machine), roms)
+    engine = _engine_for(Hardware(machine=SPECTRUM_128K.machine).resolved(), roms)
     engine.begin(Registers())
     if not engine.run(_LONGEST_BOOT, frozenset([rom.KEY_WAIT_128])):
         raise InputError(f"{name}: it does not start up as a Spectrum 128 or +2 ROM; use another")

@@ -1,7 +1,7 @@
 """Gives commands to the ROM's line editor, as a person at the keyboard would."""
 
 from zxbench.errors import InputError, ProgramError
-from zxbench.image.locations import address_of, spelt
+from zxbench.formats.locations import address_of, format_location
 from zxbench.machine import rom, system
 from zxbench.machine.engine import Engine
 from zxbench.machine.paging import BANK_BITS
@@ -70,5 +70,5 @@ def reach(engine: Engine, *addresses: int) -> None:
     if not engine.run(engine.now + DEFAULT_LIMIT, frozenset(addresses)):
         raise ProgramError(
             "BASIC is still running or has crashed: "
-            f"the Z80 is at {spelt(engine.location)}; reset it first"
+            f"the Z80 is at {format_location(engine.location)}; reset it first"
         )

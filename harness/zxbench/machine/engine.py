@@ -5,8 +5,8 @@ from array import array
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from zxbench.image import BANK_SIZE
-from zxbench.image import MEMORY_SIZE as MEMORY_SIZE
+from zxbench.formats.image import BANK_SIZE
+from zxbench.formats.image import MEMORY_SIZE as MEMORY_SIZE
 from zxbench.machine.paging import FIXED_BANKS, Ports128
 from zxbench.machine.ports import Ports
 from zxbench.machine.registers import Registers

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 
 from zxbench.errors import InputError
-from zxbench.image import BANK_SIZE, Segment
-from zxbench.image.locations import address_of, bank_of, spelt
-
-CONTENDED_RAM = range(0x4000, 0x8000)
+from zxbench.formats.image import BANK_SIZE, Segment
+from zxbench.formats.locations import address_of, bank_of, format_location
 
 
 @dataclass(frozen=True)
@@ -77,5 +75,5 @@ def on_48k(location: int) -> int:
     """A location as a plain address. The top of a 48K's RAM counts as bank 0."""
     bank = bank_of(location)
     if bank:
-        raise InputError(f"a 48K has no {spelt(location)}; {USE_128K}")
+        raise InputError(f"a 48K has no {format_location(location)}; {USE_128K}")
     return location if bank is None else address_of(location)

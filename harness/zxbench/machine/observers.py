@@ -163,18 +163,18 @@ class Ticker(Observer):
         self._tick(engine.now)
 
 
-class PassCounter(Observer):
+class HitCounter(Observer):
     """Counts how often the instructions at some addresses are executed."""
 
     def __init__(self, addresses: Iterable[int]) -> None:
         self.addresses = frozenset(addresses)
-        self.passes: Counter[int] = Counter()
+        self.hits: Counter[int] = Counter()
         self.tstates: Counter[int] = Counter()
-        """For each address, the time from its passes to the next pass through any."""
+        """For each address, the time from each of its hits to the next hit of any."""
         self._latest: tuple[int, int] | None = None
 
     def before(self, engine: Engine, address: int) -> None:
-        self.passes[address] += 1
+        self.hits[address] += 1
         if self._latest and self._latest[1] <= engine.now:
             self.tstates[self._latest[0]] += engine.now - self._latest[1]
         self._latest = address, engine.now

@@ -9,7 +9,7 @@ import weakref
 from functools import lru_cache
 from typing import Any
 
-from zxbench.image.locations import BANK_SIZE, BANKS, MEMORY_SIZE, PAGED, address_of, bank_of
+from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, PAGED, address_of, bank_of
 from zxbench.machine import rom
 from zxbench.machine.engine import ROM_SIZE, EngineState, ParkingStops
 from zxbench.machine.paging import (

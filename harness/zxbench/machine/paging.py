@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from zxbench.image.locations import BANK_SIZE, EDITOR_ROM, PAGED, located
+from zxbench.formats.locations import BANK_SIZE, EDITOR_ROM, PAGED, located
 from zxbench.machine.ports import Ports, PortState
 
 PAGING_PORT = 0x7FFD

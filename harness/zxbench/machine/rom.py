@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.files import read_bytes
-from zxbench.image.locations import EDITOR_ROM
+from zxbench.formats.files import read_bytes
+from zxbench.formats.locations import EDITOR_ROM
 from zxbench.machine.engine import ROM_SIZE
 from zxbench.machine.model import SPECTRUM_48K, Model
 

@@ -1,8 +1,8 @@
 """Puts a snapshot into an engine, and takes one from it."""
 
 from zxbench.errors import InputError
-from zxbench.image import Image, Segment, Snapshot
-from zxbench.image.locations import BANKS, PAGED, located
+from zxbench.formats.image import Image, Segment, Snapshot
+from zxbench.formats.locations import BANKS, PAGED, located
 from zxbench.machine.engine import HALT, MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.model import Model, model_named
 from zxbench.machine.paging import AS_48K, FIXED_BANKS

@@ -9,14 +9,16 @@ from os import PathLike
 from typing import Any
 
 from zxbench.errors import InputError, ProgramError
+from zxbench.formats.image import BasicProgram, Image
+from zxbench.formats.locations import PAGED, address_of, bank_of, format_location, located
+from zxbench.formats.numbers import checked_whole
 from zxbench.formats.tap import Block, program_blocks
-from zxbench.image import BasicProgram, Image
-from zxbench.image.locations import PAGED, address_of, bank_of, located, spelt
 from zxbench.machine import editor, keyboard, screen, system
 from zxbench.machine import rom as rom_map
 from zxbench.machine.boot import TAPE_LOADER, USR_COMMAND, caller_registers, resume_basic, switch_on
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, ParkingStops
 from zxbench.machine.hardware import Hardware
+from zxbench.machine.key_script import Typist
 from zxbench.machine.model import on_48k
 from zxbench.machine.observers import ObservedRun, Observer
 from zxbench.machine.paging import AS_48K, BANK_BITS, LOCK, SECOND_SCREEN, SECOND_SCREEN_BANK
@@ -26,8 +28,6 @@ from zxbench.machine.snapshots import put_snapshot, take_snapshot
 from zxbench.machine.stack_room import stack_ceiling
 from zxbench.machine.tape_deck import play_block, play_first_program
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
-from zxbench.machine.typist import Typist
-from zxbench.spelling import checked_whole
 
 _ENDINGS = {
     rom_map.UNUSED: Ending.RETURNED,
@@ -67,15 +67,17 @@ class Spectrum:
         *,
         rom: str | PathLike[str] | None = None,
         clock_mhz: float = STOCK_MHZ,
-        contended: bool = False,
+        contended: bool | None = None,
+        kempston: bool | None = None,
         machine: str | None = None,
         hardware: Hardware | None = None,
     ) -> None:
         """`hardware` stands for all the other keywords."""
-        self.hardware = hardware or Hardware(
-            rom=rom, clock_mhz=clock_mhz, contended=contended, machine=machine
+        hardware = hardware or Hardware(
+            rom=rom, clock_mhz=clock_mhz, contended=contended, kempston=kempston, machine=machine
         )
-        self.clock, self.contended = self.hardware.clock, self.hardware.contended
+        self.hardware = hardware.resolved()
+        self.clock, self.contended = self.hardware.clock, bool(self.hardware.contended)
         self.engine, booted = switch_on(self.hardware)
         self.memory = self.engine.memory
         """The 64 KB that are paged in."""
@@ -355,7 +357,7 @@ class Spectrum:
         if not self.engine.has_paging:
             return on_48k(location)
         if bank != paging & BANK_BITS:
-            refusal = f"cannot call {spelt(location)}"
+            refusal = f"cannot call {format_location(location)}"
             if paging & LOCK:
                 raise InputError(f"{refusal}: the program has locked the paging")
             if stack_end > PAGED.start:

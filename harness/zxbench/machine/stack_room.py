@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from zxbench.image import Segment
+from zxbench.formats.image import Segment
 
 _ABOVE, _BELOW = 16, 128
 """The bytes on each side of SP that BASIC and a routine are sure to need."""

@@ -11,7 +11,7 @@ from typing import Any
 
 import z80
 
-from zxbench.image import BANK_SIZE
+from zxbench.formats.image import BANK_SIZE
 from zxbench.machine.engine import LONGEST_INSTRUCTION, MEMORY_SIZE, ROM_SIZE, Engine, TimedWrite
 from zxbench.machine.registers import PC, Registers
 from zxbench.machine.timing import Clock

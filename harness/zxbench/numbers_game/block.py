@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from compte.rules import Answer, Game, Step
 from zxbench.errors import InputError, ProgramError
-from zxbench.image import Image
+from zxbench.formats.image import Image
 
 INPUTS, OUTPUTS = 4, 15
 """Offsets from the solver's origin."""

@@ -1,7 +1,7 @@
 """What `zxbench check` holds each Z80 solver to. Means and rates are over random draws."""
 
+from zxbench.bench.workload import Budget
 from zxbench.machine.timing import Clock
-from zxbench.workload import Budget
 
 _tstates = Clock().tstates
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from compte.rules import TILE_COUNTS, TILE_VALUES, Game, InvalidGameError
 from zxbench.errors import InputError
-from zxbench.files import decode, read_bytes, split_lines
+from zxbench.formats.files import decode, read_bytes, split_lines
 from zxbench.numbers_game.games_header import Header, header_of
 from zxbench.report.terminal import warn
 from zxbench.report.wording import plural

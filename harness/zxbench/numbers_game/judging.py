@@ -6,9 +6,9 @@ from pathlib import Path
 from compte import optimal
 from compte.referee import IllegalAnswerError, referee
 from compte.rules import TARGETS, Answer, Game
+from zxbench.bench.imports import Sources, read_source
+from zxbench.bench.workload import Verdict
 from zxbench.numbers_game.block import Outcome
-from zxbench.workload import Verdict
-from zxbench.workload.imports import Sources, read_source
 
 LOSS_PER_STEP = 0.1
 """For each step too many. Five of them are still a smaller loss than a gap that is 1 too wide."""

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from compte.rules import Game
+from zxbench.bench.options import Settings
+from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
+from zxbench.machine import Hardware
 from zxbench.numbers_game.own_solver import solver_of
 from zxbench.numbers_game.solvers import Solver
 from zxbench.numbers_game.solving import (
@@ -16,7 +19,6 @@ from zxbench.numbers_game.solving import (
     mirrored_options,
     unmirrored_value,
 )
-from zxbench.workload import Hardware, Settings, Workload
 
 
 def solver_disagreements(

@@ -9,8 +9,10 @@ from typing import Any
 from compte.model import Option as ModelOption
 from compte.model import Search, Settings
 from compte.rules import Game
+from zxbench.bench.definition import Definition
+from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
-from zxbench.image import Image
+from zxbench.formats.image import Image
 from zxbench.numbers_game import block
 from zxbench.numbers_game.block import Outcome
 from zxbench.numbers_game.solvers import OwnParts, Solver
@@ -18,8 +20,6 @@ from zxbench.numbers_game.workloads import Z80Solver
 from zxbench.program import Program
 from zxbench.project.user_code import UserObject
 from zxbench.project.user_workload import UserWorkload
-from zxbench.workload import Workload
-from zxbench.workload.definition import Definition
 
 _BASIC_TSTATES_PER_OPERATION = 15_000_000
 """A guess, for the progress bar."""

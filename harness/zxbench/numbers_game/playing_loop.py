@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from zxbench.frames import Scenario
+from zxbench.bench.options import Settings
 from zxbench.numbers_game.tape import game_part
+from zxbench.observe.frames import Scenario
 from zxbench.project.frames import FramesWorkload
 from zxbench.toolchains.loading_tape import loading_tape
 from zxbench.toolchains.sources import Built
-from zxbench.workload import Settings
 
 # The round polls the keys and the clock in `next_key`, and passes `count_frame` once for each
 # frame. A tune is a delay of a chosen length, so it is no more work than the polling is.

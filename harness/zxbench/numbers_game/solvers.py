@@ -6,9 +6,9 @@ from pathlib import Path
 
 from compte import classic, descent, fast, model, tiny
 from compte.rules import Game
+from zxbench.bench.options import Option, Settings
 from zxbench.errors import InputError
-from zxbench.image import Image
-from zxbench.workload import Option, Settings
+from zxbench.formats.image import Image
 
 _PACKAGE = Path(__file__).parent
 SOURCES = _PACKAGE if (_PACKAGE / "asm").is_dir() else _PACKAGE.parents[2]

@@ -7,7 +7,10 @@ from typing import Any
 from compte import optimal
 from compte.model import Search
 from compte.rules import Game as Game  # The command line names it, and may not import compte.
+from zxbench.bench.options import Option, Settings, off_value, settle
+from zxbench.bench.variant import Variant
 from zxbench.errors import InputError
+from zxbench.machine import Hardware
 from zxbench.machine.observers import Ticker
 from zxbench.numbers_game.block import Outcome
 from zxbench.numbers_game.judging import judge
@@ -18,8 +21,6 @@ from zxbench.numbers_game.workloads import (
     BasicSolver,
     Z80Solver,
 )
-from zxbench.workload import Hardware, Option, Settings, Variant
-from zxbench.workload.options import off_value, settle
 
 Z80, BASIC, PYTHON = PLATFORMS = ("z80", "basic", "python")
 

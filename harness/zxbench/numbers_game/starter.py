@@ -6,10 +6,9 @@ from importlib import import_module
 from pathlib import Path
 from string import Template
 
+from zxbench.bench.options import Option, settle
 from zxbench.numbers_game.solvers import SOURCES, Solver
 from zxbench.numbers_game.workloads import Z80Solver
-from zxbench.workload import Option
-from zxbench.workload.options import settle
 
 _TEMPLATES = Path(__file__).with_name("template")
 _MODEL, _MODEL_PARTS = "model.py", "model_parts"

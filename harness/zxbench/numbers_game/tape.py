@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
+from zxbench.bench.options import Settings, settle
 from zxbench.errors import InputError
-from zxbench.image import Image
+from zxbench.formats.image import Image
 from zxbench.machine.screen import SCREEN
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.numbers_game.workloads import BasicSolver, Z80Solver, solver_end
 from zxbench.program import Program
 from zxbench.toolchains.basic import tokenise_text
 from zxbench.toolchains.sources import Built, assemble_in_place
-from zxbench.workload import Settings
-from zxbench.workload.options import settle
 
 PARTS = ("game", "solver", "basic")
 

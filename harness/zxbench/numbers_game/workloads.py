@@ -8,8 +8,13 @@ from pathlib import Path
 
 from compte import decks
 from compte.rules import Answer, Game, Step
+from zxbench.bench.definition import Definition
+from zxbench.bench.imports import read_source
+from zxbench.bench.lazy import LazySequence
+from zxbench.bench.options import Option, Settings
+from zxbench.bench.workload import Budget, Verdict, Workload
 from zxbench.errors import InputError, ProgramError
-from zxbench.image import BasicProgram, Image
+from zxbench.formats.image import BasicProgram, Image
 from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game import block
 from zxbench.numbers_game.block import Outcome, Status
@@ -20,10 +25,6 @@ from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.program import Program
 from zxbench.toolchains.basic import tokenise, tokenise_text
 from zxbench.toolchains.sources import assemble_in_place
-from zxbench.workload import Budget, Option, Settings, Verdict, Workload
-from zxbench.workload.definition import Definition
-from zxbench.workload.imports import read_source
-from zxbench.workload.lazy import LazySequence
 
 TIME_LIMIT = 45.0
 """Seconds on the programme's clock."""

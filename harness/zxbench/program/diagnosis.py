@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from zxbench.image import Image
-from zxbench.image.locations import BANKS, PAGED, located
+from zxbench.formats.image import Image
+from zxbench.formats.locations import BANKS, PAGED, located
 from zxbench.machine import Ending, Spectrum, rom
 from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
 from zxbench.machine.observers import Observer

@@ -7,17 +7,19 @@ from pathlib import Path
 from zxbench.errors import InputError
 from zxbench.formats.tap import FileKind, tape_files
 from zxbench.machine import Ending, Hardware, Run
-from zxbench.machine.model import CONTENDED_RAM, on_48k
+from zxbench.machine.model import on_48k
 from zxbench.machine.observers import Observer
-from zxbench.program import cautions
 from zxbench.program.guards import Guards
 from zxbench.program.places import is_known, place_of
 from zxbench.program.runner import NO_CODE, Runner, as_loaded
-from zxbench.program.trace import Trace
 from zxbench.toolchains.sources import Built
 
 _PATIENCE = 1_050_000_000
 """Five minutes at 3.5 MHz."""
+_NOT_PAGED = (
+    "the program wrote to port 0x7FFD, which pages memory on a 128K; "
+    "this is a 48K machine, so nothing was paged; use --machine 128k"
+)
 _ADVICE = {
     Ending.LIMIT: " (--limit sets another)",
     Ending.NEEDS_KEY: " (--keys types some; --limit ends here)",
@@ -81,13 +83,12 @@ class FileRun:
             return self._runner.call(self._entry, launch.registers, limit, stop_at=self._stop_at)
 
     def warnings(self, run: Run) -> list[str]:
-        """What the figures do not show. Finding that out takes a second run, with contention."""
+        """What the figures do not show."""
         is_missed = bool(self._stop_at) and run.ending is not Ending.STOPPED
         stops = " or ".join(self._launch.stop_at)
         found = (
             self._runner.write_warning,
-            cautions.paging(self.spectrum.hardware) if self._has_paged else None,
-            self._contention_warning(run),
+            _NOT_PAGED if self.spectrum.engine.ports.paging_writes else None,
             f"the run ended without reaching {stops}" if is_missed else None,
         )
         return [warning for warning in found if warning]
@@ -109,34 +110,15 @@ class FileRun:
         aliases = self.spectrum.engine.aliases if run.ending is Ending.STOPPED else ()
         return next((self._stop_at[one] for one in aliases if one in self._stop_at), None)
 
-    def trace(self) -> Trace:
-        """The instructions that led to the machine's present state, from a second run."""
-        # A diagnosis turns back the engine's clock, which a call starts from 0.
-        end = self.spectrum.engine.now if self.is_call else self.spectrum.tstates - self._loaded_at
-        trace, launch = Trace(self.image, end), replace(self._launch, limit=max(end, 1))
-        FileRun(self.path, self.built, launch, self.spectrum.hardware).run(trace)
-        return trace
+    def run_again(self, observer: Observer, tstates: int) -> None:
+        """Repeat the start of the run on a new machine."""
+        launch = replace(self._launch, limit=max(tstates, 1))
+        FileRun(self.path, self.built, launch, self.spectrum.hardware).run(observer)
 
     @property
-    def _has_paged(self) -> bool:
-        return self.spectrum.engine.ports.paging_writes > 0
-
-    def _contention_warning(self, run: Run) -> str | None:
-        hardware = self.spectrum.hardware
-        # A run that the limit ended takes that long either way.
-        if hardware.contended or run.ending is Ending.LIMIT:
-            return None
-
-        def count() -> int | str:
-            again = FileRun(self.path, self.built, self._launch, replace(hardware, contended=True))
-            contended = again.run()
-            if contended.ending is run.ending:
-                return contended.tstates
-            return f"it ends as `{contended.ending}` after {contended.tstates:,} T-states"
-
-        places = {"code": self._entry, "stack": run.registers.sp - 1}
-        held = [name for name, address in places.items() if address in CONTENDED_RAM]
-        return cautions.contention(hardware, "this run", run.tstates, count, held)
+    def elapsed(self) -> int:
+        # A diagnosis turns back the engine's clock, which a call starts from 0.
+        return self.spectrum.engine.now if self.is_call else self.spectrum.tstates - self._loaded_at
 
     def _entry_point(self) -> int | None:
         built, launch = self.built, self._launch

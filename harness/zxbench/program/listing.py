@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from zxbench.image import Image
-from zxbench.image.locations import address_of, located, spelt
+from zxbench.formats.image import Image
+from zxbench.formats.locations import address_of, format_location, located
 from zxbench.machine import Registers, Spectrum
 from zxbench.machine.engine import ROM_SIZE, Engine
 from zxbench.machine.paging import BANK_BITS, location_in
@@ -16,7 +16,7 @@ _MAIN_PAIRS = ("af", "bc", "de", "hl", "ix", "iy", "sp")
 _OTHER_PAIRS = ("alt_af", "alt_bc", "alt_de", "alt_hl", "ir")
 _POINTERS = ("bc", "de", "hl", "ix", "iy", "sp", "pc")
 _ADDRESS = re.compile(r"\b(?:([0-7]):)?(0x[0-9a-f]{4})\b")
-"""As `spelt` writes it."""
+"""As `format_location` writes it."""
 
 
 class Step(NamedTuple):
@@ -31,7 +31,7 @@ def next_step(engine: Engine) -> Step:
 
 def instruction_row(image: Image, step: Step) -> str:
     """Its address, its text, and its source line or else its label."""
-    span, where = image.span_at(step.location), spelt(step.location).replace("0x", "")
+    span, where = image.span_at(step.location), format_location(step.location).replace("0x", "")
     if span is None or not span.is_code:
         name = name_of(image, step.location) or ""
         return f"{where}  {disassemble(step.code):<32}  {name}".rstrip()

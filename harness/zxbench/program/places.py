@@ -1,7 +1,7 @@
 """Finds a location in a program: its label, its line and the instructions of that line."""
 
-from zxbench.image import Image, Label, Span
-from zxbench.image.locations import PAGED, address_of, bank_of, located, spelt
+from zxbench.formats.image import Image, Label, Span
+from zxbench.formats.locations import PAGED, address_of, bank_of, format_location, located
 from zxbench.machine.z80_engine import instructions
 
 _NEAR = 1024
@@ -61,7 +61,7 @@ def place_of(image: Image, location: int) -> str:
     span, label, bank = image.span_at(location), label_before(image, location), bank_of(location)
     line = f" ({span.line})" if span else ""
     if label is None:
-        return spelt(location) + line
+        return format_location(location) + line
     offset = address_of(location) - label.address
     name = f"{label.name}+{offset}" if offset else label.name
     return name + ("" if bank is None else f" in bank {bank}") + line

@@ -7,8 +7,9 @@ from statistics import fmean
 from typing import Any
 
 from zxbench.errors import BenchError, InputError, ProgramError
-from zxbench.image import BasicProgram, Image
-from zxbench.image.locations import PAGED, address_of, checked_location, spelt
+from zxbench.formats.image import BasicProgram, Image
+from zxbench.formats.locations import PAGED, address_of, checked_location, format_location
+from zxbench.formats.numbers import checked_whole
 from zxbench.machine import Hardware, Registers, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.model import on_48k
@@ -16,11 +17,9 @@ from zxbench.machine.registers import WHOLE_PAIRS, check_overlaps
 from zxbench.machine.spectrum import Place as Place
 from zxbench.machine.spectrum import Places
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
-from zxbench.program.coverage import Coverage
 from zxbench.program.guards import Guards, preserved
 from zxbench.program.runner import NO_CODE, Runner, as_loaded
 from zxbench.program.watch import Watch, Watcher
-from zxbench.spelling import checked_whole
 
 
 def __tracebackhide__(raised: Any) -> bool:  # noqa: N807
@@ -76,19 +75,19 @@ class Program:
         limit: int = DEFAULT_LIMIT,
         stack: int | None = None,
         writable: Iterable[tuple[Place, int]] | None = None,
-        coverage: bool = False,
-        contended: bool = False,
+        contended: bool | None = None,
+        kempston: bool | None = None,
         clock_mhz: float = STOCK_MHZ,
         rom: str | PathLike[str] | None = None,
         machine: str | None = None,
         hardware: Hardware | None = None,
     ) -> None:
-        """`hardware` stands for the four keywords before it."""
+        """`hardware` stands for the five keywords before it."""
         if not isinstance(built, Image | BasicProgram):
             raise InputError(f"a Program takes what assemble or tokenise gives, not {built!r}")
         self.built, self.limit = built, checked_whole("limit", limit, least=1)
         hardware = hardware or Hardware(
-            rom=rom, clock_mhz=clock_mhz, contended=contended, machine=machine
+            rom=rom, clock_mhz=clock_mhz, contended=contended, kempston=kempston, machine=machine
         )
         image, basic = (built, None) if isinstance(built, Image) else (NO_CODE, built)
         hardware = hardware.suited_to(image)
@@ -97,18 +96,12 @@ class Program:
         self.spectrum = self.runner.spectrum
         self.longest_limit: int | None = None
         """A bound on any `limit` that is given to a call."""
-        self.coverage = Coverage(self.image) if coverage else None
-        self.spectrum.observers = (self.coverage,) if self.coverage else ()
         self._clock_at_reset = 0
 
     @property
     def tstates(self) -> int:
         """All that the machine has run since `reset`, through `spectrum` too."""
         return self.spectrum.tstates - self._clock_at_reset
-
-    @tstates.setter
-    def tstates(self, tstates: int) -> None:
-        self._clock_at_reset = self.spectrum.tstates - tstates
 
     def reset(self) -> None:
         """Put memory back as it was just after loading."""
@@ -200,7 +193,11 @@ class Program:
 
     def failure(self, routine: Place | None) -> ProgramError:
         """For the runner's last call, which was of this routine and had a fault."""
-        name = routine if isinstance(routine, str) else f"the call to {spelt(self.entry(routine))}"
+        name = (
+            routine
+            if isinstance(routine, str)
+            else f"the call to {format_location(self.entry(routine))}"
+        )
         return ProgramError(f"{name}: {self.runner.explained(str(self.runner.fault))}")
 
     def time(self, routine: Place, inputs: Iterable[Mapping[str, int]]) -> Timing:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from zxbench.formats.image import BasicProgram, Image, SourceLine
 from zxbench.formats.tap import Block
-from zxbench.image import BasicProgram, Image, SourceLine
 from zxbench.machine import Ending, Hardware, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE
 from zxbench.machine.registers import SP

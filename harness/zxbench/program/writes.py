@@ -7,8 +7,8 @@ of the stack, as far as they have used it, is left unwatched, since a push there
 
 from collections.abc import Sequence
 
-from zxbench.image import Image
-from zxbench.image.locations import BANK_SIZE, BANKS, LOCATIONS, PAGED, located, spelt
+from zxbench.formats.image import Image
+from zxbench.formats.locations import BANK_SIZE, BANKS, LOCATIONS, PAGED, format_location, located
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.paging import BANK_BITS, FIXED_BANKS, location_in
 from zxbench.machine.rom import PAGING_ROUTINES
@@ -120,7 +120,7 @@ class WriteGuard:
                 return _UNSURE
         if self._listed is None or is_listed or self._is_roms_own(address, pc):
             return None
-        return f"a write to {spelt(self._location(address))}, outside the writable ranges"
+        return f"a write to {format_location(self._location(address))}, outside the writable ranges"
 
     def _location(self, address: int) -> int:
         return location_in(self._engine.ports.paging, address) if self._has_paging else address

@@ -8,11 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
-from zxbench.files import decode, read_bytes, split_lines
+from zxbench.formats.files import decode, read_bytes, split_lines
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.project.programs import read_program
-from zxbench.workload.workload import Workload
 
 FILE_NAME = "zxbench.toml"
 VERSION = 1

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from zxbench.bench.options import Option, Settings, equates
+from zxbench.formats.image import Image
 from zxbench.formats.table import Table, suggestion
-from zxbench.image import Image
 from zxbench.project.command import Command, read_command
 from zxbench.project.options import check_equate, read_options
 from zxbench.toolchains.command import freshly_built
@@ -19,7 +20,6 @@ from zxbench.toolchains.sources import (
     is_assembly,
     open_program,
 )
-from zxbench.workload.options import Option, Settings, equates
 
 BUILD_KEYS = (
     *("source", "include_dirs", "defines", "auto_local", "options"),

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from zxbench.bench.options import Option, Settings
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.toolchains.command import DEFAULT_SECONDS
-from zxbench.workload.options import Option, Settings
 
 _PLACE = re.compile(r"\{(\{[\w.-]+\})\}|(?<!\$)\{([\w-]+(?:\.name)?)\}")
 """`{{X}}` is `{X}` itself, and `${X}` is left to a shell."""

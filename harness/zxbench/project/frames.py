@@ -5,26 +5,27 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from zxbench.bench.definition import Definition
+from zxbench.bench.measurement import Breakdown, Measurement
+from zxbench.bench.options import Option, Settings
+from zxbench.bench.session import Session, SessionWorkload
+from zxbench.bench.workload import Verdict
 from zxbench.errors import InputError, ProgramError
+from zxbench.formats.image import BasicProgram, Image
+from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown
-from zxbench.frames import Frames, Scenario, play_file
-from zxbench.frames.labels import code_location
-from zxbench.frames.scenario import USUAL_COUNT
-from zxbench.image import BasicProgram, Image
 from zxbench.machine import Hardware
-from zxbench.machine.typist import key_script
+from zxbench.machine.key_script import key_script
+from zxbench.observe.frames import Frames, Scenario, play_file
+from zxbench.observe.frames.labels import code_location
+from zxbench.observe.frames.scenario import USUAL_COUNT
 from zxbench.program.launch import FileRun, Launch
 from zxbench.project.building import BUILD_KEYS, read_building
-from zxbench.spelling import whole_number
 from zxbench.toolchains.sources import Built
-from zxbench.workload import Measurement, Option, Settings, Verdict
-from zxbench.workload.definition import Definition
-from zxbench.workload.measurement import Breakdown
-from zxbench.workload.session import Session, SessionWorkload
 
 FRAME_KEYS = ("loop", "idle", "per", "keys", "count")
 
-_OTHER_KEYS = (*BUILD_KEYS, "routine", "budget", "settings", "machine", "contended")
+_OTHER_KEYS = (*BUILD_KEYS, "routine", "budget", "settings", "machine", "contended", "kempston")
 _FITS = Verdict()
 
 
@@ -53,8 +54,15 @@ class FramesWorkload(SessionWorkload[int, Frames]):
         return built.whole()
 
     def frames(self, settings: Settings, hardware: Hardware) -> Frames:
+        if hardware.contended is False:
+            raise InputError(f"{self.name}: frames are always timed with contention")
         built, launch = self._built(settings), Launch(call=self.routine)
-        file = FileRun(self.source, built, launch, replace(hardware, contended=True))
+        file = FileRun(
+            self.source,
+            built,
+            launch,
+            hardware.with_defaults(machine=self.machine, kempston=self.kempston),
+        )
         return play_file(file, replace(self.scenario, count=self._count))
 
     def session(self, settings: Settings, hardware: Hardware) -> Session:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from zxbench.bench.baseline import Record, read_baseline
+from zxbench.bench.check import Check, check_results
+from zxbench.bench.options import Settings
+from zxbench.bench.results import Plan, plan_cases, run_plan
+from zxbench.bench.variant import Variant
 from zxbench.errors import InputError
-from zxbench.measure.baseline import Record, read_baseline
-from zxbench.measure.check import Check, check_results
-from zxbench.measure.results import Plan, plan_cases, run_plan
+from zxbench.machine import Hardware
 from zxbench.project import Project
-from zxbench.workload import Hardware, Settings, Variant
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[float], None]]]
 """Given a program's name and its number of cases, something to tell how many are done."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from zxbench.bench.options import Option
 from zxbench.formats.table import Table, shown
 from zxbench.toolchains.pasmo.options import Options
-from zxbench.workload.options import Option
 
 
 def read_options(table: Table, defined: Iterable[str]) -> tuple[Option, ...]:

@@ -4,8 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from zxbench.bench.declared import declared
+from zxbench.bench.options import Option, settle
+from zxbench.bench.session import SessionWorkload
+from zxbench.bench.workload import Budget, Workload
+from zxbench.formats.image import Image
+from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown, suggestion
-from zxbench.image import Image
 from zxbench.machine import Hardware
 from zxbench.machine.timing import Clock
 from zxbench.project.building import BUILD_KEYS, read_building
@@ -13,13 +18,17 @@ from zxbench.project.frames import FRAME_KEYS, read_frames
 from zxbench.project.routines import ROUTINE_KEYS, read_routine
 from zxbench.project.user_code import UserObject
 from zxbench.project.user_workload import UserWorkload
-from zxbench.spelling import whole_number
-from zxbench.workload.declared import declared
-from zxbench.workload.options import Option, settle
-from zxbench.workload.session import SessionWorkload
-from zxbench.workload.workload import Budget, Workload
 
-_COMMON_KEYS = ("budget", "settings", "random_cases", "contended", "machine", "unit", "proof")
+_COMMON_KEYS = (
+    "budget",
+    "settings",
+    "random_cases",
+    "contended",
+    "kempston",
+    "machine",
+    "unit",
+    "proof",
+)
 _GUARD_KEYS = ("stack", "writable", "limit", "register_seed")
 _PYTHON_KEYS = ("workload", "arguments")
 _SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
@@ -41,8 +50,9 @@ def read_program(name: str, table: Table) -> Workload[Any, Any]:
         workload.proof = table.near(proof)
     if (count := table.whole("random_cases", least=0)) is not None:
         workload.default_cases = count
-    if (contended := table.get("contended", bool)) is not None:
-        workload.contended = contended
+    for key in ("contended", "kempston"):
+        if key in table:
+            setattr(workload, key, table.get(key, bool))
     for key, least in (("stack", 0), ("limit", 1), ("register_seed", 0)):
         if key in table:
             setattr(workload, key, table.whole(key, least=least))

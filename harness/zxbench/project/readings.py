@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from zxbench.project.slots import FileContent, Value
 
-_LONGEST_SPELT = 16
+_LONGEST_SHOWN = 16
 _SHOWN_OFFSETS = 4
 
 
@@ -17,9 +17,9 @@ class Reading(NamedTuple):
     @property
     def difference(self) -> str:
         name, found, wanted = self
-        if isinstance(found, int) or isinstance(wanted, int) or len(wanted) <= _LONGEST_SPELT:
+        if isinstance(found, int) or isinstance(wanted, int) or len(wanted) <= _LONGEST_SHOWN:
             content = wanted if isinstance(wanted, int) else bytes(wanted)  # Not its file's name.
-            return f"{name} is {spelt(found)}, not {spelt(content)}"
+            return f"{name} is {as_toml(found)}, not {as_toml(content)}"
         offsets = [offset for offset, byte in enumerate(wanted) if found[offset] != byte]
         first = "; ".join(
             f"offset {offset:#06x} is {found[offset]:#04x}, not {wanted[offset]:#04x}"
@@ -29,7 +29,7 @@ class Reading(NamedTuple):
         return f"{name} differs in {len(offsets):,} of {len(wanted):,} bytes: {first}{more}"
 
 
-def spelt(value: Value) -> str:
+def as_toml(value: Value) -> str:
     """As in TOML."""
     if isinstance(value, FileContent):
         return f"{{file={json.dumps(value.file)}}}"

@@ -10,21 +10,21 @@ from functools import cache, cached_property
 from itertools import product
 from typing import Any
 
+from zxbench.bench.definition import Definition
+from zxbench.bench.lazy import LazySequence
+from zxbench.bench.options import Option, Settings
+from zxbench.bench.workload import Verdict, Workload
 from zxbench.errors import InputError
+from zxbench.formats.image import Image
 from zxbench.formats.table import Table, quoted_key, shown
-from zxbench.image import Image
 from zxbench.machine.registers import distinct
 from zxbench.program import Program
 from zxbench.program.guards import Preserved, preserved
 from zxbench.project.building import Building
-from zxbench.project.readings import Reading, spelt
+from zxbench.project.readings import Reading, as_toml
 from zxbench.project.sizes import counted_size
 from zxbench.project.slots import Slots, Value
 from zxbench.project.user_code import UserObject
-from zxbench.workload.definition import Definition
-from zxbench.workload.lazy import LazySequence
-from zxbench.workload.options import Option, Settings
-from zxbench.workload.workload import Verdict, Workload
 
 Inputs = tuple[tuple[str, Value], ...]
 """A case: each register or label with its value."""
@@ -58,7 +58,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
     """The latest image whose size was asked for, which a sweep does for every case."""
 
     def __post_init__(self) -> None:
-        self.source, self.flags = self.building.source, self.building.flags
+        self.source = self.building.source
 
     def build(self, settings: Settings) -> Image:
         image = self.building.build(settings).image
@@ -181,7 +181,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         """As the inside of the case's `in` table."""
         text = ""
         for name, value in case:
-            text += f", {_key(name)}={value if type(value) is int else spelt(value)}"
+            text += f", {_key(name)}={value if type(value) is int else as_toml(value)}"
         return text[2:] or "{}"
 
     def parse_case(self, text: str) -> Inputs:

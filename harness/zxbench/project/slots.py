@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from zxbench.errors import InputError
-from zxbench.files import read_bytes
+from zxbench.formats.files import read_bytes
+from zxbench.formats.image import MEMORY_SIZE
+from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import shown, suggestion
-from zxbench.image import MEMORY_SIZE
 from zxbench.machine.registers import (
     HIGHEST_VALUES,
     REGISTER_NAMES,
@@ -21,7 +22,6 @@ from zxbench.machine.registers import (
     register_name,
 )
 from zxbench.program import Program
-from zxbench.spelling import whole_number
 
 
 class FileContent(bytes):

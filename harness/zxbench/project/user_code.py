@@ -13,9 +13,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, ParamSpec, Self, TypeVar
 
+from zxbench.bench.imports import Sources, is_own_module, module_files, read_source, with_imports
 from zxbench.errors import BenchError, InputError
 from zxbench.formats.table import suggestion
-from zxbench.workload.imports import Sources, is_own_module, module_files, read_source, with_imports
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")

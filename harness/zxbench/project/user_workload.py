@@ -9,18 +9,18 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, SupportsFloat
 
+from zxbench.bench.declared import SETTINGS, declared, definition_of
+from zxbench.bench.definition import Definition
+from zxbench.bench.lazy import LazySequence
+from zxbench.bench.options import Option, Settings
+from zxbench.bench.workload import Budget, Verdict, Workload
 from zxbench.errors import InputError
-from zxbench.image import BasicProgram, Image
+from zxbench.formats.image import BasicProgram, Image
 from zxbench.program import Program
 from zxbench.project.building import Building
 from zxbench.project.user_code import UserObject
-from zxbench.workload.declared import SETTINGS, declared, definition_of
-from zxbench.workload.definition import Definition
-from zxbench.workload.lazy import LazySequence
-from zxbench.workload.options import Option, Settings
-from zxbench.workload.workload import Budget, Verdict, Workload
 
-_SETTABLE = ("name", "options", "budget", "default_cases", "contended", "unit", "proof")
+_SETTABLE = ("name", "options", "budget", "default_cases", "contended", "kempston", "unit", "proof")
 
 
 class UserWorkload(Workload[Any, Any]):

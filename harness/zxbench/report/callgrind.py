@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from zxbench.image import SourceLine
-from zxbench.profile import Profile, Routine
+from zxbench.formats.image import SourceLine
+from zxbench.observe.profile import Profile, Routine
 
 _NO_FILE = "???"
 

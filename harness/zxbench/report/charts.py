@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
-from zxbench.measure.compare import Comparison, Entry
+from zxbench.bench.compare import Comparison, Entry
 
 _COLOURS = (
     "#1f5fbf", "#d1600a", "#1b8a4b", "#a23bb0", "#0e8c99",

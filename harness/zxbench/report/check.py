@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from xml.etree import ElementTree
 
-from zxbench.measure.check import BASELINE, Check
-from zxbench.measure.gates import Failure
-from zxbench.measure.metrics import METRICS, NOT_OPTIMAL
-from zxbench.measure.proof import Proof
+from zxbench.bench.check import BASELINE, Check
+from zxbench.bench.gates import Failure
+from zxbench.bench.metrics import METRICS, NOT_OPTIMAL
+from zxbench.bench.proof import Proof
 from zxbench.report.conditions import conditions, lapse_notes
 from zxbench.report.sweep import sweep_notes
 from zxbench.report.tables import (

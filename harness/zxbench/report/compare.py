@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from zxbench.measure.compare import Comparison, Entry
-from zxbench.measure.results import Results
-from zxbench.measure.statistics import Ratio
+from zxbench.bench.compare import Comparison, Entry
+from zxbench.bench.measurement import Lapse, Measurement
+from zxbench.bench.results import Results
+from zxbench.bench.statistics import Ratio
 from zxbench.report.conditions import cases_run, lapse_notes, machine_used
 from zxbench.report.tables import (
     Grid,
@@ -18,8 +19,6 @@ from zxbench.report.tables import (
     print_grid,
 )
 from zxbench.report.wording import passes, plural, visible
-from zxbench.workload import Measurement
-from zxbench.workload.measurement import Lapse
 
 Replay = Callable[[Entry, str], str]
 """The command that runs one case of a variant again."""
@@ -154,7 +153,7 @@ def comparison_markdown(comparison: Comparison, replay: Replay, *, by_case: bool
 
 def entry_record(comparison: Comparison, entry: Entry, *, by_case: bool = False) -> dict[str, Any]:
     results, ratio = entry.results, entry.ratio
-    record = {
+    record: dict[str, Any] = {
         "program": results.variant.workload.name,
         "variant": entry.label,
         "options": results.variant.settings,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from zxbench.measure.compare import Comparison
+from zxbench.bench.compare import Comparison
 from zxbench.report import charts
 from zxbench.report.compare import (
     Replay,

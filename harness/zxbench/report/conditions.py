@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from zxbench.measure.results import Results
+from zxbench.bench.measurement import Lapse
+from zxbench.bench.results import Results
 from zxbench.report.wording import contention, passes, plural
-from zxbench.workload.measurement import Lapse
 
 _LAPSES = {
     Lapse.NOT_RUN: "not timed: `play` ran no Z80 code",

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from zxbench.frames import Frames
+from zxbench.observe.frames import Frames
 from zxbench.report.profile import profile_record, show_profile
 from zxbench.report.tables import Grid, figure, print_grid
 from zxbench.report.terminal import duration

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from zxbench.frames import Frames
+from zxbench.observe.frames import Frames
 from zxbench.report.charts import as_svg, new_axes
 
 _WORK_COLOUR, _OVER_COLOUR, _INK = "#5b8fd9", "#c9372c", "#1c2127"

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from zxbench.frames import Frames
-from zxbench.profile import Profile
+from zxbench.observe.frames import Frames
+from zxbench.observe.profile import Profile
 from zxbench.report.frames import heading, outcome, share
 from zxbench.report.frames_chart import work_by_pass
 from zxbench.report.wording import visible

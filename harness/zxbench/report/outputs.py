@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.files import protect_inputs, write_whole
+from zxbench.formats.files import protect_inputs, write_whole
 from zxbench.toolchains.sources import ASSEMBLY_ENDINGS, BASIC_ENDINGS, is_assembly
 
 STDOUT = Path("-")

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from zxbench.image import SourceLine
+from zxbench.formats.image import SourceLine
 from zxbench.machine.timing import Clock
-from zxbench.profile import Profile
+from zxbench.observe.profile import Profile
 from zxbench.report.terminal import duration, print_table
 from zxbench.report.wording import contention
 

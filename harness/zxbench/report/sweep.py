@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from zxbench.bench.measurement import Lapse
+from zxbench.bench.sweep import Sweep
+from zxbench.bench.sweep.store import sweep_document
 from zxbench.machine.timing import Clock
-from zxbench.measure.sweep import Sweep
-from zxbench.measure.sweep.store import sweep_document
 from zxbench.report.conditions import lapse_notes
 from zxbench.report.tables import Grid, figure, percent, print_grid
 from zxbench.report.terminal import duration
 from zxbench.report.wording import contention, plural, visible
-from zxbench.workload.measurement import Lapse
 
 _PERCENTILES = (50, 90, 99, 99.9)
 _SHOWN_CASES = 5

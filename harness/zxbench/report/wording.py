@@ -18,5 +18,5 @@ def passes(count: int) -> str:
     return f"{count:,} pass{'' if count == 1 else 'es'}"
 
 
-def contention(is_modelled: bool) -> str:
+def contention(is_modelled: bool | None) -> str:
     return f"contention {'' if is_modelled else 'not '}modelled"

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from zxbench.errors import InputError
+from zxbench.formats.image import BasicProgram, Image
+from zxbench.formats.numbers import whole_number
 from zxbench.formats.tap import Block, FileKind, tape_files
-from zxbench.image import BasicProgram, Image
-from zxbench.spelling import whole_number
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from typing import Any
 
 import platformdirs
 
-from zxbench import files
 from zxbench.errors import InputError
+from zxbench.formats import files
 
 PREBUILT = Path(__file__).with_name("prebuilt")
 """Entries that ship with the package, so that its own programs need no assembler.

@@ -14,7 +14,7 @@ from typing import IO
 from filelock import FileLock
 
 from zxbench.errors import InputError, MissingToolError
-from zxbench.files import read_bytes
+from zxbench.formats.files import read_bytes
 from zxbench.toolchains import cache
 
 DEFAULT_SECONDS = 300.0

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.files import decode, read_bytes
+from zxbench.formats.files import decode, read_bytes
 
 C_ADVICE = (
     "zxbench does not compile C; build it with SDCC or z88dk, and give the output with --symbols"

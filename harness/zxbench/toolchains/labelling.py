@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 
-from zxbench.files import decode, read_bytes, split_lines
+from zxbench.formats.files import decode, read_bytes, split_lines
+from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, Label, Segment, SourceLine, Span
 from zxbench.formats.instructions import LONGEST_INSTRUCTION, instruction_length
 from zxbench.formats.symbols import read_symbols
 from zxbench.formats.symbols.records import Kind, Line, Position, Symbol
-from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, Label, Segment, SourceLine, Span
 
 _MAX_SOURCE_BYTES = 16 * 1024 * 1024
 _PREFIXES = (b"\xcb", b"\xdd", b"\xed", b"\xfd")

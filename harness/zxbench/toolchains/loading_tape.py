@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from zxbench.errors import InputError
 from zxbench.formats.charset import TOKENS, character
+from zxbench.formats.image import BasicProgram, Image
 from zxbench.formats.tap import Block, code_blocks, program_blocks
-from zxbench.image import BasicProgram, Image
 from zxbench.toolchains.basic import tokenise_text
 from zxbench.toolchains.basic.stored import statements, stored_lines
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.files import read_bytes
+from zxbench.formats.files import read_bytes
+from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image
 from zxbench.formats.intel_hex import HEX_ENDINGS, read_hex
 from zxbench.formats.snapshot import SNAPSHOT_ENDINGS, read_snapshot
 from zxbench.formats.symbols import SYMBOL_ENDINGS
 from zxbench.formats.tzx import TAPE_ENDINGS
-from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image
 from zxbench.toolchains.built import BuildFlags, Built
 from zxbench.toolchains.labelling import labelled
 from zxbench.toolchains.tapes import open_tape

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from zxbench.errors import InputError
-from zxbench.files import decode, read_bytes
-from zxbench.image import Image
-from zxbench.spelling import checked_whole
+from zxbench.formats.files import decode, read_bytes
+from zxbench.formats.image import Image
+from zxbench.formats.numbers import checked_whole
 from zxbench.toolchains.basic import tokenise
 from zxbench.toolchains.built import BuildFlags as BuildFlags
 from zxbench.toolchains.built import Built as Built

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zxbench.errors import InputError
+from zxbench.formats.image import MEMORY_SIZE, Image, Segment
 from zxbench.formats.tap import FileKind, Tape, TapeFile, tape_files
 from zxbench.formats.tzx import Recording, read_recording
-from zxbench.image import MEMORY_SIZE, Image, Segment
 from zxbench.toolchains.built import Built
 from zxbench.toolchains.loading_tape import SCREEN_BYTES, loading_tape
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from zxbench import ProgramError, load_image
+from zxbench.observe.coverage import Coverage
 
 MAIN_C = """\
 unsigned bonus = 500;
@@ -39,11 +40,12 @@ def sdcc(installed, tmp_path):
 @pytest.mark.usefixtures("sdcc")
 @pytest.mark.parametrize("symbols", ["out/a.noi", "out/a.cdb", ["out/a.cdb", "out/a.noi"]])
 def test_sdcc_gives_names_and_lines_of_c(load, symbols, tmp_path):
-    program = load("out/a.ihx", symbols=symbols, coverage=True, limit=100_000)
+    program = load("out/a.ihx", symbols=symbols, limit=100_000)
+    coverage = Coverage(program)
     program.poke("_bonus", program.peek("_bonus", 2) or 500, 2)
     assert program.call("_total", a=3, de=10).de == 500 + 20 * (2 + 1)
     assert program.call("other._twice", hl=4).de == 9
-    lines = program.coverage.lines()[str(tmp_path / "my-main.c")]
+    lines = coverage.lines()[str(tmp_path / "my-main.c")]
     assert lines[4] and lines[9]  # noqa: PT018
     with pytest.raises(ProgramError, match=r"no end .* _total\+\d+ \(.*my-main\.c:1[0-3]\)"):
         program.call("_total", a=0, de=9)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from zxbench import ProgramError, load_image
+from zxbench.observe.coverage import Coverage
 
 pytestmark = pytest.mark.usefixtures("sjasmplus_samples")
 SELF_TIMES = {"start": 10 + 7 + 3 * 17 + 2 * 13 + 8 + 10, "maths.triple": 3 * 40}
@@ -37,9 +38,10 @@ def test_both_together_say_what_the_sld_does(tmp_path):
 
 
 def test_coverage_and_errors_have_lines(load, tmp_path):
-    program = load("demo.bin", origin=0x8000, symbols="demo.sld", coverage=True)
+    program = load("demo.bin", origin=0x8000, symbols="demo.sld")
+    coverage = Coverage(program)
     assert program.call("start").hl == 7 * 27
-    lines = program.coverage.lines()[str(tmp_path / "maths.inc")]
+    lines = coverage.lines()[str(tmp_path / "maths.inc")]
     assert [number for number, ran in lines.items() if not ran] == [8, 9]
     with pytest.raises(ProgramError, match=r"HALT .* maths\.stuck\+1 \(.*maths\.inc:9\)"):
         program.call("maths.stuck")

@@ -3,7 +3,7 @@
 import pytest
 
 from zxbench import assemble, assemble_text
-from zxbench.image import Label
+from zxbench.formats.image import Label
 
 MAIN = """\
         org 0x8000

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.files import decode, read_bytes, split_lines
+from zxbench.formats.files import decode, read_bytes, split_lines
 from zxbench.formats.symbols import boriel, equates, sdcc, sld, z88dk
 from zxbench.formats.symbols.records import BadLineError, Symbols
 from zxbench.formats.symbols.rows import is_blank

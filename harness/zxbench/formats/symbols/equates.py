@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from zxbench.formats.numbers import whole_number
 from zxbench.formats.symbols.records import BadLineError, Kind, Symbol, Symbols
 from zxbench.formats.symbols.rows import rows
-from zxbench.spelling import whole_number
 
 ROW = re.compile(r"([^\s:]++):?\s++(?i:equ)\s++(\S++)\s*+(?:;.*)?")
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from zxbench.errors import InputError
+from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, SourceLine
+from zxbench.formats.locations import BANKS, PAGED
 from zxbench.formats.symbols.records import Kind, Line, Position, Symbol, Symbols
 from zxbench.formats.symbols.rows import rows
-from zxbench.image import BANK_SIZE, MEMORY_SIZE, Image, SourceLine
-from zxbench.image.locations import BANKS, PAGED
 
 ROW = re.compile(
     r"\|.*|(?P<file>[^|]+)\|(?P<line>\d{1,9})[\d:]*+\|(?P<macro_file>[^|]*)\|(?P<macro_line>\d{1,9})"

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from zxbench.formats.locations import MEMORY_SIZE, PAGED
 from zxbench.formats.symbols.records import Kind, Line, Position, Symbol, Symbols
 from zxbench.formats.symbols.rows import rows
-from zxbench.image.locations import MEMORY_SIZE, PAGED
 
 ROW = re.compile(
     r"([^\s=]++)\s*+= \$([0-9A-Fa-f]{1,16}) ; (\w+),([^,]*),[^,]*,([^,]*),([^,]*),(.*)"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from zxbench.errors import InputError
-from zxbench.files import split_lines
-from zxbench.image import SourceLine
+from zxbench.formats.files import split_lines
+from zxbench.formats.image import SourceLine
 from zxbench.toolchains.basic.escapes import RAW_MARK, plain_spaces
 from zxbench.toolchains.basic.lexer import LABEL
 from zxbench.toolchains.basic.names import has_remark

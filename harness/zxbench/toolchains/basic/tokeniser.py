@@ -6,9 +6,9 @@ from os import PathLike
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.files import decode, read_bytes
 from zxbench.formats.charset import ENTER
-from zxbench.image import BasicProgram
+from zxbench.formats.files import decode, read_bytes
+from zxbench.formats.image import BasicProgram
 from zxbench.toolchains.basic.escapes import RAW_MARK, encode, plain_spaces, unescape
 from zxbench.toolchains.basic.lexer import Lexer
 from zxbench.toolchains.basic.names import Names

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 
-from zxbench.image import Image, Label, Span
+from zxbench.formats.image import Image, Label, Span
 from zxbench.toolchains import cache
 from zxbench.toolchains.brevity import first_warnings
 from zxbench.toolchains.pasmo import process

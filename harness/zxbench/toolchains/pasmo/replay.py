@@ -7,7 +7,7 @@ came of it. So files, lines and addresses are its word, not a guess.
 import re
 from dataclasses import dataclass, field
 
-from zxbench.image import Label
+from zxbench.formats.image import Label
 from zxbench.toolchains.pasmo.expression import OPERATORS, evaluate
 from zxbench.toolchains.pasmo.messages import warnings_in
 from zxbench.toolchains.pasmo.options import Options

@@ -11,9 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from zxbench import files
 from zxbench.errors import InputError
-from zxbench.image import SourceLine
+from zxbench.formats import files
+from zxbench.formats.image import SourceLine
 from zxbench.toolchains.brevity import shortened
 from zxbench.toolchains.pasmo.tokens import NAME, STRING
 

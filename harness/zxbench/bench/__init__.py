@@ -1,0 +1,1 @@
+"""Workloads, and what measures them over many cases: check, compare and sweep."""

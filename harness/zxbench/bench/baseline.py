@@ -1,0 +1,117 @@
+"""The figures of an earlier check, in a file that is committed with the code."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from zxbench.bench.metrics import METRICS
+from zxbench.bench.results import Results
+from zxbench.bench.session import SessionWorkload
+from zxbench.errors import InputError
+from zxbench.formats.files import decode, read_bytes, write_whole
+from zxbench.formats.table import Table, shown
+from zxbench.machine.model import SPECTRUM_48K
+
+VERSION = 1
+
+_DIGEST_LENGTH = 16
+_MAX_BYTES = 16 * 1024 * 1024
+_REMEDY = "restore the file, or delete it and run `zxbench check --update-baseline`"
+
+
+class Record(NamedTuple):
+    """One program's entry."""
+
+    conditions: Mapping[str, Any]
+    """Figures can be compared only when these are the same."""
+    figures: Mapping[str, float]
+
+    @classmethod
+    def of(cls, results: Results) -> "Record":
+        """For results in which every case ended."""
+        variant, plan = results.variant, results.plan
+        parts = plan.extremes, plan.sample
+        texts = json.dumps([list(map(variant.workload.format_case, part)) for part in parts])
+        machine, seed = variant.hardware.fingerprint(), variant.register_seed
+        conditions = {
+            "options": dict(variant.settings),
+            "contended": machine.contended,
+            "clock_mhz": machine.clock_mhz,
+            "rom": variant.hardware.rom and machine.rom_sha256[:_DIGEST_LENGTH],
+            "cases": len(plan.cases),
+            "seed": plan.seed,
+            "cases_digest": _digest(texts.encode()),
+        }
+        if machine.machine != SPECTRUM_48K.machine:  # A file that names none is of a 48K.
+            conditions["machine"] = machine.machine
+        if isinstance(variant.workload, SessionWorkload):
+            conditions |= variant.workload.conditions()
+        if seed is not None:
+            conditions["register_seed"] = seed
+        figures = {metric.name: round(metric.of(results) or 0, 2) for metric in METRICS}
+        return cls(conditions, figures)
+
+    def mismatch(self, now: "Record") -> str | None:
+        """How this was made differently, if it was."""
+        then, current = self._flat_conditions(), now._flat_conditions()
+        for name in current | then:
+            if then.get(name) != current.get(name):
+                if name == "cases_digest":
+                    return "other cases"
+                return f"{name} {shown(then.get(name))}, not {shown(current.get(name))}"
+        return None
+
+    def _flat_conditions(self) -> dict[str, Any]:
+        flat = {"machine": SPECTRUM_48K.machine, **self.conditions}
+        return {f"option {name}": value for name, value in flat.pop("options", {}).items()} | flat
+
+
+def read_baseline(path: Path) -> dict[str, Record]:
+    """Each program's record, by name."""
+    text = decode(read_bytes(path, _MAX_BYTES), str(path))
+    try:
+        content = json.loads(text, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid JSON: {error}; {_REMEDY}") from error
+    if not isinstance(content, dict) or not {"version", "programs"} <= content.keys():
+        raise InputError(f"{path}: this is not a zxbench baseline; {_REMEDY}")
+    top = Table(content, path)
+    if content["version"] != VERSION:
+        found = shown(content["version"])
+        raise top.error("version", f"this zxbench reads version {VERSION}, not {found}")
+    try:
+        programs = top.table("programs")
+        return {name: _record(programs.table(name)) for name in programs}
+    except InputError as error:
+        raise InputError(f"{error}; {_REMEDY}") from error
+
+
+def write_baseline(path: Path, records: Mapping[str, Record]) -> None:
+    programs = {name: record._asdict() for name, record in records.items()}
+    content = {"version": VERSION, "programs": programs}
+    write_whole(path, json.dumps(content, indent=2, sort_keys=True) + "\n")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A careless merge keeps both sides' lines."""
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"{key!r} is there twice")
+    return dict(pairs)
+
+
+def _record(table: Table) -> Record:
+    conditions, figures = table.table("conditions"), table.table("figures")
+    conditions.get("options", dict)
+    names = [metric.name for metric in METRICS]
+    for name in names:
+        if figures.amount(name) is None:
+            raise figures.error(name, "it is missing")
+    return Record(conditions.content, {name: figures.content[name] for name in names})
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]

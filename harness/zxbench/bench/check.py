@@ -1,0 +1,209 @@
+"""Holds a program's results to right answers, to its budget and to its baseline."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+from numbers import Real
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from zxbench.bench.baseline import Record, read_baseline
+from zxbench.bench.declared import ignored_settings
+from zxbench.bench.gates import (
+    ANSWERS,
+    OPTIMAL_RATE,
+    Failure,
+    bound_gates,
+    precise,
+    untimed_gates,
+)
+from zxbench.bench.metrics import METRICS, NOT_OPTIMAL
+from zxbench.bench.proof import Proof, read_proof
+from zxbench.bench.results import MOST_BREAKDOWNS, Results
+from zxbench.bench.workload import Workload
+from zxbench.errors import InputError
+
+BASELINE, PROOF, OVERRUNS = "baseline", "proof", "overruns"
+
+_SHOWN_FAULTS = 5
+_ADVICE = "use --update-baseline to accept this run, or --no-baseline"
+
+
+@dataclass(frozen=True)
+class Check:
+    results: Results
+    gates: Mapping[str, Sequence[Failure]]
+    """Each test that was made, by name, with its failures."""
+    record: Record | None = None
+    """The figures as a baseline holds them. None if a case broke down."""
+    baseline: Record | None = None
+    """What they were compared with."""
+    proof: Proof | None = None
+    warnings: Sequence[str] = ()
+    """What it could not vouch for, beside the lapses of its cases."""
+
+    @property
+    def name(self) -> str:
+        return self.results.variant.workload.name
+
+    @property
+    def passed(self) -> bool:
+        return not any(self.gates.values())
+
+    def __bool__(self) -> bool:
+        """So that `assert check` can fail."""
+        return self.passed
+
+    def change(self, figure: str) -> float | None:
+        """Against the baseline, in percent."""
+        if self.record is None or self.baseline is None:
+            return None
+        now, then = self.record.figures[figure], self.baseline.figures[figure]
+        return 100 * (now - then) / then if then else None if now else 0.0
+
+
+def check_results(
+    results: Results,
+    *,
+    baseline: str | PathLike[str] | Mapping[str, Record] | None = None,
+    threshold_percent: float = 1.0,
+    workers: int | None = 1,
+) -> Check:
+    """`baseline` is a file, or its records. With none, only answers and budget are tested.
+
+    If the workload has a proof, its worst cases are run too, on `workers` processes.
+    """
+    check_threshold(threshold_percent)
+    if isinstance(baseline, str | PathLike):
+        baseline = read_baseline(Path(baseline))
+    workload = results.variant.workload
+    proof = None if results.plan.is_hand_picked else read_proof(results.variant)
+    recorded = results
+    if proof:
+        recorded = results.with_extremes(proof.worst_cases(workload), workers)
+        results = recorded.with_extremes(proof.failed_cases(workload), workers)
+    gates = {ANSWERS: list(_wrong_answers(results))}
+    if results.variant.session:
+        gates = {OVERRUNS: list(_overruns(results))}
+    record = earlier = None
+    if not any(one.broke_down for one in results.measurements):
+        gates |= _budget_gates(results)
+        record = Record.of(recorded)
+        if baseline is not None:
+            earlier = baseline.get(workload.name)
+            gates[BASELINE] = list(_against_baseline(recorded, record, earlier, threshold_percent))
+            earlier = None if earlier and earlier.mismatch(record) else earlier
+    if proof and proof.difference is None:
+        gates[PROOF] = [
+            Failure(f"the sweep in {proof.file.name} fails: {failure.message}", failure.case)
+            for gate, failure in proof.failures(workload).items()
+            if not gates.get(gate)  # It has just failed here too, and once is enough.
+        ]
+    return Check(results, gates, record, earlier, proof, list(_warnings(results, proof)))
+
+
+def check_threshold(percent: float, name: str = "threshold_percent") -> None:
+    if not isinstance(percent, Real) or not 0 <= float(percent) < math.inf:
+        shown = f"{percent:g}" if isinstance(percent, float) else f"{percent!r:.40}"
+        raise InputError(f"{name} {shown}: give a percentage from 0 up")
+
+
+def _warnings(results: Results, proof: Proof | None) -> Iterator[str]:
+    workload = results.variant.workload
+    if workload.proof and not proof and not results.plan.is_hand_picked:
+        yield f"the proof {workload.proof} does not exist; make it with `zxbench sweep --results`"
+    yield from (f"{workload.name}: {warning}" for warning in ignored_settings(workload))
+    if not results.plan.is_hand_picked and (text := _ambiguous_case(workload)) is not None:
+        yield (
+            f"{workload.name}: several fixed cases are written as {text!r:.60}, so only one of "
+            "them was run; make `format_case` tell them apart"
+        )
+    if session := results.variant.session:
+        yield from (f"{workload.name}: {warning}" for warning in session.warnings)
+
+
+def _ambiguous_case(workload: Workload[Any, Any]) -> str | None:
+    """A plan knows a case by its text. Cases are compared by repr, since == may give an array."""
+    seen: dict[str, str] = {}
+    for case in workload.fixed_cases():
+        text = workload.format_case(case)
+        if seen.setdefault(text, repr(case)) != repr(case):
+            return text
+    return None
+
+
+def _wrong_answers(results: Results) -> Iterator[Failure]:
+    faults = results.faults
+    for measurement in faults[:_SHOWN_FAULTS]:
+        case = results.text_of(measurement)
+        yield Failure(f"case {case}: {measurement.verdict.fault}", case)
+    if results.was_given_up:
+        done = f"{len(results.measurements):,} of {len(results.plan.cases):,} cases"
+        yield Failure(f"given up after {done}: {MOST_BREAKDOWNS} crashed or hung")
+    elif len(faults) > _SHOWN_FAULTS:
+        yield Failure(f"{len(faults):,} of {len(results.measurements):,} answers are wrong in all")
+
+
+def _overruns(results: Results) -> Iterator[Failure]:
+    """The worst passes, and the first that was not played: the rest failed for the same reason."""
+    overruns = [one for one in results.faults if not one.broke_down]
+    unplayed = [one for one in results.faults if one.broke_down]
+    for one in [*unplayed[:1], *nlargest(_SHOWN_FAULTS, overruns, key=lambda one: one.tstates)]:
+        case, fault = results.text_of(one), str(one.verdict.fault)
+        yield Failure(fault if one.broke_down else f"{case}: {fault}", case)
+    if len(overruns) > _SHOWN_FAULTS:
+        yield Failure(f"{len(overruns):,} of {len(results.measurements):,} passes overrun in all")
+
+
+def _budget_gates(results: Results) -> dict[str, list[Failure]]:
+    budget = results.variant.workload.budget
+    with_means = not results.plan.is_hand_picked
+    gates = bound_gates(budget, results, _slowest_case(results), with_means=with_means)
+    gates |= untimed_gates(budget, results) if with_means else {}
+    if budget.optimal_rate is not None:
+        gates[OPTIMAL_RATE] = list(_shortfall(results, budget.optimal_rate))
+    return gates
+
+
+def _shortfall(results: Results, least: float) -> Iterator[Failure]:
+    # "Always optimal" speaks of the fixed cases too.
+    held = results.measurements if least == 1 else results.sample
+    missed = [one for one in held if not one.verdict.is_optimal]
+    rate = (len(held) - len(missed)) / len(held)
+    if rate < least:
+        worst = max(missed, key=lambda one: one.verdict.loss)
+        case = results.text_of(worst)
+        how = "is wrong" if worst.verdict.fault else f"is {worst.verdict.loss:g} from the best"
+        yield Failure(
+            f"optimal answers: {len(held) - len(missed):,} of {len(held):,} is {100 * rate:.6g}%, "
+            f"under the budget of {100 * least:.6g}%; the answer to case {case} {how}",
+            case,
+        )
+
+
+def _against_baseline(
+    results: Results, record: Record, earlier: Record | None, threshold_percent: float
+) -> Iterator[Failure]:
+    if earlier is None:
+        yield Failure(f"the baseline has no figures for this program; {_ADVICE}")
+        return
+    if mismatch := earlier.mismatch(record):
+        yield Failure(f"the baseline was made with {mismatch}; {_ADVICE}")
+        return
+    for metric in METRICS:
+        now, then = record.figures[metric.name], earlier.figures[metric.name]
+        if 100 * (now - then) > threshold_percent * then:
+            percent = f" ({(now - then) / then:+.2%})" if then else ""
+            ending = f"; slowest: {_slowest_case(results)}" if metric.is_time else ""
+            if metric is NOT_OPTIMAL:
+                ending = f"; the first: {results.text_of(results.near_misses[0])}"
+            yield Failure(
+                f"{metric.title}: up from {precise(then)} to {precise(now)}{percent}, "
+                f"past the threshold of {threshold_percent:g}%{ending}"
+            )
+
+
+def _slowest_case(results: Results) -> str | None:
+    return results.text_of(results.slowest) if results.slowest else None

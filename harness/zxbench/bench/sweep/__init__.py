@@ -1,0 +1,9 @@
+"""Runs a workload's whole space of cases, in as many sittings as it takes."""
+
+from zxbench.bench.sweep.identity import Identity
+from zxbench.bench.sweep.record import Sweep
+from zxbench.bench.sweep.runner import run_sweep
+from zxbench.bench.sweep.store import read_sweep
+from zxbench.bench.sweep.tally import Notable, Tally
+
+__all__ = ["Identity", "Notable", "Sweep", "Tally", "read_sweep", "run_sweep"]

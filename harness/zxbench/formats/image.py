@@ -1,0 +1,331 @@
+"""What a build gives: machine code or a BASIC program, with the way back to its source."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, asdict, dataclass, field, replace
+from functools import cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import TypeVar
+
+from zxbench.errors import InputError, nearest_name
+from zxbench.formats.locations import BANK_SIZE as BANK_SIZE
+from zxbench.formats.locations import BANKS, PAGED, address_of, bank_of, checked_location, located
+from zxbench.formats.locations import MEMORY_SIZE as MEMORY_SIZE
+from zxbench.formats.numbers import whole_number
+
+_BYTES = bytes, bytearray, memoryview
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    file: str
+    number: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.number}"
+
+
+@dataclass(frozen=True)
+class Span:
+    """The bytes of one line: an instruction, a data directive, or all that a line of C became."""
+
+    address: int
+    size: int
+    is_code: bool
+    line: SourceLine
+    expanded_from: tuple[SourceLine, ...] = ()
+    """The macro calls that led to `line`, outermost first."""
+    bank: int | None = None
+    is_continuation: bool = False
+    """Whether it is a later instruction of its line, as in sjasmplus's `ld de,hl`."""
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    address: int
+    is_local: bool
+    bank: int | None = None
+    """As for a segment."""
+
+
+_Placed = TypeVar("_Placed", Label, Span)
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Bytes that are loaded at one address."""
+
+    address: int
+    data: bytes
+    bank: int | None = None
+    """The RAM bank that they belong in; None is whichever is paged in there."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.address, Integral) or not isinstance(self.data, _BYTES):
+            raise InputError(
+                f"code is bytes at a whole address, not {self.data!r:.40} at {self.address!r:.40}"
+            )
+        if not 0 <= self.address <= MEMORY_SIZE - len(self.data):
+            raise InputError(
+                f"{len(self.data):,} bytes at address {self.address} do not fit in memory, "
+                f"which ends at {MEMORY_SIZE - 1}"
+            )
+
+    @property
+    def end(self) -> int:
+        return self.address + len(self.data)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot:
+    """A machine at one moment, but for its RAM, which the segments of an image hold."""
+
+    machine: str
+    """`48k` or `128k`."""
+    registers: Mapping[str, int]
+    """By their names in `Registers`."""
+    tstates: int = 0
+    """Since the last interrupt was due."""
+    border: int = 7
+    paging: int = 0
+    """What was last written to port 0x7FFD."""
+    ay_selected: int = 0
+    ay_registers: bytes = bytes(16)
+
+
+@dataclass(frozen=True)
+class Image:
+    """Machine code: `code` at `origin`, and any further segments."""
+
+    origin: int
+    code: bytes
+    _: KW_ONLY
+    bank: int | None = None
+    further_segments: tuple[Segment, ...] = ()
+    snapshot: Snapshot | None = None
+    tape: tuple[tuple[int, bytes], ...] = field(default=(), compare=False, repr=False)
+    """The flag and the data of each block, if the code came from a tape with a BASIC loader."""
+    entry: int | None = None
+    """The address after END, if the source gives one."""
+    symbols: Mapping[str, int] = field(default_factory=dict)
+    """Global labels and equates."""
+    labels: tuple[Label, ...] = ()
+    """Labels only, local ones too, in source order."""
+    spans: tuple[Span, ...] = ()
+    warnings: tuple[str, ...] = ()
+    inputs: tuple[Path, ...] = field(default=(), compare=False)
+    """The source, and the files that it brings in."""
+    loaded_bank: int | None = None
+    """Once it is in a 128K, where the bytes from 0xC000 up went that named no bank."""
+    viewed_bank: int | None = None
+    """Set in what `in_bank` gives, where a plain address then means that bank."""
+
+    @cached_property
+    def segments(self) -> tuple[Segment, ...]:
+        """In the order of loading. Code that cannot lie in memory is refused here."""
+        return Segment(self.origin, self.code, self.bank), *self.further_segments
+
+    @property
+    def end(self) -> int:
+        """The first address after `code`."""
+        return self.origin + len(self.code)
+
+    @property
+    def size(self) -> int:
+        """The bytes in all segments."""
+        return sum(len(segment.data) for segment in self.segments)
+
+    @property
+    def content(self) -> bytes:
+        """With `origin`, all that tells one build from another. For one segment, its bytes."""
+        is_paged = self.bank is not None and self.origin >= PAGED.start
+        if not self.further_segments and not is_paged and self.snapshot is None:
+            return bytes(self.code)
+        layout = [(one.address, len(one.data), one.bank) for one in self.segments]
+        state = self.snapshot and asdict(self.snapshot)
+        heading = json.dumps([layout, state], sort_keys=True, default=list)
+        return b"".join([heading.encode(), *(one.data for one in self.segments)])
+
+    @property
+    def start(self) -> int:
+        """Where the program is entered unless a label is named."""
+        return self.origin if self.entry is None else self.entry
+
+    @cached_property
+    def start_location(self) -> int:
+        segments = (one for one in self.segments if one.address <= self.start < one.end)
+        first = next(segments, None) if self.snapshot is None else None
+        bank = first.bank if first and first.address in PAGED else None
+        return located(self.start, self.loaded_bank if bank is None else bank)
+
+    def address(self, symbol: str) -> int:
+        """The value of a symbol, or an error that suggests the nearest name."""
+        if symbol in self.symbols:
+            return self.symbols[symbol]
+        # Toolchains put a module or an underscore in front, as in Boriel's `LABEL._top`.
+        decorated = (one for one in self.symbols if one.rpartition(".")[2].lstrip("_") == symbol)
+        near = next(decorated, None) or nearest_name(symbol, self.symbols)
+        hint = f"; did you mean {near!r}?" if near else ""
+        raise InputError(f"the program has no global label {symbol!r}{hint}")
+
+    def location(self, place: str) -> int:
+        """A symbol with the bank of its label, or a bank and an address such as `3:0xC000`."""
+        if (location := self._locations.get(place)) is not None:
+            return location
+        bank, address = map(whole_number, place.partition(":")[::2])
+        if bank is None or address is None:
+            return self.address(place)
+        return checked_location(address, bank)
+
+    def sole_location(self, address: int) -> int:
+        """An address with the bank of its label, if only one bank has a label there."""
+        if address not in PAGED:
+            return address
+        banks = {label.bank for label in self.labels if label.address == address}
+        return located(address, banks.pop()) if len(banks) == 1 else address
+
+    @cached_property
+    def landmarks(self) -> tuple[Label, ...]:
+        """The labels. If there are none, the symbols that point into the image stand for them."""
+        return self.labels or tuple(
+            Label(name, address, is_local=False)
+            for name, address in self.symbols.items()
+            if any(one.address <= address < one.end for one in self.segments)
+        )
+
+    def flattened(self) -> "Image":
+        """For a 48K, where nothing needs to name bank 0, and a label needs no bank at all."""
+        parts: list[Label | Span | Segment] = [*self.labels, *self.spans, *self.segments]
+        if all(one.bank is None for one in parts):
+            return self
+        first, *further = (one if one.bank else replace(one, bank=None) for one in self.segments)
+        return replace(
+            self,
+            bank=first.bank,
+            further_segments=tuple(further),
+            labels=tuple(replace(one, bank=None) for one in self.labels),
+            spans=tuple(replace(one, bank=None) for one in self.spans),
+        )
+
+    def loaded_into(self, bank: int) -> "Image":
+        """With this bank given to all that names none, and was loaded from 0xC000 up."""
+        loose = [one for one in self.segments if one.bank is None and one.end > PAGED.start]
+        if not loose or self.loaded_bank is not None:
+            return self
+
+        def pinned(one: _Placed) -> _Placed:
+            is_loaded = any(segment.address <= one.address <= segment.end for segment in loose)
+            is_loose = is_loaded and one.bank is None and one.address in PAGED
+            return replace(one, bank=bank) if is_loose else one
+
+        labels, spans = tuple(map(pinned, self.landmarks)), tuple(map(pinned, self.spans))
+        return replace(self, labels=labels, spans=spans, loaded_bank=bank)
+
+    def in_bank(self, bank: int | None) -> "Image":
+        """What the Z80 sees of it with this bank paged in.
+
+        With None it has only what names no bank, and the bank that a snapshot has paged in.
+        """
+        if bank not in self._views:
+            self._views[bank] = self._view(bank)
+        return self._views[bank]
+
+    def seen_from(self, location: int) -> "Image":
+        return self if self.viewed_bank is not None else self.in_bank(bank_of(location))
+
+    def segment_at(self, location: int) -> Segment | None:
+        view, address = self._resolved(location)
+        for segment in reversed(view.segments):
+            if 0 <= address - segment.address < len(segment.data):
+                return segment
+        return None
+
+    def bytes_at(self, location: int, size: int) -> bytes:
+        """Fewer, if its segment ends first."""
+        if (segment := self.segment_at(location)) is None:
+            return b""
+        offset = address_of(location) - segment.address
+        return bytes(segment.data[offset : offset + size])
+
+    def byte_at(self, address: int) -> int | None:
+        return next(iter(self.bytes_at(address, 1)), None)
+
+    def span_at(self, address: int) -> Span | None:
+        """The address may be a location."""
+        view, address = self._resolved(address)
+        return view._spans_by_address.get(address)
+
+    def _resolved(self, location: int) -> tuple["Image", int]:
+        """The view to look in, and the address in it."""
+        if location < PAGED.start:
+            return self, location
+        address = location if bank_of(location) is None else address_of(location)
+        return self.seen_from(location), address
+
+    def _view(self, bank: int | None) -> "Image":
+        shown = self.snapshot.paging % len(BANKS) if self.snapshot and bank is None else bank
+
+        def is_seen(one: Label | Span) -> bool:
+            return one.address not in PAGED or one.bank in (None, bank)
+
+        def seen_part(one: Segment) -> Segment:
+            owner = one.bank if one.address in PAGED and one.bank is not None else self.loaded_bank
+            if owner in (None, shown) or one.end <= PAGED.start:
+                return one
+            return replace(one, data=one.data[: max(PAGED.start - one.address, 0)])
+
+        first, *further = segments = tuple(map(seen_part, self.segments))
+        labels, spans = tuple(filter(is_seen, self.landmarks)), tuple(filter(is_seen, self.spans))
+        is_whole = (segments, labels, spans) == (self.segments, self.landmarks, self.spans)
+        if is_whole and bank is None:
+            return self
+        further_segments = tuple(one for one in further if one.data)
+        return replace(
+            self,
+            code=first.data,
+            further_segments=further_segments,
+            symbols={},
+            labels=labels,
+            spans=spans,
+            viewed_bank=bank,
+        )
+
+    @cached_property
+    def _views(self) -> dict[int | None, "Image"]:
+        return {}
+
+    @cached_property
+    def _locations(self) -> dict[str, int]:
+        banks = {(one.name, one.address): one.bank for one in self.labels}
+        return {name: located(at, banks.get((name, at))) for name, at in self.symbols.items()}
+
+    @cached_property
+    def _spans_by_address(self) -> dict[int, Span]:
+        return {
+            address: span
+            for span in self.spans
+            for address in range(span.address, span.address + span.size)
+        }
+
+
+@dataclass(frozen=True)
+class BasicProgram:
+    """Tokenised BASIC, as it lies in memory from PROG to VARS."""
+
+    code: bytes
+    _: KW_ONLY
+    autostart: int | None = None
+    lines: Mapping[int, SourceLine] = field(default_factory=dict)
+    """Where each BASIC line was written."""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return len(self.code)
+
+    @property
+    def content(self) -> bytes:
+        return self.code

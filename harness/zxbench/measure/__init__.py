@@ -1,1 +1,0 @@
-"""Runs workloads over many cases: check, compare and sweep."""

@@ -1,0 +1,189 @@
+"""An observer that divides every T-state into work, time halted and time in idle routines.
+
+It stops only where the kind of time can change: at the idle labels and their exits, at each HALT,
+and while an interrupt may be taken. In between, the engine runs at full speed. A loop that keeps
+calling a short idle routine would need too many stops, so it spins unwatched and is timed later.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from zxbench.machine import Spectrum
+from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine, EngineState
+from zxbench.machine.observers import Observer
+from zxbench.machine.spectrum import SavedState
+from zxbench.observe.frames.idle import Stay, handler_stay, idle_stay, in_any_bank
+from zxbench.observe.frames.turns import run_equal_turns
+
+WORK, HALTED, IDLE = range(3)
+
+_DEEPEST_NESTING = 8
+"""Handlers that never return would otherwise pile up for ever."""
+_SHORT_TURN, _TURNS_OF_A_SPIN = 1_000, 3
+"""A loop spins once it has come back to its idle routine this soon, in T-states, this often."""
+_FIRST_REACH = 4 * _SHORT_TURN
+
+
+class Moment(NamedTuple):
+    """All that is needed to go on from some point of a run."""
+
+    machine: SavedState
+    stays: tuple[Stay, ...]
+    is_halted: bool
+
+
+class Waits(Observer):
+    def __init__(self, spectrum: Spectrum, loop: int | None, idle: frozenset[int]) -> None:
+        self.kind = WORK
+        """Of the time that is passing now."""
+        self.spent = [0, 0, 0]
+        """The T-states of each kind, up to the latest change."""
+        self.entries: Counter[int] = Counter()
+        """How often each idle routine was entered."""
+        self.abandoned: set[int] = set()
+        """The idle routines that were seen to leave without returning to their caller."""
+        self._spectrum, self._loop, self._idle = spectrum, loop, idle
+        self._always = frozenset([] if loop is None else [loop])
+        """The loop label, and each HALT that has been met."""
+        self._stays: tuple[Stay, ...] = ()
+        self._is_halted = False
+        self._arrived_at: int | None = None
+        self._since = self._resumed_at = self._resumed_pc = self._interrupts = 0
+        self._spin: EngineState | None = None
+        """Where the loop that is now spinning began to."""
+        self._entered_at = self._short_turns = 0
+        self._resumed = spectrum.save()
+        self._change(0)
+
+    def follower(self) -> "Waits":
+        """Another, for a replay. It knows each HALT already, and so sees it coming."""
+        follower = Waits(self._spectrum, self._loop, self._idle)
+        follower._always = self._always
+        return follower
+
+    def go_back(self, moment: Moment) -> None:
+        self._spectrum.restore(moment.machine)
+        self._stays, self._is_halted = moment.stays, moment.is_halted
+        self._since = now = self._spectrum.engine.now
+        self._arrived_at = None
+        self._change(now)
+
+    def moment(self, machine: SavedState) -> Moment:
+        return Moment(machine, self._stays, self._is_halted)
+
+    def work_until(self, now: int) -> int:
+        return self.spent[WORK] + (now - self._since if self.kind == WORK else 0)
+
+    def alarm(self, engine: Engine) -> int:
+        """While an interrupt may come, each step is a run of its own, which dates it exactly."""
+        return max(engine.next_interrupt, engine.now + 1)
+
+    def resume(self, engine: Engine) -> None:
+        self._resumed, self._resumed_at = self._spectrum.save(), engine.now
+        self._resumed_pc, self._interrupts = engine.pc, engine.interrupts
+        if not self._is_halted and engine.halted:  # A snapshot may start that way.
+            self._is_halted = True
+            self._change(engine.now)
+
+    def before(self, engine: Engine, address: int) -> None:
+        if engine.now != self._arrived_at:  # A paged address may be watched under two names.
+            self._arrived_at = engine.now
+            self._catch_up(engine)
+            was_working = self.kind == WORK
+            self._arrive(engine, engine.aliases)
+            if was_working and self.kind == IDLE:
+                self._notice_spin(engine)
+
+    def pause(self, engine: Engine) -> None:
+        self._catch_up(engine)
+        if engine.interrupts != self._interrupts:
+            self._take_interrupt(engine)
+        elif not self._is_halted and engine.halted:
+            self._find_halt(engine)
+
+    def _arrive(self, engine: Engine, aliases: tuple[int, ...]) -> None:
+        stays, pc, sp = self._stays, engine.pc, engine.sp
+        while stays and stays[-1].ends_at(pc, sp):
+            stays = stays[:-1]
+        if self._loop in aliases and stays and stays[-1].is_idle:
+            if stays[-1].is_abandoned(sp):
+                self.abandoned.add(stays[-1].start)
+            stays = stays[:-1]
+        for label in self._idle.intersection(aliases):
+            self.entries[label] += 1
+            if not (stays and stays[-1].is_idle):
+                stays = (*stays[-_DEEPEST_NESTING:], idle_stay(engine, label))
+        self._stays, self._is_halted = stays, engine.memory[pc] == HALT
+        self._change(engine.now)
+
+    def _take_interrupt(self, engine: Engine) -> None:
+        """It began at `_resumed_at`."""
+        if self._stays and self._stays[-1].is_idle:
+            self._stays = (*self._stays, handler_stay(engine))
+        self._is_halted = False
+        self._change(self._resumed_at)
+
+    def _find_halt(self, engine: Engine) -> None:
+        """Run the last stretch again, to learn when a HALT that is new to us was reached."""
+        # Just before the interrupt, PC may have left the HALT.
+        nearby = in_any_bank([engine.pc, (engine.pc - 1) % MEMORY_SIZE])
+        with self._revisiting(engine) as until:
+            self._spectrum.restore(self._resumed)
+            while engine.run(until, nearby) and engine.memory[engine.pc] != HALT:
+                engine.run_instruction()
+            self._always, self._is_halted = self._always | {engine.location}, True
+            self._change(engine.now)
+
+    def _notice_spin(self, engine: Engine) -> None:
+        """An idle routine has just been entered."""
+        is_short = 0 < engine.now - self._entered_at < _SHORT_TURN
+        self._entered_at, self._short_turns = engine.now, self._short_turns + 1 if is_short else 0
+        # A profiler needs the run to stop wherever the kind of time changes.
+        is_profiled = any(one.follows_steps for one in self._spectrum.observers)
+        is_undisturbed = engine.now < engine.next_interrupt
+        if self._short_turns >= _TURNS_OF_A_SPIN and is_undisturbed and not is_profiled:
+            self._spin, self.addresses = engine.save(), self._always
+
+    def _catch_up(self, engine: Engine) -> None:
+        """Run a spin again, and account for it up to the present. No interrupt lies in between."""
+        if self._spin is None:
+            return
+        start, self._spin, self._short_turns = self._spin, None, 0
+        stay, labels = self._stays[-1], {label % MEMORY_SIZE for label in self._idle}
+        with self._revisiting(engine) as until:
+            engine.restore(start)
+            # Real work may follow the spin, and to trace much of that would be a waste.
+            reach = _FIRST_REACH
+            while turns := run_equal_turns(engine, stay, labels, min(until, engine.now + reach)):
+                self.entries[stay.start] += turns.number
+                self.spent[IDLE] += turns.idle_tstates
+                self.spent[WORK] += turns.tstates - turns.idle_tstates
+                self._since, reach = engine.now, 2 * reach
+            self._change(engine.now)
+            engine.run_instruction()
+            while engine.run(until, self.addresses) and engine.now < until:
+                self._arrive(engine, engine.aliases)
+                engine.run_instruction()
+
+    @contextmanager
+    def _revisiting(self, engine: Engine) -> Iterator[int]:
+        """For running the past again, unseen. It gives the present time, and then returns to it."""
+        present, watcher, engine.watcher = self._spectrum.save(), engine.watcher, None
+        try:
+            yield engine.now
+        finally:
+            self._spectrum.restore(present)
+            engine.watcher = watcher
+
+    def _change(self, now: int) -> None:
+        """Close the account up to this time, and go on as `_stays` and `_is_halted` say."""
+        self.spent[self.kind] += now - self._since
+        self._since = now
+        stay = self._stays[-1] if self._stays else None
+        is_idle = stay is not None and stay.is_idle
+        self.kind = HALTED if self._is_halted else IDLE if is_idle else WORK
+        # A waiting loop may pass its own label thousands of times in a frame.
+        addresses = self._always if is_idle else self._always | self._idle
+        self.addresses = addresses | stay.exits if stay else addresses

@@ -1,0 +1,73 @@
+"""Picks the observers that suit a program, and profiles its runs."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from zxbench.errors import InputError
+from zxbench.formats.image import BasicProgram, Image, SourceLine
+from zxbench.formats.tap import FileKind, tape_files
+from zxbench.machine import Run, Spectrum
+from zxbench.machine.observers import Observer
+from zxbench.observe.profile.basic import BasicProfiler
+from zxbench.observe.profile.machine_code import CodeProfiler
+from zxbench.observe.profile.results import Profile
+from zxbench.program import Program
+from zxbench.program.launch import FileRun
+from zxbench.toolchains.basic import list_program
+
+
+@contextmanager
+def profiling(program: Program) -> Iterator[Profile]:
+    """Profile all that the program runs within the block. The result is filled in at its end."""
+    built = program.built
+    lines = built.lines if isinstance(built, BasicProgram) else None
+    observers = _Observers(program.image if isinstance(built, Image) else None, lines)
+    profile = Profile()
+    with program.spectrum.observing(*observers):
+        yield profile
+    observers.fill(profile, program.spectrum)
+
+
+def profile_file(file: FileRun) -> tuple[Profile, Run]:
+    """Run a file once. A tape with BASIC and code gives the one's lines, the other's routines."""
+    has_basic = not (file.is_call or file.image.snapshot or file.image.spans)
+    observers = _Observers(
+        file.built.image and file.image, _basic_lines(file) if has_basic else None
+    )
+    profile = Profile()
+    run = file.run(*observers)
+    observers.fill(profile, file.spectrum)
+    return profile, run
+
+
+class _Observers:
+    def __init__(self, image: Image | None, lines: Mapping[int, SourceLine] | None) -> None:
+        self._code = CodeProfiler(image) if image else None
+        self._basic = None if lines is None else BasicProfiler(lines)
+
+    def __iter__(self) -> Iterator[Observer]:
+        return (one for one in (self._code, self._basic) if one)
+
+    def fill(self, profile: Profile, spectrum: Spectrum) -> None:
+        profile.contended = spectrum.contended
+        if self._code:
+            self._code.fill(profile, spectrum)
+        routines = profile.routines
+        if self._basic:
+            self._basic.fill(profile)
+        profile.routines = routines or profile.routines
+
+
+def _basic_lines(file: FileRun) -> Mapping[int, SourceLine]:
+    """A tape's lines are placed by their own numbers."""
+    if file.built.program:
+        return file.built.program.lines
+    programs = [one for one in tape_files(file.built.tape) if one.kind == FileKind.PROGRAM]
+    if len(programs) != 1:
+        return {}  # With several, a number does not tell the text.
+    try:
+        listing = list_program(programs[0].data).splitlines()
+    except InputError:
+        return {}
+    numbered = {int(text.split()[0]): text for text in listing}
+    return {number: SourceLine(str(file.path), number, text) for number, text in numbered.items()}

@@ -1,0 +1,153 @@
+"""An observer that follows machine code through every instruction."""
+
+from array import array
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zxbench.formats.locations import BANK_SIZE, LOCATIONS
+from zxbench.machine.engine import MEMORY_SIZE, Engine
+from zxbench.machine.observers import Observer
+from zxbench.machine.paging import location_in, page_offsets
+from zxbench.observe.profile import opcodes
+from zxbench.observe.profile.layout import Layout
+from zxbench.observe.profile.stack import CallStack
+
+Numbers = NDArray[np.int64]
+
+
+def _table(members: Iterable[int]) -> NDArray[np.bool_]:
+    return np.isin(np.arange(256), list(members))
+
+
+_CALLS = opcodes.CALLS | opcodes.RESTARTS
+_MAY_TURN = _CALLS | opcodes.STACK_MOVERS | opcodes.INDEX_PREFIXES | {opcodes.JUMP_TO_HL}
+_MAY_TURN_TABLE = _table(_MAY_TURN)
+_IS_CALL = _table(_CALLS)
+_MOVES_STACK = _table(opcodes.STACK_MOVERS)
+_IS_PREFIX = _table(opcodes.INDEX_PREFIXES)
+
+
+class Tracer(Observer):
+    """Steps are recorded a frame at a time, and only the turns among them cost Python time."""
+
+    follows_steps = True
+
+    def __init__(self, layout: Layout) -> None:
+        self.stack = CallStack()
+        self.total = 0
+        self.tstates: Numbers = np.zeros(MEMORY_SIZE, np.int64)
+        """By location."""
+        self.passes: Numbers = np.zeros(MEMORY_SIZE, np.int64)
+        self._layout, self._regions = layout, layout.regions
+        self._region_table = np.array(layout.regions)
+        self._left_at: tuple[int, int] | None = None
+        self._paging: int | None = None
+        """On a 128K, as it is before the coming steps."""
+
+    def stepped(
+        self, engine: Engine, positions: "array[int]", times: "array[int]", was_halted: bool
+    ) -> None:
+        pc = address = positions[0] & 0xFFFF
+        has_paged = False
+        if self._paging is not None:
+            pc, has_paged = self._location(address), self._paging != engine.ports.paging
+        # Single steps, such as those around an interrupt, mostly are not worth calling numpy for.
+        is_plain = len(times) == 1 and not has_paged and engine.memory[address] not in _MAY_TURN
+        if not is_plain or self._has_left(pc, self._location(engine.pc)):
+            self._digest(engine, positions, times)
+        else:
+            self._charge(pc, times[0])
+            self.passes[pc] += 1
+        self.passes[pc] -= was_halted
+
+    def interrupted(self, engine: Engine, address: int, tstates: int) -> None:
+        handler = self._location(engine.pc)
+        self._call(self._location(address), handler, engine.sp, self.total)
+        self._charge(handler, tstates)
+
+    def pause(self, engine: Engine) -> None:
+        self._left_at = engine.now, self._location(engine.pc)
+
+    def resume(self, engine: Engine) -> None:
+        """Between runs the bench may have made a new call, or stood in for a ROM routine."""
+        if engine.has_paging:
+            if self._paging is None:
+                self._add_banks()
+            self._paging = engine.ports.paging
+        pc = self._location(engine.pc)
+        if self._left_at is None or self._left_at[0] != engine.now:
+            self.stack.start(self._routine_at(pc), self.total)
+        elif self._left_at[1] != pc:
+            self._turn(self._left_at[1], pc, engine.sp, self.total)
+
+    def _add_banks(self) -> None:
+        self._layout.add_banks()
+        self._region_table = np.array(self._regions)
+        self.tstates, self.passes = np.zeros((2, LOCATIONS), np.int64)
+
+    def _location(self, address: int) -> int:
+        return address if self._paging is None else location_in(self._paging, address)
+
+    def _locate(self, engine: Engine, addresses: Numbers) -> tuple[Numbers, memoryview]:
+        """The steps' locations, and the memory that they ran in. Only the last can have paged."""
+        if self._paging is None:
+            return addresses, engine.memory
+        before, self._paging = self._paging, engine.ports.paging
+        locations = addresses + np.take(page_offsets(before), addresses // BANK_SIZE)
+        locations[-1] = self._location(int(addresses[-1]))
+        return locations, engine.memory if before == self._paging else engine.view(before)
+
+    def _has_left(self, pc: int, next_pc: int) -> bool:
+        return self._regions[pc] != self._regions[next_pc]
+
+    def _charge(self, address: int, tstates: int) -> None:
+        self.tstates[address] += tstates
+        self.total += tstates
+
+    def _digest(self, engine: Engine, positions: "array[int]", times: "array[int]") -> None:
+        """`positions` holds PC + 65536 * SP before the first step, and after each."""
+        both, ends = np.array(positions, np.int64), np.array(times, np.int64)
+        addresses, sps = both & 0xFFFF, both >> 16
+        pcs, seen = self._locate(engine, addresses)
+        sites, costs = pcs[:-1], ends.copy()
+        costs[1:] -= ends[:-1]
+        np.add.at(self.tstates, sites, costs)
+        np.add.at(self.passes, sites, 1)
+
+        memory = np.frombuffer(seen, np.uint8)
+        regions = self._region_table.take(pcs)
+        crossings = regions[1:] != regions[:-1]
+        at = np.flatnonzero(crossings | _MAY_TURN_TABLE.take(memory.take(addresses[:-1])))
+        sites, addresses = sites[at], addresses[at]
+        codes = memory.take(addresses + _IS_PREFIX[memory[addresses]], mode="wrap")
+        rises = sps[at + 1] - sps[at]
+        calls = _IS_CALL[codes] & (rises == -2)
+        leaps = (_MOVES_STACK[codes] & (rises != 0)) | (codes == opcodes.JUMP_TO_HL)
+        turns = calls | leaps | crossings[at]
+        at = at[turns]
+        columns = calls[turns], sites[turns], pcs[at + 1], sps[at + 1], ends[at] + self.total
+        call, turn = self._call, self._turn
+        for is_call, site, pc, sp, now in zip(*(c.tolist() for c in columns), strict=True):
+            (call if is_call else turn)(site, pc, sp, now)
+        self.total += times[-1]
+
+    def _call(self, site: int, pc: int, sp: int, now: int) -> None:
+        # With no source to say otherwise, a call into the midst of a routine is of another one.
+        region = self._regions[pc]
+        is_known = region == pc or region == pc & 0xFFFF or self._layout.span_at(pc)
+        self.stack.call(site, region if is_known else pc, sp, now)
+
+    def _turn(self, site: int, pc: int, sp: int, now: int) -> None:
+        """A return, a jump out of a routine or a new stack pointer."""
+        stack, regions = self.stack, self._regions
+        has_returned = stack.unwind(sp, now)
+        region = regions[pc]
+        if region != regions[stack.running]:
+            is_entry = region in (pc, pc & 0xFFFF) or (region < 0 and not has_returned)
+            site = stack.running if has_returned else site
+            stack.jump(site, self._routine_at(pc), now, is_entry=is_entry)
+
+    def _routine_at(self, pc: int) -> int:
+        return pc if self._regions[pc] < 0 else self._regions[pc]

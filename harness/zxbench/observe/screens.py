@@ -1,0 +1,155 @@
+"""Compares the screen with a stored picture."""
+
+from collections.abc import Iterable
+from io import BytesIO
+from itertools import groupby, product
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image as Pillow
+from PIL import ImageDraw
+
+from zxbench.errors import InputError
+from zxbench.formats.files import read_bytes, write_whole
+from zxbench.machine import Spectrum
+from zxbench.machine.screen import BORDER_CELLS, COLUMNS, ROWS
+
+Area = tuple[int | range, int | range]
+"""Rows and columns of character cells."""
+_Pixels = NDArray[np.uint8]
+_Flags = NDArray[np.bool_]
+
+_CELL = 8
+_HEIGHT, _WIDTH = (_CELL * (cells + 2 * BORDER_CELLS) for cells in (ROWS, COLUMNS))
+_SIZES = [(_WIDTH * scale, _HEIGHT * scale) for scale in range(1, 9)]
+_INSIDE = (slice(BORDER_CELLS, -BORDER_CELLS),) * 2
+_MAX_BYTES = 16 << 20
+_DIFFERENCE = ".diff.png"
+_UPDATE = "run pytest with --zx-update-screens"
+_NAMED_ROWS = 8
+_MARK, _CELL_MARK = (255, 0, 0), (255, 225, 130)
+_MARGIN, _CAPTION = 8, 28
+
+
+class ScreenCheck:
+    def __init__(self, spectrum: Spectrum, path: Path, ignored: Iterable[Area]) -> None:
+        if path.suffix.lower() != ".png" or path.name.lower().endswith(_DIFFERENCE):
+            raise InputError(f"{path}: a screen's name must end in .png, but not in {_DIFFERENCE}")
+        self._spectrum, self._path, self._compared = spectrum, path, _compared_cells(ignored)
+        self._difference_path = path.with_suffix(_DIFFERENCE)
+
+    def failure(self) -> str | None:
+        """What is wrong with the screen. A picture of that is left beside the stored one."""
+        if not self._path.exists():
+            return f"there is no picture {self._path}; to store this screen, {_UPDATE}"
+        expected, actual, cells = self._comparison()
+        if not cells.any():
+            self._difference_path.unlink(missing_ok=True)
+            return None
+        write_whole(self._difference_path, _side_by_side(expected, actual, cells))
+        return "\n".join(
+            [
+                f"the screen differs from {self._path} in {_extent(cells)}",
+                *_named(cells[_INSIDE]),
+                f"The expected screen, the actual one and the difference: {self._difference_path}",
+                f"If the new screen is right, {_UPDATE}.",
+            ]
+        )
+
+    def update(self) -> bool:
+        """Store the screen unless the picture matches already, and say whether it was stored."""
+        try:
+            is_stale = bool(self._comparison()[-1].any())
+        except InputError:  # It is missing or unreadable.
+            is_stale = True
+        if is_stale:
+            write_whole(self._path, self._spectrum.screen_png())
+        self._difference_path.unlink(missing_ok=True)
+        return is_stale
+
+    def _comparison(self) -> tuple[_Pixels, _Pixels, _Flags]:
+        """The two pictures, and whether each cell differs. The border counts as cells too."""
+        expected = self._decoded(read_bytes(self._path, _MAX_BYTES))
+        scale = len(expected) // _HEIGHT
+        actual, side = self._decoded(self._spectrum.screen_png(scale)), _CELL * scale
+        by_cell = (expected != actual).reshape(_HEIGHT // _CELL, side, _WIDTH // _CELL, -1)
+        return expected, actual, by_cell.any(axis=(1, 3)) & self._compared
+
+    def _decoded(self, png: bytes) -> _Pixels:
+        try:
+            picture = Pillow.open(BytesIO(png), formats=["PNG"])
+            if picture.size not in _SIZES:
+                raise InputError(
+                    f"{self._path}: it is {picture.width} by {picture.height} pixels, but a screen "
+                    f"with its border is {_WIDTH} by {_HEIGHT}, or up to {len(_SIZES)} times that; "
+                    f"to replace it, {_UPDATE}"
+                )
+            return np.asarray(picture.convert("RGBA"))[..., :3]
+        except (OSError, SyntaxError, ValueError, Pillow.DecompressionBombError) as error:
+            raise InputError(
+                f"{self._path}: it is damaged, or is not a PNG file; to replace it, {_UPDATE}"
+            ) from error
+
+
+def _compared_cells(ignored: Iterable[Area]) -> _Flags:
+    compared = np.ones((_HEIGHT // _CELL, _WIDTH // _CELL), bool)
+    for area in ignored if isinstance(ignored, Iterable) else [ignored]:
+        if not isinstance(area, tuple | list) or len(area) != 2:
+            raise InputError(f"ignore lists (rows, columns) pairs, and {area!r} is not one")
+        for cell in product(_span(area[0], "rows", ROWS), _span(area[1], "columns", COLUMNS)):
+            compared[_INSIDE][cell] = False
+    return compared
+
+
+def _span(given: int | range, what: str, count: int) -> range:
+    span = range(given, given + 1) if isinstance(given, int) else given
+    if not isinstance(span, range) or not all(0 <= number < count for number in span):
+        raise InputError(
+            f"ignore takes {what} as a number or a range within 0 to {count - 1}, not {given!r}"
+        )
+    return span
+
+
+def _extent(cells: _Flags) -> str:
+    count = int(cells[_INSIDE].sum())
+    parts = [f"{count} cell{'s' * (count > 1)}"] if count else []
+    return " and ".join([*parts, "the border"] if cells.sum() > count else parts)
+
+
+def _named(cells: _Flags) -> list[str]:
+    """Numbered from 0, as by PRINT AT."""
+    rows = [
+        f"  row {row}, column{'s' * (len(columns) > 1)} {_runs(columns)}"
+        for row in range(ROWS)
+        if (columns := np.flatnonzero(cells[row]).tolist())
+    ]
+    if further := np.flatnonzero(cells.any(axis=1)).tolist()[_NAMED_ROWS:]:
+        rows[_NAMED_ROWS:] = [f"  and in row{'s' * (len(further) > 1)} {_runs(further)}"]
+    return rows
+
+
+def _runs(numbers: list[int]) -> str:
+    """Such as `1-3, 7`."""
+    groups = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
+    runs = ([number for _, number in group] for _, group in groups)
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def _side_by_side(expected: _Pixels, actual: _Pixels, cells: _Flags) -> bytes:
+    height, width, _ = actual.shape
+    side = height // len(cells)
+    in_cells = cells.repeat(side, axis=0).repeat(side, axis=1)
+    faded = (176 + actual.mean(axis=2, keepdims=True) / 4).astype(np.uint8)
+    difference = faded.repeat(3, axis=2)
+    difference[in_cells] = _CELL_MARK
+    difference[in_cells & (expected != actual).any(axis=2)] = _MARK
+    panels = {"Expected": expected, "Actual": actual, "Difference": difference}
+    size = len(panels) * (width + _MARGIN) + _MARGIN, _CAPTION + height + _MARGIN
+    sheet, png = Pillow.new("RGB", size, "white"), BytesIO()
+    for number, (caption, pixels) in enumerate(panels.items()):
+        left = _MARGIN + number * (width + _MARGIN)
+        ImageDraw.Draw(sheet).text((left, _MARGIN // 2), caption, "black", font_size=16)
+        sheet.paste(Pillow.fromarray(pixels), (left, _CAPTION))
+    sheet.save(png, "PNG")
+    return png.getvalue()

@@ -1,6 +1,0 @@
-"""Where a program's T-states go: by routine and by source line, exactly."""
-
-from zxbench.profile.profiler import profile_file, profiling
-from zxbench.profile.results import Call, Line, Profile, Routine
-
-__all__ = ["Call", "Line", "Profile", "Routine", "profile_file", "profiling"]

@@ -1,3 +1,0 @@
- org 32768
-stuck: di
- halt

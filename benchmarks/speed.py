@@ -1,111 +1,146 @@
-"""How quick the bench is on this host. Each figure is the best of a few tries."""
+"""How quick the bench is, as ratios of CPU time. Each time is the best of a few tries."""
 
+import resource
+import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import chdir, suppress
+from functools import partial
+from importlib.resources import files
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
-
-import skoolkit
-import z80
-from skoolkit import simutils
 
 from compte.rules import Game
-from zxbench import Hardware, Program, ProgramError, Variant, assemble_text, load_project, run_sweep
-from zxbench.machine.timing import STOCK_FRAME, Clock
-from zxbench.numbers_game import block
+from zxbench import (
+    Hardware,
+    Program,
+    ProgramError,
+    Variant,
+    assemble_text,
+    load_project,
+    profiling,
+    run_sweep,
+)
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import Z80Solver
-from zxbench.observe.profile import profiling
 from zxbench.report.terminal import print_table
 
 ZXBENCH = sys.executable, "-m", "zxbench"
-TRIES = 7
+TRIES = 5
 CALLS = 20_000
 LONG_GAME = Game([25, 50, 75, 100, 3, 6], 340)
+FRAMES = 10_000
+SOURCES = {
+    "fill.asm": """
+        org 32768
+start:  ld hl,16384
+        ld bc,6144
+fill:   inc (hl)
+        inc hl
+        dec bc
+        ld a,b
+        or c
+        jr nz,fill
+        jr start
+never:  ret
+""",
+    "sums.bas": "10 FOR i=1 TO 1000: LET a=i*i/3: NEXT i: GO TO 10\n",
+}
+RUNS = {
+    "Assembly": "fill.asm",
+    "With --stop-at": "fill.asm --stop-at never",
+    "BASIC": "sums.bas",
+    "A snapshot": "fill.szx",
+    "A tape on the 128K": "fill.tap --machine 128k",
+    "128 BASIC": "sums.bas --machine 128k",
+}
 
 
-def best_seconds(*jobs: Callable[[], object]) -> list[float]:
+def cpu_seconds(job: Callable[[], object]) -> float:
+    """The time of this process and of those that the job runs."""
+
+    def now() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = now()
+    job()
+    return now() - start
+
+
+def ratios(yardstick: Callable[[], object], *jobs: Callable[[], object]) -> list[float]:
     """The jobs take turns, so that a busy moment on the host falls on all of them."""
-
-    def seconds(job: Callable[[], object]) -> float:
-        start = time.perf_counter()
-        job()
-        return time.perf_counter() - start
-
-    rounds = [[seconds(job) for job in jobs] for _ in range(TRIES)]
-    return [min(tries) for tries in zip(*rounds, strict=True)]
+    rounds = [[cpu_seconds(job) for job in (yardstick, *jobs)] for _ in range(TRIES)]
+    unit, *times = map(min, zip(*rounds, strict=True))
+    return [seconds / unit for seconds in times]
 
 
-def long_run_against_bare_loop() -> float:
-    """The same solver on the same game, under the bench and in the least possible frame loop."""
-    variant = Variant(Z80Solver(SOLVERS["classic"]))
-    frames = variant.measure(LONG_GAME).tstates // STOCK_FRAME
-    spectrum = variant.program.spectrum
-    memory, cpu = bytes(spectrum.memory), z80.Z80Machine()
-
-    def bare() -> None:
-        cpu.set_memory_block(0, memory)
-        cpu.pc, cpu.sp, cpu.iy = variant.program.image.origin, spectrum.caller.sp, 0x5C3A
-        cpu.iff1 = cpu.iff2 = True
-        for _ in range(frames):
-            cpu.ticks_to_stop = STOCK_FRAME
-            while cpu.ticks_to_stop:
-                cpu.run()
-            cpu.on_handle_active_int()
-
-    ours, theirs = best_seconds(lambda: variant.measure(LONG_GAME), bare)
-    return theirs / ours
+def command(*words: object, env: dict[str, str] | None = None) -> None:
+    subprocess.run(list(map(str, words)), capture_output=True, check=True, env=env, timeout=600)
 
 
-def short_call_seconds() -> float:
-    program = Program(assemble_text("sum: add hl,de\nret"))
-    (seconds,) = best_seconds(lambda: [program.call("sum", hl=n, de=2).hl for n in range(CALLS)])
-    return seconds / CALLS
+def run_against_others(arguments: str) -> list[str]:
+    """The others start from a snapshot of the same program, and run for as many frames."""
+    is_128k = "128k" in arguments
+    tstates = FRAMES * Hardware(machine="128k" if is_128k else "48k").clock.frame
+    run = *ZXBENCH, "run", *arguments.split()
+    command(*run, "--limit", "3s", "--snapshot", "start.szx")
+    trace = Path(sys.executable).with_name("trace.py")
+    jobs = [partial(command, *run, "--limit", tstates)]
+    if fuse := shutil.which("fuse-sdl"):
+        script = f"break 0x38 if spectrum:frames >= {FRAMES}\ncommands 1\nexit 0\nend"
+        flags = (
+            f"--machine {128 if is_128k else 48} --no-sound --speed 1000000 --snapshot start.szx"
+        )
+        headless = {"HOME": ".", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+        jobs.append(
+            partial(command, fuse, *flags.split(), "--debugger-command", script, env=headless)
+        )
+    found = ratios(partial(command, trace, "--cmio", "-M", tstates, "start.szx"), *jobs)
+    return [f"{ratio:.2f}" for ratio in found]
 
 
-def profile_against_real_time() -> float:
-    variant = Variant(Z80Solver(SOLVERS["classic"], time_limit=3))
+def whole_runs() -> list[list[str]]:
+    with TemporaryDirectory() as folder, chdir(folder):
+        for name, text in SOURCES.items():
+            Path(name).write_text(text)
+        for rom in ("48.rom", "128-0.rom", "128-1.rom"):  # Where Fuse looks for them.
+            Path(rom).write_bytes((files("skoolkit") / "resources" / rom).read_bytes())
+        command(*ZXBENCH, "build", "fill.asm")
+        command(*ZXBENCH, "run", "fill.asm", "--limit", "1s", "--snapshot", "fill.szx")
+        return [[title, *run_against_others(arguments)] for title, arguments in RUNS.items()]
 
-    def profile() -> None:
+
+def profiles() -> list[float]:
+    """On each machine, against no contention."""
+
+    def profile(variant: Variant[Game, object]) -> None:
         with profiling(variant.program):
             variant.measure(LONG_GAME)
 
-    (seconds,) = best_seconds(profile)
-    return Clock().seconds(variant.program.tstates) / seconds
+    solver = Z80Solver(SOLVERS["classic"], time_limit=3)
+    machines = Hardware(contended=False), Hardware(), Hardware(machine="128k")
+    return ratios(*(partial(profile, Variant(solver, hardware=one)) for one in machines))
 
 
-def contended_against_bare_simulator() -> list[float]:
-    """The same solver on the same game: with no guards, and then with all of them."""
-    variant = Variant(Z80Solver(SOLVERS["classic"]), hardware=Hardware(contended=True))
-    image, inputs = variant.program.image, block.pack_inputs(LONG_GAME, 0)
-    whole = [(image.origin, image.address("solver_end") - image.origin)]
-    program = Program(image, limit=10**10, stack=256, writable=whole, contended=True)
-    program.write(image.origin + block.INPUTS, inputs)
-    memory, spectrum = bytes(program.spectrum.memory), program.spectrum
-    registers = {"PC": image.origin, "SP": spectrum.caller.sp, "IY": 0x5C3A}
-    tstates = program.call().tstates
+def short_calls() -> list[float]:
+    """On each machine, against no contention."""
 
-    def bare() -> None:
-        cpu = simutils.from_memory(
-            skoolkit.CCMIOSimulator, bytearray(memory), registers, {"iff": 1}
-        )
-        cpu.set_tracer(SimpleNamespace(border=0, read_port=lambda state, port: 0xFF))
-        cpu.trace(None, -1, 0, tstates, True, None, None, None, None, None)
+    def calls(program: Program) -> None:
+        for number in range(CALLS):
+            program.call("sum", hl=number, de=2)
 
-    theirs, *ours = best_seconds(
-        bare, lambda: spectrum.call(image.origin, limit=10**10), program.call
-    )
-    return [theirs / seconds for seconds in ours]
+    image = assemble_text("sum: add hl,de\nret")
+    programs = Program(image, contended=False), Program(image), Program(image, machine="128k")
+    return ratios(*(partial(calls, program) for program in programs))
 
 
 def swept_case_in_guarded_calls() -> float:
     with TemporaryDirectory() as folder:
-        subprocess.run([*ZXBENCH, "init", folder], capture_output=True, check=True)
+        command(*ZXBENCH, "init", folder)
         variant = Variant(load_project(folder).workloads[0])
         program, results = Program(variant.program.image), Path(folder) / "sweep.json"
 
@@ -117,8 +152,7 @@ def swept_case_in_guarded_calls() -> float:
             for h, e in product(range(256), repeat=2):
                 program.call("multiply", preserves="a c e", h=h, e=e)
 
-        swept, called = best_seconds(sweep, calls)
-    return swept / called
+        return ratios(calls, sweep)[0]
 
 
 def hang_in_plain_runs() -> float:
@@ -128,28 +162,20 @@ def hang_in_plain_runs() -> float:
         with suppress(ProgramError):
             program.call()
 
-    reported, plain = best_seconds(report, lambda: program.spectrum.call(program.image.origin))
-    return reported / plain
-
-
-def help_seconds() -> float:
-    command = [*ZXBENCH, "--help"]
-    return best_seconds(lambda: subprocess.run(command, capture_output=True, check=True))[0]
+    return ratios(lambda: program.spectrum.call(program.image.origin), report)[0]
 
 
 def main() -> None:
-    unguarded, guarded = contended_against_bare_simulator()
-    rows = [
-        ["A long run, against a bare z80 frame loop", f"{long_run_against_bare_loop():.0%}", "90%"],
-        ["A long contended run, against SkoolKit's bare simulator", f"{unguarded:.0%}", "90%"],
-        ["The same with all guards", f"{guarded:.0%}", "45%"],
-        ["A swept case, in guarded calls", f"{swept_case_in_guarded_calls():.2f}", "1.5"],
-        ["Reporting a hang, in plain runs to the limit", f"{hang_in_plain_runs():.2f}", "2"],
-        ["A short call, with all its guards", f"{short_call_seconds() * 1e6:.1f} µs", "10 µs"],
-        ["An exact profile, against real time", f"{profile_against_real_time():.1f} times", "5"],
-        ["zxbench --help", f"{help_seconds():.2f} s", "0.3 s"],
-    ]
-    print_table(["Speed", "Measured", "Aim"], rows, align="<")
+    print_table(["In runs of trace.py --cmio", "zxbench run", "Fuse"], whole_runs(), align="<")
+    figures = {
+        "A profile, against one with no contention (48K, 128K)": profiles(),
+        "A short call, against one with no contention (48K, 128K)": short_calls(),
+        "A swept case, against a guarded call": [swept_case_in_guarded_calls()],
+        "Reporting a hang, against a plain run to the limit": [hang_in_plain_runs()],
+    }
+    rows = [[title, ", ".join(f"{one:.2f}" for one in found)] for title, found in figures.items()]
+    print()
+    print_table(["CPU time", "Ratio"], rows, align="<")
 
 
 if __name__ == "__main__":

@@ -175,8 +175,8 @@ def test_a_machine_that_cannot_be_is_refused(cli, put, tmp_path, flags, cause):
     assert (done.status, cause in done.err) == (2, True), done.err
 
 
-def test_hardware_is_one_value_however_it_is_spelt():
-    assert Hardware(machine="128K") == Hardware(machine="128k", contended=True, clock_mhz=3.5469)
+def test_hardware_is_one_value_however_it_is_written():
+    assert Hardware(machine="128K") == Hardware(machine="128k", clock_mhz=3.5469)
 
 
 COUNTER = """

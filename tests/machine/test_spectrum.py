@@ -150,7 +150,7 @@ def test_bad_registers_are_refused(spectrum, given, cause):
 
 
 def test_memory_outlives_its_machine_and_machines_are_freed():
-    program = Program(assemble_text("db 1,2,3"))
+    program = Program(assemble_text("db 1,2,3"), contended=False)
     memory, cpu = program.spectrum.memory, weakref.ref(program.spectrum.engine._cpu)
     del program
     gc.collect()
@@ -159,3 +159,13 @@ def test_memory_outlives_its_machine_and_machines_are_freed():
     del memory
     gc.collect()
     assert cpu() is None
+
+
+@pytest.mark.parametrize("machine", ["48k", "128k"])
+def test_a_contended_machine_is_freed_with_its_scout(machine):
+    program = Program(assemble_text("push hl\n in a,(254)\n pop hl\n ret"), machine=machine)
+    program.call()
+    scout = weakref.ref(program.spectrum.engine._scout._cpu)
+    del program
+    gc.collect()
+    assert scout() is None

@@ -100,7 +100,7 @@ def test_observers_know_the_bank_and_change_no_count(image):
     with profiling(program) as profile, program.spectrum.observing(either):
         program.call("main", watch=("three", seen.append))
 
-    assert (len(seen), either.passes[0xC000], profile.tstates) == (2, 3, plain)
+    assert (len(seen), either.hits[0xC000], profile.tstates) == (2, 3, plain)
     found = {name: (one.bank, one.calls, one.own) for name, one in profile.routines.items()}
     assert found == {"main": (None, 1, plain - 59), "one": (1, 1, 17), "three": (3, 2, 42)}
     assert sum(line.tstates for line in profile.lines) == plain

@@ -1,15 +1,18 @@
 """Switches a Spectrum on, once for each ROM."""
 
 from functools import lru_cache
+from os import fspath
 from typing import NamedTuple
 
 from zxbench.errors import InputError
 from zxbench.machine import editor, rom, system
+from zxbench.machine.contended_engine import ContendedEngine
 from zxbench.machine.engine import Engine, EngineState
 from zxbench.machine.hardware import Hardware
 from zxbench.machine.model import SPECTRUM_128K
+from zxbench.machine.paged_engine import PagedEngine
 from zxbench.machine.registers import Registers
-from zxbench.machine.timing import STOCK_FRAME, Clock
+from zxbench.machine.timing import STOCK_FRAME
 from zxbench.machine.z80_engine import Z80Engine
 from zxbench.toolchains.basic import tokenise_command
 
@@ -33,9 +36,9 @@ class Booted(NamedTuple):
 
 def switch_on(hardware: Hardware) -> tuple[Engine, Booted]:
     """The machine as RANDOMIZE USR hands it to a routine just after switching on."""
-    roms, name = hardware.read_rom(), str(hardware.rom)
-    booted = (_boot_128k if hardware.model.has_paging else _boot_48k)(roms, name)
-    engine = _engine_for(hardware, roms)
+    boot = _boot_128k if hardware.model.has_paging else _boot_48k
+    booted = boot(hardware.read_rom(), fspath(hardware.rom) if hardware.rom else None)
+    engine = _engine_for(hardware)
     if booted.state:
         engine.restore(booted.state)
     engine.memory[:] = booted.memory
@@ -43,21 +46,15 @@ def switch_on(hardware: Hardware) -> tuple[Engine, Booted]:
     return engine, booted
 
 
-def _engine_for(hardware: Hardware, roms: bytes) -> Engine:
-    """SkoolKit is slow to import, so that waits until it is needed."""
-    if not hardware.contended:
-        return Z80Engine(hardware.clock)
-    from zxbench.machine.paged_engine import PagedEngine
-    from zxbench.machine.skoolkit_engine import ContendedEngine
-
+def _engine_for(hardware: Hardware) -> Engine:
     if hardware.model.has_paging:
-        return PagedEngine(hardware.clock, roms)
-    return ContendedEngine(hardware.clock)
+        return PagedEngine(hardware)
+    return ContendedEngine(hardware) if hardware.contended else Z80Engine(hardware)
 
 
 @lru_cache(maxsize=4)
-def _boot_128k(roms: bytes, name: str) -> Booted:
-    engine = _engine_for(Hardware(machine=SPECTRUM_128K.machine).resolved(), roms)
+def _boot_128k(_content: bytes, name: str | None) -> Booted:
+    engine = PagedEngine(Hardware(machine=SPECTRUM_128K.machine, rom=name))
     engine.begin(Registers())
     if not engine.run(_LONGEST_BOOT, frozenset([rom.KEY_WAIT_128])):
         raise InputError(f"{name}: it does not start up as a Spectrum 128 or +2 ROM; use another")
@@ -69,8 +66,8 @@ def _boot_128k(roms: bytes, name: str) -> Booted:
 
 
 @lru_cache(maxsize=4)
-def _boot_48k(rom_image: bytes, name: str) -> Booted:
-    engine = Z80Engine(Clock())
+def _boot_48k(rom_image: bytes, name: str | None) -> Booted:
+    engine = Z80Engine(Hardware())
     engine.memory[: len(rom_image)] = rom_image
     engine.begin(Registers())
 

@@ -1,16 +1,17 @@
 """What the Spectrum needs of a CPU, and the frame interrupt, which is the same for any."""
 
+import weakref
 from abc import ABC, abstractmethod
-from array import array
-from collections.abc import Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple, Protocol
 
-from zxbench.formats.image import BANK_SIZE
-from zxbench.formats.image import MEMORY_SIZE as MEMORY_SIZE
-from zxbench.machine.paging import FIXED_BANKS, Ports128
-from zxbench.machine.ports import Ports
+from zxbench.formats.locations import BANK_SIZE
+from zxbench.formats.locations import MEMORY_SIZE as MEMORY_SIZE
+from zxbench.machine.hardware import Hardware
+from zxbench.machine.paging import FIXED_BANKS
+from zxbench.machine.ports import Ports, Ports128
 from zxbench.machine.registers import Registers
-from zxbench.machine.timing import Clock
 
 ROM_SIZE = BANK_SIZE
 HALT = 0x76
@@ -23,40 +24,44 @@ TimedWrite = tuple[int, int, int, int]
 """An OUT: the time at which its output cycle ends, its own location, the port and the value."""
 
 
-class WriteWatcher(Protocol):
-    """It is shown a write with PC, and with SP as it was before any push."""
+class Steps(NamedTuple):
+    """PC, SP and the time, before some instructions and after each. The time has any origin."""
 
-    def is_notable(self, address: int, pc: int, sp: int) -> bool:
+    pcs: Sequence[int]
+    sps: Sequence[int]
+    times: Sequence[int]
+
+
+class GuardError(Exception):
+    """A watcher raises this to end the run after the instruction that writes."""
+
+
+class WriteWatcher(Protocol):
+    """It is shown a write with PC, with SP as it was before any push, and with port 0x7FFD."""
+
+    def is_notable(self, address: int, pc: int, sp: int, paging: int) -> bool:
         """Whether `note` would do anything. Asking changes nothing."""
 
-    def note(self, address: int, pc: int, sp: int) -> None:
-        """An exception ends the run after this instruction."""
-
-
-class ParkingStops(frozenset[int]):
-    """Stops in the ROM, for an engine that can watch only one address cheaply.
-
-    A CPU that comes to any of them but `exit` either has nothing to stop for, or writes to a port
-    from the ROM, or is still in the ROM at the next interrupt.
-    """
-
-    exit: int
+    def note(self, address: int, pc: int, sp: int, paging: int) -> None:
+        """It may be shown a write more than once, and before the engine has made it."""
 
 
 class Engine(ABC):
     """A Z80 with 64 KB of memory, of which it cannot write the first 16.
 
     Every engine does all of this, so that no guard or observer depends on which one is in use.
-    A stop is a location: see `image.locations`.
+    A stop is a location: see `formats.locations`.
     """
 
     memory: memoryview
     """As the Z80 sees it now. It stays the same object, whatever is paged in."""
 
-    def __init__(self, clock: Clock) -> None:
-        self.frame, self._interrupt_length = clock.frame, clock.model.interrupt_length
-        self.ports = Ports128() if clock.model.has_paging else Ports()
-        self.has_paging = clock.model.has_paging
+    def __init__(self, hardware: Hardware) -> None:
+        self.model, self.frame = hardware.model, hardware.clock.frame
+        self.has_paging, self._interrupt_length = self.model.has_paging, self.model.interrupt_length
+        kind = Ports128 if self.has_paging else Ports
+        self.ports = kind(has_kempston=bool(hardware.kempston))
+        self._port_log: list[TimedWrite] | None = None
         self.now = 0
         """T-states since the top of the frame in which `begin` was called."""
         self.next_interrupt = self.frame
@@ -147,10 +152,14 @@ class Engine(ABC):
         """Halted with interrupts disabled. `run` gives up at the end of such a frame."""
         return self.halted and not self.registers().iff
 
-    @property
-    def position(self) -> int:
-        """PC + 65536 * SP, as `trace` gives them."""
-        return self.pc | self.sp << 16
+    def start_port_log(self) -> list[TimedWrite]:
+        """A list that gains each OUT once, until `end_port_log`. All who ask get the same list."""
+        if self._port_log is None:
+            self._port_log = []
+        return self._port_log
+
+    def end_port_log(self) -> None:
+        self._port_log = None
 
     @property
     @abstractmethod
@@ -177,24 +186,16 @@ class Engine(ABC):
         """Say whether the watcher must see writes to these addresses. The ROM's always are."""
 
     @abstractmethod
-    def start_port_log(self) -> list[TimedWrite]:
-        """A list that gains each OUT once, until `end_port_log`. All who ask get the same list."""
+    def trace(self, until: int, stops: frozenset[int]) -> Steps:
+        """Run towards `until`, short of any interrupt or stop, and record each step.
 
-    @abstractmethod
-    def end_port_log(self) -> None: ...
-
-    @abstractmethod
-    def trace(self, until: int, stops: frozenset[int]) -> "tuple[array[int], array[int]]":
-        """Run towards `until`, short of any interrupt or stop, a step at a time.
-
-        Gives the `position` after each step, and the T-states since the call.
         A prefix may be a step of its own. A HALT is one step, however long it lasts.
         A step that pages is the last.
         """
 
     @abstractmethod
     def _save_cpu(self) -> Any:
-        """With its memory."""
+        """The registers and all the memory."""
 
     @abstractmethod
     def _restore_cpu(self, state: Any) -> None: ...
@@ -209,3 +210,8 @@ class Engine(ABC):
     @abstractmethod
     def _take_interrupt(self) -> bool:
         """Start the interrupt, unless the CPU refuses it now."""
+
+
+def weakly(method: Any) -> Callable[..., Any]:
+    """A method for an emulator to call back, which does not keep the engine alive."""
+    return partial(method.__func__, weakref.proxy(method.__self__))

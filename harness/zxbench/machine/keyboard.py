@@ -19,7 +19,7 @@ _HALF_ROWS = (
     (ENTER, *"lkjh"),
     (" ", SYMBOL, *"mnb"),
 )
-_ALL_UP, _FLOATING = 0xBF, 0xFF
+_ALL_UP = 0xBF
 _SYMBOLS = dict(zip("!@#$%&'()_<>;\"↑^-+=:£?/*,.", "1234567890rtophhjklzxcvbnm", strict=True))
 _WITH_CAPS = {"delete": "0", "edit": "1", "left": "5", "down": "6", "up": "7", "right": "8"}
 _CHORDS: dict[str, Chord] = {
@@ -51,7 +51,7 @@ def chord(name: str) -> Chord:
 
 @lru_cache(maxsize=128)
 def port_values(pressed: Chord) -> bytes:
-    """What each port reads while these keys are down."""
+    """What each of the ULA's ports reads while these keys are down."""
     rows = [sum(1 << bit for bit, key in enumerate(row) if key in pressed) for row in _HALF_ROWS]
     pages = []
     for lines in range(256):
@@ -59,5 +59,5 @@ def port_values(pressed: Chord) -> bytes:
         for line, row in enumerate(rows):
             if not lines >> line & 1:
                 value &= ~row
-        pages.append(bytes([value, _FLOATING]) * 128)
+        pages.append(bytes([value]) * 256)
     return b"".join(pages)

@@ -15,6 +15,10 @@ class Model:
     """T-states from one interrupt to the next."""
     interrupt_length: int
     """T-states at the top of a frame during which the interrupt can be taken."""
+    line: int
+    """T-states in a scan line."""
+    first_pixel: int
+    """The T-state of a frame at which the beam reaches the top left of the picture."""
     roms: tuple[str, ...]
     """The names of the ROMs' files in SkoolKit. The last holds 48 BASIC."""
     banks: tuple[tuple[int, ...], ...]
@@ -49,6 +53,8 @@ SPECTRUM_48K = Model(
     mhz=3.5,
     frame=69_888,
     interrupt_length=32,
+    line=224,
+    first_pixel=14_336,
     roms=("48.rom",),
     banks=((5,), (2,), (0,)),
 )
@@ -57,6 +63,8 @@ SPECTRUM_128K = Model(
     mhz=3.5469,
     frame=70_908,
     interrupt_length=36,
+    line=228,
+    first_pixel=14_362,
     roms=("128-0.rom", "128-1.rom"),
     banks=((5,), (2,), tuple(range(8))),
 )

@@ -1,11 +1,11 @@
 """The one loop that lets any mix of observers watch a run, without changing it or its count."""
 
 import sys
-from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
-from zxbench.machine.engine import Engine
+from zxbench.machine.engine import Engine, Steps
 
 NEVER = sys.maxsize
 
@@ -37,10 +37,8 @@ class Observer:
 
     def ring(self, engine: Engine) -> None: ...
 
-    def stepped(
-        self, engine: Engine, positions: "array[int]", times: "array[int]", was_halted: bool
-    ) -> None:
-        """As from `Engine.trace`, with the position before the first step in front."""
+    def stepped(self, engine: Engine, steps: Steps, was_halted: bool) -> None:
+        """These instructions have just run."""
 
     def interrupted(self, engine: Engine, address: int, tstates: int) -> None:
         """An interrupt was taken at this plain address, and PC is at its handler."""
@@ -111,12 +109,11 @@ class _Stepper:
     def run(self, until: int, stops: frozenset[int]) -> bool:
         engine = self._engine
         while engine.now < until and not engine.is_at(stops):
-            first, start, was_halted = engine.position, engine.now, engine.halted
-            if start < engine.next_interrupt:
-                self._tell(first, *engine.trace(until, stops), was_halted)
+            if engine.now < engine.next_interrupt:
+                was_halted = engine.halted
+                self._tell(engine.trace(until, stops), was_halted)
             elif engine.is_stuck:
-                engine.run(until, stops)
-                self._tell_one(first, start, was_halted)
+                self._take_one_step(partial(engine.run, until, stops))
                 break
             elif not self.take_due_interrupt():
                 self.run_instruction()
@@ -131,23 +128,17 @@ class _Stepper:
         return is_taken
 
     def run_instruction(self) -> None:
-        engine = self._engine
-        first, start, was_halted = engine.position, engine.now, engine.halted
-        engine.run_instruction()
-        self._tell_one(first, start, was_halted)
+        self._take_one_step(self._engine.run_instruction)
 
-    def _tell_one(self, first: int, start: int, was_halted: bool) -> None:
+    def _take_one_step(self, step: Callable[[], object]) -> None:
         engine = self._engine
-        self._tell(
-            first, array("I", [engine.position]), array("I", [engine.now - start]), was_halted
-        )
+        pc, sp, start, was_halted = engine.pc, engine.sp, engine.now, engine.halted
+        step()
+        self._tell(Steps((pc, engine.pc), (sp, engine.sp), (start, engine.now)), was_halted)
 
-    def _tell(
-        self, first: int, positions: "array[int]", times: "array[int]", was_halted: bool
-    ) -> None:
-        positions.insert(0, first)
+    def _tell(self, steps: Steps, was_halted: bool) -> None:
         for one in self._followers:
-            one.stepped(self._engine, positions, times, was_halted)
+            one.stepped(self._engine, steps, was_halted)
 
 
 class Ticker(Observer):

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes
-from zxbench.formats.locations import EDITOR_ROM
-from zxbench.machine.engine import ROM_SIZE
+from zxbench.formats.locations import BANK_SIZE, EDITOR_ROM
 from zxbench.machine.model import SPECTRUM_48K, Model
 
 RESET = 0x0000
@@ -48,7 +47,7 @@ def read_rom(path: str | PathLike[str] | None = None, model: Model = SPECTRUM_48
     if path is None:
         folder = files("skoolkit") / "resources"
         return b"".join((folder / name).read_bytes() for name in model.roms)
-    rom, size = read_bytes(Path(path), limit=1 << 20), ROM_SIZE * len(model.roms)
+    rom, size = read_bytes(Path(path), limit=1 << 20), BANK_SIZE * len(model.roms)
     if len(rom) != size:
         order = "; join ROM 0 and ROM 1 in one file" if model.has_paging else ""
         raise InputError(

@@ -16,12 +16,12 @@ from zxbench.formats.tap import Block, program_blocks
 from zxbench.machine import editor, keyboard, screen, system
 from zxbench.machine import rom as rom_map
 from zxbench.machine.boot import TAPE_LOADER, USR_COMMAND, caller_registers, resume_basic, switch_on
-from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, ParkingStops
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.hardware import Hardware
 from zxbench.machine.key_script import Typist
 from zxbench.machine.model import on_48k
 from zxbench.machine.observers import ObservedRun, Observer
-from zxbench.machine.paging import AS_48K, BANK_BITS, LOCK, SECOND_SCREEN, SECOND_SCREEN_BANK
+from zxbench.machine.paging import AS_48K, BANK_BITS, LOCK, displayed_bank
 from zxbench.machine.registers import AF, BC, PC, SP, Registers, assign
 from zxbench.machine.run import Ending, Run
 from zxbench.machine.snapshots import put_snapshot, take_snapshot
@@ -37,8 +37,7 @@ _ENDINGS = {
     rom_map.REPORT_128: Ending.REPORT,
     **dict.fromkeys(rom_map.KEY_WAITS, Ending.NEEDS_KEY),
 }
-_STOPS = ParkingStops(_ENDINGS)
-_STOPS.exit = rom_map.UNUSED
+_STOPS = frozenset(_ENDINGS)
 # Looking up an enum's member would slow a short call.
 _RETURNED, _REPORT, _HOME = Ending.RETURNED, Ending.REPORT, rom_map.UNUSED
 UNSET_PAIRS = ("bc", "de", "hl", "af", "ix", "alt_bc", "alt_de", "alt_hl", "alt_af")
@@ -60,7 +59,7 @@ SavedState = tuple[Any, ...]
 
 
 class Spectrum:
-    """A booted 48K or 128K. Not modelled: the floating bus, tape signals, add-ons."""
+    """A booted 48K or 128K. Not modelled: tape signals, and add-ons but for a joystick."""
 
     def __init__(
         self,
@@ -344,9 +343,8 @@ class Spectrum:
         """The memory with the ROM that has the font, and at 0x4000 the screen that is on show."""
         paging = self.engine.ports.paging
         memory = memoryview(bytearray(self.engine.view(AS_48K | paging)))
-        if paging & SECOND_SCREEN:
-            second = self.engine.bank(SECOND_SCREEN_BANK)
-            memory[screen.SCREEN.start : screen.SCREEN.stop] = second[: len(screen.SCREEN)]
+        shown = self.engine.bank(displayed_bank(paging))
+        memory[screen.SCREEN.start : screen.SCREEN.stop] = shown[: len(screen.SCREEN)]
         return memory
 
     def _page_in(self, location: int, stack_end: int) -> int:

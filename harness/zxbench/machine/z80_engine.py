@@ -1,20 +1,26 @@
-"""The default engine, with no contention. All that relies on the `z80` package is here."""
+"""The engine with no contention. All that relies on the `z80` package is here."""
 
 import ctypes
 import operator
 import struct
-import weakref
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
 import z80
 
-from zxbench.formats.image import BANK_SIZE
-from zxbench.machine.engine import LONGEST_INSTRUCTION, MEMORY_SIZE, ROM_SIZE, Engine, TimedWrite
+from zxbench.machine import ula
+from zxbench.machine.engine import (
+    LONGEST_INSTRUCTION,
+    MEMORY_SIZE,
+    ROM_SIZE,
+    Engine,
+    Steps,
+    weakly,
+)
+from zxbench.machine.hardware import Hardware
 from zxbench.machine.registers import PC, Registers
-from zxbench.machine.timing import Clock
 
 # The package's state is 44 bytes of CPU and then the memory. Its properties are slow and
 # incomplete, so we use the bytes. Writing the padding clears the HALT, EI and prefix flags.
@@ -34,8 +40,8 @@ _LONGEST_BURST = 99_000
 
 
 class Z80Engine(Engine):
-    def __init__(self, clock: Clock) -> None:
-        super().__init__(clock)
+    def __init__(self, hardware: Hardware) -> None:
+        super().__init__(hardware)
         self._cpu = z80.Z80Machine()
         self._bytes = self._cpu.get_state_view()
         self._words = self._bytes[:_STATE_SIZE].cast("H")
@@ -43,13 +49,12 @@ class Z80Engine(Engine):
         self._stops: frozenset[int] = frozenset()
         # A view does not keep the package's machine alive, but one of this buffer does.
         self.memory = _view_that_keeps(self._cpu, self._bytes[_STATE_SIZE:])
-        self._cpu.set_input_callback(self.ports.read)
-        self._cpu.set_output_callback(self.ports.write)
+        self._cpu.set_input_callback(weakly(self._read_port))
+        self._cpu.set_output_callback(weakly(self._write_port))
         self._cpu.mark_addrs(0, ROM_SIZE, self._cpu.WRITE_MARK)
         # BASIC writes to the ROM all the time: drop that with a function written in C.
         self._cpu.set_write_callback(operator.is_)  # type: ignore[arg-type]
         self._has_marks = False
-        self._port_log: list[TimedWrite] | None = None
 
     @property
     def pc(self) -> int:
@@ -75,56 +80,64 @@ class Z80Engine(Engine):
 
     def mark_writes(self, addresses: range, marked: bool) -> None:
         if not self._has_marks:
-            # The package never frees a machine whose callback leads back to it.
-            self._cpu.set_write_callback(_marked_write(weakref.ref(self)))
+            self._cpu.set_write_callback(weakly(self._write_memory))
             self._has_marks = True
         change = self._cpu.mark_addrs if marked else self._cpu.unmark_addrs
         change(addresses.start, len(addresses), self._cpu.WRITE_MARK)
 
-    def start_port_log(self) -> list[TimedWrite]:
-        if self._port_log is None:
-            self._port_log = []
-            self._cpu.set_output_callback(self._logged_write)
-        return self._port_log
-
-    def end_port_log(self) -> None:
-        self._port_log = None
-        self._cpu.set_output_callback(self.ports.write)
-
-    def mirror(self, low: int) -> None:
-        """From now on, repeat each write to the top 16 KB at `low`, and the other way round."""
-        self.mark_writes(range(ROM_SIZE, MEMORY_SIZE), True)
-        self._cpu.set_write_callback(_mirrored_write(weakref.ref(self), low))
-
-    def trace(self, until: int, stops: frozenset[int]) -> "tuple[array[int], array[int]]":
-        # Steps are twice as quick if they ignore stops, so a rehearsal finds where to end.
+    def trace(self, until: int, stops: frozenset[int]) -> Steps:
+        # Steps are twice as quick if they ignore stops, so a first run finds where to end.
         before, ports, start = bytes(self._bytes), self.ports.save(), self.now
         self._run_undisturbed(min(until, self.next_interrupt), stops)
-        self._bytes[:] = before
+        end, self.now, self._bytes[:] = self.now, start, before
         self.ports.restore(ports)
         longs, step, state = self._longs, self._cpu.step_over_breakpoint, self._bytes[_TRACED]
         longs[_TICKS] = longs[_TICKS_TO_STOP] = 0
-        trace = bytearray()
-        port_log, self._port_log = self._port_log, None  # It has heard the rehearsal.
-        while (left := self.now - start - longs[_TICKS]) > 0:
+        first_pc, trace = self.pc, bytearray(state)
+        port_log, self._port_log = self._port_log, None  # It has heard the first run.
+        while (left := end - start - longs[_TICKS]) > 0:
             for _ in range(left // LONGEST_INSTRUCTION or 1):
                 step()
                 trace += state
-        self._port_log = port_log
-        rows = array("I", trace)
-        positions, times = rows[::4], rows[3::4]
-        if positions and self.halted:
-            waits = len(list(takewhile(positions[-1].__eq__, reversed(positions))))
-            del positions[-waits:], times[-waits:-1]
-            positions.append(self.position)
-        return positions, times
+        self._port_log, self.now = port_log, end
+        words = array("H", trace)
+        pcs, sps, times = words[::8], words[1::8], array("I", trace)[3::4]
+        pcs[0] = first_pc
+        if len(pcs) > 1 and self.halted:
+            waits = len(list(takewhile(pcs[-1].__eq__, reversed(pcs[1:]))))
+            del pcs[-waits:-1], sps[-waits:-1], times[-waits:-1]
+            pcs[-1] = self.pc
+        return Steps(pcs, sps, times)
 
-    def _logged_write(self, port: int, value: int) -> None:
+    @property
+    def _time(self) -> int:
+        """In the middle of an instruction. A port is reached in its cycle's last T-state."""
+        return self.now + self._longs[_TICKS]
+
+    def _read_port(self, port: int) -> int:
+        value = self.ports.read(port)
+        return self._floating_bus(port) if value is None else value
+
+    def _floating_bus(self, port: int) -> int:
+        beam = self._time * self.model.frame // self.frame
+        return ula.floating_bus(self.model, beam, self.memory[ROM_SIZE:])
+
+    def _write_port(self, port: int, value: int) -> None:
         if self._port_log is not None:
-            # The package calls this with PC past the instruction, in the cycle's last T-state.
-            address = (self._words[_PC_WORD] - _OUT_SIZE) % MEMORY_SIZE
-            self._port_log.append((self.now + self._longs[_TICKS] + 1, address, port, value))
+            address = (self.pc - _OUT_SIZE) % MEMORY_SIZE  # PC is past the instruction.
+            self._port_log.append((self._time + 1, address, port, value))
         self.ports.write(port, value)
+
+    def _write_memory(self, address: int, value: int) -> None:
+        """Only marked addresses come here."""
+        if self.watcher:
+            self._show_write(address)
+        if address >= ROM_SIZE:
+            self.memory[address] = value
+
+    def _show_write(self, address: int) -> None:
+        assert self.watcher
+        self.watcher.note(address, self._words[_PC_WORD], self.sp, self.ports.paging)
 
     def _save_cpu(self) -> Any:
         return bytes(self._bytes)
@@ -200,25 +213,3 @@ def _view_that_keeps(owner: object, view: memoryview) -> memoryview:
     buffer = (ctypes.c_ubyte * len(view)).from_buffer(view)
     vars(buffer)["owner"] = owner
     return memoryview(buffer).cast("B")
-
-
-def _marked_write(reference: "weakref.ref[Z80Engine]") -> Callable[[int, int], None]:
-    def write(address: int, value: int) -> None:
-        if engine := reference():
-            if engine.watcher:
-                engine.watcher.note(address, engine._words[_PC_WORD], engine._words[_SP_WORD])
-            if address >= ROM_SIZE:
-                engine.memory[address] = value
-
-    return write
-
-
-def _mirrored_write(reference: "weakref.ref[Z80Engine]", low: int) -> Callable[[int, int], None]:
-    plain_write, high = _marked_write(reference), MEMORY_SIZE - BANK_SIZE
-
-    def write(address: int, value: int) -> None:
-        plain_write(address, value)
-        if (engine := reference()) and address - address % BANK_SIZE in (low, high):
-            engine.memory[address ^ low ^ high] = value
-
-    return write

@@ -2,7 +2,7 @@
 
 from zxbench.machine.engine import Engine, TimedWrite
 from zxbench.machine.observers import NEVER, Observer
-from zxbench.machine.paging import AY_DATA, AY_LINES, AY_SELECT
+from zxbench.machine.ports import AY_DATA, AY_LINES, AY_SELECT
 
 _BATCH_TSTATES = 1_000_000
 """The engine's list is emptied this often, which keeps it small."""

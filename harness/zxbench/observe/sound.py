@@ -5,8 +5,7 @@ from array import array
 from zxbench.formats.wav import AyWrite, wav_file
 from zxbench.machine import Spectrum
 from zxbench.machine.model import USE_128K
-from zxbench.machine.paging import AY_LINES, AY_SELECT
-from zxbench.machine.ports import SPEAKER
+from zxbench.machine.ports import AY_LINES, AY_SELECT, SPEAKER
 from zxbench.observe.port_listener import PortListener
 
 MAX_SECONDS = 180

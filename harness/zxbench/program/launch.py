@@ -17,7 +17,7 @@ from zxbench.toolchains.sources import Built
 _PATIENCE = 1_050_000_000
 """Five minutes at 3.5 MHz."""
 _NOT_PAGED = (
-    "the program wrote to port 0x7FFD, which pages memory on a 128K; "
+    "the program wrote to port 0x{:04X}, which pages memory on a 128K; "
     "this is a 48K machine, so nothing was paged; use --machine 128k"
 )
 _ADVICE = {
@@ -85,10 +85,11 @@ class FileRun:
     def warnings(self, run: Run) -> list[str]:
         """What the figures do not show."""
         is_missed = bool(self._stop_at) and run.ending is not Ending.STOPPED
+        ports = self.spectrum.engine.ports
         stops = " or ".join(self._launch.stop_at)
         found = (
             self._runner.write_warning,
-            _NOT_PAGED if self.spectrum.engine.ports.paging_writes else None,
+            _NOT_PAGED.format(ports.paging_port) if ports.paging_writes else None,
             f"the run ended without reaching {stops}" if is_missed else None,
         )
         return [warning for warning in found if warning]

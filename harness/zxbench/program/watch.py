@@ -10,7 +10,7 @@ from zxbench.machine.observers import Observer
 from zxbench.machine.spectrum import Place, Places
 
 
-class Moment(Registers):
+class WatchHit(Registers):
     """The registers just before a watched instruction."""
 
     tstates: int
@@ -19,7 +19,7 @@ class Moment(Registers):
     """Which of the watched labels this is, as it was given."""
 
 
-_Function = Callable[[Moment], object]
+_Function = Callable[[WatchHit], object]
 Watch = tuple[Places, _Function] | Sequence[tuple[Places, _Function]]
 """Places, and what to call each time that an instruction there is about to run. Or several."""
 
@@ -36,9 +36,9 @@ class Watcher(Observer):
 
     def before(self, engine: Engine, address: int) -> None:
         for place, function in self._watches[address]:
-            moment = tuple.__new__(Moment, engine.registers())
-            moment.tstates, moment.label = engine.now, place
-            function(moment)
+            hit = tuple.__new__(WatchHit, engine.registers())
+            hit.tstates, hit.label = engine.now, place
+            function(hit)
 
 
 def _pairs(watch: Any) -> Sequence[Any]:

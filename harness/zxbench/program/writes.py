@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from zxbench.formats.image import Image
 from zxbench.formats.locations import BANK_SIZE, BANKS, LOCATIONS, PAGED, format_location, located
-from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
+from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine, GuardError
 from zxbench.machine.paging import BANK_BITS, FIXED_BANKS, location_in
 from zxbench.machine.rom import PAGING_ROUTINES
 from zxbench.machine.system import STKEND, SYSTEM_VARIABLES, SYSTEM_VARIABLES_128
@@ -22,11 +22,11 @@ _CALCULATOR_SCRAP = range(5)
 _DEEPER, _UNSURE = "deeper", "unsure"
 
 
-class BadWriteError(Exception):
+class BadWriteError(GuardError):
     """Ends a run at the write that it describes."""
 
 
-class UnwatchedPushesError(Exception):
+class UnwatchedPushesError(GuardError):
     """The verdict on a push depends on pushes that were not watched: make the call again."""
 
 
@@ -80,26 +80,26 @@ class WriteGuard:
     def forget_depth(self) -> None:
         self.stack_depth, self._placed_for = _RETURN_ADDRESS, None
 
-    def is_notable(self, address: int, pc: int, sp: int) -> bool:
-        return self._finding(address, pc, sp) is not None
+    def is_notable(self, address: int, pc: int, sp: int, paging: int) -> bool:
+        return self._finding(address, pc, sp, paging) is not None
 
-    def note(self, address: int, pc: int, sp: int) -> None:
-        finding = self._finding(address, pc, sp)
+    def note(self, address: int, pc: int, sp: int, paging: int) -> None:
+        finding = self._finding(address, pc, sp, paging)
         if finding is _DEEPER:
             self._deepen(address)
         elif finding is _UNSURE:
             self._watches_every_push = True
             raise UnwatchedPushesError
         elif finding and self._guards.only_warn:
-            self.warning = finding, self._location(pc)
+            self.warning = finding, self._location(pc, paging)
         elif finding:
             raise BadWriteError(finding)
 
-    def _finding(self, address: int, pc: int, sp: int) -> str | None:
+    def _finding(self, address: int, pc: int, sp: int, paging: int) -> str | None:
         """_DEEPER, _UNSURE, a fault, or None for a write of no interest."""
         is_in_stack = self._unwatched <= address < self._top
         if is_in_stack and address >= self._always_watched:
-            is_in_stack = self._engine.ports.paging & BANK_BITS == self._stack_bank
+            is_in_stack = paging & BANK_BITS == self._stack_bank
         if is_in_stack or self.warning:
             return None
         is_push = (sp - 1 - address) % MEMORY_SIZE < 2
@@ -108,7 +108,7 @@ class WriteGuard:
             if pc < ROM_SIZE and is_roms_own:
                 return None
             return f"{'the stack runs into' if is_push else 'a write to'} the ROM at {address:#06x}"
-        is_listed = self._listed is not None and self._listed[self._location(address)]
+        is_listed = self._listed is not None and self._listed[self._location(address, paging)]
         if is_push and address < self._unwatched:
             # A push well below the last, in a range that the user listed, is to a stack of its own.
             if address >= self._deepest - (2 if is_listed else _REACH):
@@ -120,10 +120,11 @@ class WriteGuard:
                 return _UNSURE
         if self._listed is None or is_listed or self._is_roms_own(address, pc):
             return None
-        return f"a write to {format_location(self._location(address))}, outside the writable ranges"
+        place = format_location(self._location(address, paging))
+        return f"a write to {place}, outside the writable ranges"
 
-    def _location(self, address: int) -> int:
-        return location_in(self._engine.ports.paging, address) if self._has_paging else address
+    def _location(self, address: int, paging: int) -> int:
+        return location_in(paging, address) if self._has_paging else address
 
     def _is_roms_own(self, address: int, pc: int) -> bool:
         if self._has_paging:

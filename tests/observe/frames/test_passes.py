@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zxbench import Hardware, InputError, Program, ProgramError, assemble_text, play_frames
+from zxbench import InputError, Program, ProgramError, assemble_text, play_frames
 
 FRAME = 69_888
 HANDLER = 19 + 11 + 13 + 4 + 13 + 10 + 4 + 14
@@ -262,4 +262,4 @@ def test_a_failed_assertion_names_the_worst_pass(load):
 
 def test_contention_is_required():
     with pytest.raises(InputError, match="contended=True"):
-        play_frames(Program(assemble_text("org $8000\n ret"), hardware=Hardware()))
+        play_frames(Program(assemble_text("org $8000\n ret"), contended=False))

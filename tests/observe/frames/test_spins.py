@@ -43,16 +43,16 @@ def test_the_counts_are_those_of_stopping_at_every_call(load, monkeypatch, name)
         return frames.tstates, frames.idle_tstates, frames.halted_tstates
 
     in_bulk = play()
-    monkeypatch.setattr(waits, "_TURNS_OF_A_SPIN", 10**9)
+    monkeypatch.setattr(waits, "_POLLS_OF_A_SPIN", 10**9)
     assert in_bulk == play()
 
 
 def test_the_run_stops_for_few_of_the_calls_and_the_profile_agrees(load, monkeypatch):
-    stays, idle_stay = [], waits.idle_stay
-    monkeypatch.setattr(waits, "idle_stay", lambda *given: stays.append(1) or idle_stay(*given))
+    visits, idle_visit = [], waits.idle_visit
+    monkeypatch.setattr(waits, "idle_visit", lambda *given: visits.append(1) or idle_visit(*given))
     source = WAITING.format(stack="$9F00", also="", then="")
     frames = play_frames(load(source), loop="main", idle="ticked", count=8)
-    assert len(stays) < 8 * 10
+    assert len(visits) < 8 * 10
     assert any("entered over 50 times a frame" in warning for warning in frames.warnings)
     cheapest = frames.tstates.index(min(frames.tstates))
     assert frames.profile(cheapest).tstates == frames.tstates[cheapest]

@@ -1,4 +1,4 @@
-"""Where a stay in an idle routine ends. It is read from memory, so it needs no source."""
+"""Where a visit in an idle routine ends. It is read from memory, so it needs no source."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -15,8 +15,8 @@ _LONGEST_LOOP = 256
 """In bytes."""
 
 
-class Stay(NamedTuple):
-    """A stay in an idle routine, or in an interrupt handler that broke into one."""
+class Visit(NamedTuple):
+    """A visit in an idle routine, or in an interrupt handler that broke into one."""
 
     is_idle: bool
     start: int
@@ -32,7 +32,7 @@ class Stay(NamedTuple):
         return _is_deeper(self.sp, sp)
 
 
-def idle_stay(engine: Engine, label: int) -> Stay:
+def idle_visit(engine: Engine, label: int) -> Visit:
     """PC is at an idle label. A routine that was called is idle until it returns.
 
     Code that was jumped to or run into may go on to real work, so only its loop is idle.
@@ -40,13 +40,13 @@ def idle_stay(engine: Engine, label: int) -> Stay:
     start, sp = engine.pc, engine.sp
     caller = _return_address(engine)
     if opcodes.call_target(_read(engine, caller - _CALL_SIZE, _CALL_SIZE)) == start:
-        return Stay(True, label, sp, in_any_bank([caller]))
-    return Stay(True, label, sp, _loop_exits(engine, start, caller))
+        return Visit(True, label, sp, in_any_bank([caller]))
+    return Visit(True, label, sp, _loop_exits(engine, start, caller))
 
 
-def handler_stay(engine: Engine) -> Stay:
+def handler_visit(engine: Engine) -> Visit:
     """An interrupt has just been taken."""
-    return Stay(False, engine.pc, engine.sp, in_any_bank([_return_address(engine)]))
+    return Visit(False, engine.pc, engine.sp, in_any_bank([_return_address(engine)]))
 
 
 def in_any_bank(addresses: Iterable[int]) -> frozenset[int]:

@@ -1,13 +1,13 @@
-"""An observer that cuts a run into passes, and keeps the start of the dearest for a replay."""
+"""An observer that cuts a run into passes, and keeps the start of the slowest for a replay."""
 
 import heapq
 
 from zxbench.machine import Spectrum
 from zxbench.machine.engine import Engine
 from zxbench.machine.key_script import is_own_code
-from zxbench.observe.frames.waits import HALTED, IDLE, WORK, Moment, Waits
+from zxbench.observe.frames.waits import HALTED, IDLE, WORK, Checkpoint, Waits
 
-DEAREST_KEPT = 5
+SLOWEST_KEPT = 5
 PATIENCE_SECONDS = 60
 """How long a pass may last, or take to begin, once all the keys have been typed."""
 
@@ -37,18 +37,18 @@ class Meter(Waits):
         self.is_loading = has_loader and loop is None
         self._count, self._loading_left = count, _LONGEST_START_UP
         self._start_up_left = _LONGEST_START_UP if loop is None else 0
-        self._start: Moment | None = None
-        self._first: Moment | None = None
-        self._dearest: list[tuple[int, int, Moment]] = []
+        self._start: Checkpoint | None = None
+        self._first: Checkpoint | None = None
+        self._slowest: list[tuple[int, int, Checkpoint]] = []
         """A heap of work, negated index and start. Of equal passes, the earliest stays."""
         self._patience = spectrum.clock.tstates(PATIENCE_SECONDS)
         self._last_progress = 0
 
     @property
-    def starts(self) -> dict[int, Moment]:
-        """Where the first pass and the dearest began, by their index."""
+    def starts(self) -> dict[int, Checkpoint]:
+        """Where the first pass and the slowest began, by their index."""
         first = {0: self._first} if self._first else {}
-        return first | {-index: start for _, index, start in self._dearest}
+        return first | {-index: start for _, index, start in self._slowest}
 
     def ring(self, engine: Engine) -> None:
         self._end_if_complete()
@@ -60,11 +60,11 @@ class Meter(Waits):
     def _arrive(self, engine: Engine, aliases: tuple[int, ...]) -> None:
         super()._arrive(engine, aliases)
         if self._loop in aliases:
-            self._next_pass(self.moment(self._spectrum.save()), engine.now)
+            self._next_pass(self.checkpoint(self._spectrum.save()), engine.now)
             self._end_if_complete()
 
     def _take_interrupt(self, engine: Engine) -> None:
-        start, has_waited = self.moment(self._resumed), self.kind != WORK
+        start, has_waited = self.checkpoint(self._resumed), self.kind != WORK
         super()._take_interrupt(engine)
         if self._loop is not None:
             return
@@ -86,19 +86,19 @@ class Meter(Waits):
         return self._spectrum.has_tape_left and self._loading_left > 0
 
     def _forget_passes(self) -> None:
-        self.passes, self._dearest = ([], [], []), []
+        self.passes, self._slowest = ([], [], []), []
         self._start = self._first = None
         self._start_up_left = 0
 
-    def _next_pass(self, start: Moment, now: int) -> None:
+    def _next_pass(self, start: Checkpoint, now: int) -> None:
         index = len(self.passes[WORK])
         if self._start is None:
             self._first, self.has_begun = start, True
         elif index < self._count:
             for kind in (WORK, HALTED, IDLE):
                 self.passes[kind].append(self.spent[kind])
-            keep = heapq.heappush if len(self._dearest) < DEAREST_KEPT else heapq.heappushpop
-            keep(self._dearest, (self.spent[WORK], -index, self._start))
+            keep = heapq.heappush if len(self._slowest) < SLOWEST_KEPT else heapq.heappushpop
+            keep(self._slowest, (self.spent[WORK], -index, self._start))
         self._start, self._last_progress, self.spent = start, now, [0, 0, 0]
 
     def _end_if_complete(self) -> None:

@@ -1,13 +1,12 @@
 """Plays one pass again, to see what it did. Runs are repeatable, so it does just the same."""
 
-from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from zxbench.formats.image import Image
 from zxbench.machine import Spectrum
-from zxbench.machine.engine import MEMORY_SIZE, Engine
-from zxbench.observe.frames.waits import WORK, Moment, Waits
+from zxbench.machine.engine import Engine, Steps
+from zxbench.observe.frames.waits import WORK, Checkpoint, Waits
 from zxbench.observe.profile import Profile
 from zxbench.observe.profile.machine_code import CodeProfiler
 
@@ -18,7 +17,7 @@ class Replayer:
         spectrum: Spectrum,
         image: Image,
         waits: Waits,
-        starts: Mapping[int, Moment],
+        starts: Mapping[int, Checkpoint],
         lengths: Sequence[int],
     ) -> None:
         """`starts` has the first pass and any others. `lengths` are whole passes, in T-states."""
@@ -60,11 +59,8 @@ class _WorkProfiler(CodeProfiler):
         self._waits = waits
         self._wait_start: int | None = None
 
-    def stepped(
-        self, engine: Engine, positions: "array[int]", times: "array[int]", was_halted: bool
-    ) -> None:
-        sp, address = divmod(positions[0], MEMORY_SIZE)
-        pc = self._location(address)
+    def stepped(self, engine: Engine, steps: Steps, was_halted: bool) -> None:
+        pc, sp = self._location(steps.pcs[0]), steps.sps[0]
         # The run stops wherever the kind of time changes, so all these steps are of one kind.
         if self._waits.kind != WORK:
             self._wait_start = pc if self._wait_start is None else self._wait_start
@@ -73,4 +69,4 @@ class _WorkProfiler(CodeProfiler):
         if self._wait_start is not None:  # The idle routine may have returned meanwhile.
             self._turn(self._wait_start, pc, sp, self.total)
             self._wait_start = None
-        super().stepped(engine, positions, times, was_halted)
+        super().stepped(engine, steps, was_halted)

@@ -9,7 +9,7 @@ from statistics import fmean
 from zxbench.errors import InputError
 from zxbench.formats.numbers import checked_whole
 from zxbench.machine.timing import Clock
-from zxbench.observe.frames.meter import DEAREST_KEPT
+from zxbench.observe.frames.meter import SLOWEST_KEPT
 from zxbench.observe.frames.replay import Replayer
 from zxbench.observe.frames.scenario import Scenario
 from zxbench.observe.profile import Profile
@@ -76,7 +76,7 @@ class Frames:
     @cached_property
     def dearest(self) -> list[int]:
         """The few passes with the most work, the worst first. They are quick to replay."""
-        return nlargest(DEAREST_KEPT, range(self.count), key=self.tstates.__getitem__)
+        return nlargest(SLOWEST_KEPT, range(self.count), key=self.tstates.__getitem__)
 
     def profile(self, index: int | None = None) -> Profile:
         """Of the work of one pass, by default the worst. Its waiting is left out."""

@@ -14,23 +14,23 @@ from zxbench.machine import Spectrum
 from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine, EngineState
 from zxbench.machine.observers import Observer
 from zxbench.machine.spectrum import SavedState
-from zxbench.observe.frames.idle import Stay, handler_stay, idle_stay, in_any_bank
-from zxbench.observe.frames.turns import run_equal_turns
+from zxbench.observe.frames.idle import Visit, handler_visit, idle_visit, in_any_bank
+from zxbench.observe.frames.polling import run_equal_polls
 
 WORK, HALTED, IDLE = range(3)
 
 _DEEPEST_NESTING = 8
 """Handlers that never return would otherwise pile up for ever."""
-_SHORT_TURN, _TURNS_OF_A_SPIN = 1_000, 3
+_SHORT_POLL, _POLLS_OF_A_SPIN = 1_000, 3
 """A loop spins once it has come back to its idle routine this soon, in T-states, this often."""
-_FIRST_REACH = 4 * _SHORT_TURN
+_FIRST_REACH = 4 * _SHORT_POLL
 
 
-class Moment(NamedTuple):
+class Checkpoint(NamedTuple):
     """All that is needed to go on from some point of a run."""
 
     machine: SavedState
-    stays: tuple[Stay, ...]
+    visits: tuple[Visit, ...]
     is_halted: bool
 
 
@@ -47,13 +47,13 @@ class Waits(Observer):
         self._spectrum, self._loop, self._idle = spectrum, loop, idle
         self._always = frozenset([] if loop is None else [loop])
         """The loop label, and each HALT that has been met."""
-        self._stays: tuple[Stay, ...] = ()
+        self._visits: tuple[Visit, ...] = ()
         self._is_halted = False
         self._arrived_at: int | None = None
         self._since = self._resumed_at = self._resumed_pc = self._interrupts = 0
         self._spin: EngineState | None = None
         """Where the loop that is now spinning began to."""
-        self._entered_at = self._short_turns = 0
+        self._entered_at = self._short_polls = 0
         self._resumed = spectrum.save()
         self._change(0)
 
@@ -63,15 +63,15 @@ class Waits(Observer):
         follower._always = self._always
         return follower
 
-    def go_back(self, moment: Moment) -> None:
-        self._spectrum.restore(moment.machine)
-        self._stays, self._is_halted = moment.stays, moment.is_halted
+    def go_back(self, checkpoint: Checkpoint) -> None:
+        self._spectrum.restore(checkpoint.machine)
+        self._visits, self._is_halted = checkpoint.visits, checkpoint.is_halted
         self._since = now = self._spectrum.engine.now
         self._arrived_at = None
         self._change(now)
 
-    def moment(self, machine: SavedState) -> Moment:
-        return Moment(machine, self._stays, self._is_halted)
+    def checkpoint(self, machine: SavedState) -> Checkpoint:
+        return Checkpoint(machine, self._visits, self._is_halted)
 
     def work_until(self, now: int) -> int:
         return self.spent[WORK] + (now - self._since if self.kind == WORK else 0)
@@ -104,24 +104,24 @@ class Waits(Observer):
             self._find_halt(engine)
 
     def _arrive(self, engine: Engine, aliases: tuple[int, ...]) -> None:
-        stays, pc, sp = self._stays, engine.pc, engine.sp
-        while stays and stays[-1].ends_at(pc, sp):
-            stays = stays[:-1]
-        if self._loop in aliases and stays and stays[-1].is_idle:
-            if stays[-1].is_abandoned(sp):
-                self.abandoned.add(stays[-1].start)
-            stays = stays[:-1]
+        visits, pc, sp = self._visits, engine.pc, engine.sp
+        while visits and visits[-1].ends_at(pc, sp):
+            visits = visits[:-1]
+        if self._loop in aliases and visits and visits[-1].is_idle:
+            if visits[-1].is_abandoned(sp):
+                self.abandoned.add(visits[-1].start)
+            visits = visits[:-1]
         for label in self._idle.intersection(aliases):
             self.entries[label] += 1
-            if not (stays and stays[-1].is_idle):
-                stays = (*stays[-_DEEPEST_NESTING:], idle_stay(engine, label))
-        self._stays, self._is_halted = stays, engine.memory[pc] == HALT
+            if not (visits and visits[-1].is_idle):
+                visits = (*visits[-_DEEPEST_NESTING:], idle_visit(engine, label))
+        self._visits, self._is_halted = visits, engine.memory[pc] == HALT
         self._change(engine.now)
 
     def _take_interrupt(self, engine: Engine) -> None:
         """It began at `_resumed_at`."""
-        if self._stays and self._stays[-1].is_idle:
-            self._stays = (*self._stays, handler_stay(engine))
+        if self._visits and self._visits[-1].is_idle:
+            self._visits = (*self._visits, handler_visit(engine))
         self._is_halted = False
         self._change(self._resumed_at)
 
@@ -138,28 +138,28 @@ class Waits(Observer):
 
     def _notice_spin(self, engine: Engine) -> None:
         """An idle routine has just been entered."""
-        is_short = 0 < engine.now - self._entered_at < _SHORT_TURN
-        self._entered_at, self._short_turns = engine.now, self._short_turns + 1 if is_short else 0
+        is_short = 0 < engine.now - self._entered_at < _SHORT_POLL
+        self._entered_at, self._short_polls = engine.now, self._short_polls + 1 if is_short else 0
         # A profiler needs the run to stop wherever the kind of time changes.
         is_profiled = any(one.follows_steps for one in self._spectrum.observers)
         is_undisturbed = engine.now < engine.next_interrupt
-        if self._short_turns >= _TURNS_OF_A_SPIN and is_undisturbed and not is_profiled:
+        if self._short_polls >= _POLLS_OF_A_SPIN and is_undisturbed and not is_profiled:
             self._spin, self.addresses = engine.save(), self._always
 
     def _catch_up(self, engine: Engine) -> None:
         """Run a spin again, and account for it up to the present. No interrupt lies in between."""
         if self._spin is None:
             return
-        start, self._spin, self._short_turns = self._spin, None, 0
-        stay, labels = self._stays[-1], {label % MEMORY_SIZE for label in self._idle}
+        start, self._spin, self._short_polls = self._spin, None, 0
+        visit, labels = self._visits[-1], {label % MEMORY_SIZE for label in self._idle}
         with self._revisiting(engine) as until:
             engine.restore(start)
             # Real work may follow the spin, and to trace much of that would be a waste.
             reach = _FIRST_REACH
-            while turns := run_equal_turns(engine, stay, labels, min(until, engine.now + reach)):
-                self.entries[stay.start] += turns.number
-                self.spent[IDLE] += turns.idle_tstates
-                self.spent[WORK] += turns.tstates - turns.idle_tstates
+            while polls := run_equal_polls(engine, visit, labels, min(until, engine.now + reach)):
+                self.entries[visit.start] += polls.number
+                self.spent[IDLE] += polls.idle_tstates
+                self.spent[WORK] += polls.tstates - polls.idle_tstates
                 self._since, reach = engine.now, 2 * reach
             self._change(engine.now)
             engine.run_instruction()
@@ -178,12 +178,12 @@ class Waits(Observer):
             engine.watcher = watcher
 
     def _change(self, now: int) -> None:
-        """Close the account up to this time, and go on as `_stays` and `_is_halted` say."""
+        """Close the account up to this time, and go on as `_visits` and `_is_halted` say."""
         self.spent[self.kind] += now - self._since
         self._since = now
-        stay = self._stays[-1] if self._stays else None
-        is_idle = stay is not None and stay.is_idle
+        visit = self._visits[-1] if self._visits else None
+        is_idle = visit is not None and visit.is_idle
         self.kind = HALTED if self._is_halted else IDLE if is_idle else WORK
         # A waiting loop may pass its own label thousands of times in a frame.
         addresses = self._always if is_idle else self._always | self._idle
-        self.addresses = addresses | stay.exits if stay else addresses
+        self.addresses = addresses | visit.exits if visit else addresses

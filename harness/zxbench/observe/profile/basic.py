@@ -30,7 +30,7 @@ class BasicProfiler(Observer):
         self._counted_until: int | None = None
         self._is_interrupted = False
         """The start of this line was noted, and will be met again after an interrupt."""
-        self._passes: Counter[int] = Counter()
+        self._hits: Counter[int] = Counter()
         self._tstates: Counter[tuple[int, int]] = Counter()
         """By subroutine and line."""
 
@@ -64,7 +64,7 @@ class BasicProfiler(Observer):
         profile.tstates = self._total
         profile.routines = self._stack.routines(_name, self._source, own_by_line)
         profile.lines = [
-            Line(self._sources.get(line), self._text(line), tstates, self._passes[line])
+            Line(self._sources.get(line), self._text(line), tstates, self._hits[line])
             for line, tstates in by_line.most_common()
         ]
 
@@ -76,7 +76,7 @@ class BasicProfiler(Observer):
         elif level != self._level:  # RUN and CLEAR forget every GO SUB.
             self._stack.jump_out(self._total)
         self._line, self._level = line, level
-        self._passes[line] += 1
+        self._hits[line] += 1
 
     def _source(self, line: int) -> SourceLine | None:
         return self._sources.get(min(self._sources, default=0) if line == _MAIN else line)

@@ -54,22 +54,22 @@ class CodeProfiler(Tracer):
                 text = None, f"{format_location(location)} {disassemble(code)}"
             rows[text].append(location)
         lines = (
-            Line(*text, sum(map(spent.__getitem__, at)), 0 if text is _ROM else self._passes(at))
+            Line(*text, sum(map(spent.__getitem__, at)), 0 if text is _ROM else self._hits(at))
             for text, at in rows.items()
         )
         return sorted(lines, key=lambda line: -line.tstates)
 
-    def _passes(self, locations: list[int]) -> int:
+    def _hits(self, locations: list[int]) -> int:
         """Each expansion of a macro adds to them. A line of C has its busiest instruction's."""
         spans = {at: span for at in locations if (span := self._layout.span_at(at))}
         if not spans:
-            return int(self.passes[locations[0]])
+            return int(self.hits[locations[0]])
         if not any(map(self._layout.is_compound, spans.values())):
             firsts = (at for at, span in spans.items() if span.address == address_of(at))
-            return sum(int(self.passes[at]) for at in firsts if not spans[at].is_continuation)
+            return sum(int(self.hits[at]) for at in firsts if not spans[at].is_continuation)
         busiest: Counter[tuple[SourceLine, ...]] = Counter()
         for at, span in spans.items():
-            busiest[span.expanded_from] = max(busiest[span.expanded_from], int(self.passes[at]))
+            busiest[span.expanded_from] = max(busiest[span.expanded_from], int(self.hits[at]))
         return busiest.total()
 
 

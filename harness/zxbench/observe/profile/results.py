@@ -45,7 +45,7 @@ class Line:
 
 @dataclass
 class Profile:
-    """The routines' `own` T-states add up to `tstates`, and so do the lines'. Dearest first."""
+    """Routines and lines, the slowest first. The T-states of either add up to `tstates`."""
 
     tstates: int = 0
     contended: bool = False

@@ -83,7 +83,7 @@ class CallStack:
         own_by_line: Mapping[int, Mapping[SourceLine | None, int]],
         bank: Callable[[int], int | None] = lambda _routine: None,
     ) -> dict[str, Routine]:
-        """The finished accounts, dearest first. `source` places routines and sites."""
+        """The finished accounts, the slowest first. `source` places routines and sites."""
         # One that was entered just as the run ended has had no time.
         ran = {routine: one for routine, one in self._accounts.items() if one.inclusive}
         return {

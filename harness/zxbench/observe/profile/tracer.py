@@ -1,13 +1,12 @@
 """An observer that follows machine code through every instruction."""
 
-from array import array
 from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from zxbench.formats.locations import BANK_SIZE, LOCATIONS
-from zxbench.machine.engine import MEMORY_SIZE, Engine
+from zxbench.machine.engine import MEMORY_SIZE, Engine, Steps
 from zxbench.machine.observers import Observer
 from zxbench.machine.paging import location_in, page_offsets
 from zxbench.observe.profile import opcodes
@@ -39,28 +38,27 @@ class Tracer(Observer):
         self.total = 0
         self.tstates: Numbers = np.zeros(MEMORY_SIZE, np.int64)
         """By location."""
-        self.passes: Numbers = np.zeros(MEMORY_SIZE, np.int64)
+        self.hits: Numbers = np.zeros(MEMORY_SIZE, np.int64)
         self._layout, self._regions = layout, layout.regions
         self._region_table = np.array(layout.regions)
         self._left_at: tuple[int, int] | None = None
         self._paging: int | None = None
         """On a 128K, as it is before the coming steps."""
 
-    def stepped(
-        self, engine: Engine, positions: "array[int]", times: "array[int]", was_halted: bool
-    ) -> None:
-        pc = address = positions[0] & 0xFFFF
+    def stepped(self, engine: Engine, steps: Steps, was_halted: bool) -> None:
+        pc = address = steps.pcs[0]
+        times = steps.times
         has_paged = False
         if self._paging is not None:
             pc, has_paged = self._location(address), self._paging != engine.ports.paging
         # Single steps, such as those around an interrupt, mostly are not worth calling numpy for.
-        is_plain = len(times) == 1 and not has_paged and engine.memory[address] not in _MAY_TURN
+        is_plain = len(times) == 2 and not has_paged and engine.memory[address] not in _MAY_TURN
         if not is_plain or self._has_left(pc, self._location(engine.pc)):
-            self._digest(engine, positions, times)
+            self._digest(engine, steps)
         else:
-            self._charge(pc, times[0])
-            self.passes[pc] += 1
-        self.passes[pc] -= was_halted
+            self._charge(pc, times[1] - times[0])
+            self.hits[pc] += 1
+        self.hits[pc] -= was_halted
 
     def interrupted(self, engine: Engine, address: int, tstates: int) -> None:
         handler = self._location(engine.pc)
@@ -85,7 +83,7 @@ class Tracer(Observer):
     def _add_banks(self) -> None:
         self._layout.add_banks()
         self._region_table = np.array(self._regions)
-        self.tstates, self.passes = np.zeros((2, LOCATIONS), np.int64)
+        self.tstates, self.hits = np.zeros((2, LOCATIONS), np.int64)
 
     def _location(self, address: int) -> int:
         return address if self._paging is None else location_in(self._paging, address)
@@ -106,15 +104,12 @@ class Tracer(Observer):
         self.tstates[address] += tstates
         self.total += tstates
 
-    def _digest(self, engine: Engine, positions: "array[int]", times: "array[int]") -> None:
-        """`positions` holds PC + 65536 * SP before the first step, and after each."""
-        both, ends = np.array(positions, np.int64), np.array(times, np.int64)
-        addresses, sps = both & 0xFFFF, both >> 16
+    def _digest(self, engine: Engine, steps: Steps) -> None:
+        addresses, sps, times = (np.array(column, np.int64) for column in steps)
         pcs, seen = self._locate(engine, addresses)
-        sites, costs = pcs[:-1], ends.copy()
-        costs[1:] -= ends[:-1]
+        sites, costs, ends = pcs[:-1], np.diff(times), times[1:] - times[0]
         np.add.at(self.tstates, sites, costs)
-        np.add.at(self.passes, sites, 1)
+        np.add.at(self.hits, sites, 1)
 
         memory = np.frombuffer(seen, np.uint8)
         regions = self._region_table.take(pcs)
@@ -131,7 +126,7 @@ class Tracer(Observer):
         call, turn = self._call, self._turn
         for is_call, site, pc, sp, now in zip(*(c.tolist() for c in columns), strict=True):
             (call if is_call else turn)(site, pc, sp, now)
-        self.total += times[-1]
+        self.total += steps.times[-1] - steps.times[0]
 
     def _call(self, site: int, pc: int, sp: int, now: int) -> None:
         # With no source to say otherwise, a call into the midst of a routine is of another one.

@@ -1,0 +1,201 @@
+"""Runs ahead of the exact engine, to find the first stop or the first write that matters.
+
+The scout is a second Z80, with breakpoints and a hook on writes but no contention. It starts from
+the engine's state. Until the next interrupt both take the same path, and contention can only hold
+the engine back. No count or result comes from the scout.
+"""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+
+from zxbench.formats.locations import BANK_SIZE, PAGED, address_of
+from zxbench.machine import ula
+from zxbench.machine.engine import LONGEST_INSTRUCTION, MEMORY_SIZE, ROM_SIZE, Engine, GuardError
+from zxbench.machine.hardware import Hardware
+from zxbench.machine.paging import BANK_BITS, BASIC_ROM, FIXED_BANKS, aliases_of
+from zxbench.machine.z80_engine import Z80Engine
+
+NOWHERE = -1
+
+_NEVER = sys.maxsize
+_PORT_INSTRUCTION_SIZE = 2
+_BURST = 10_000
+"""A HALT does not end a burst, so they are kept short."""
+
+
+class _PortAccessError(Exception):
+    """Ends the scout's run at an IN or an OUT that it cannot see past."""
+
+    def __init__(self, location: int, *, is_floating: bool = False) -> None:
+        self.location, self.is_floating = location, is_floating
+
+
+class Scout(Z80Engine):
+    ends_at_paging = False
+    needs_floating_bus = False
+    """The last forecast ended at once, for lack of the floating bus's value."""
+
+    _start = _surely_before = 0
+    """Where the engine is, and the time until which it is sure to run undisturbed."""
+    _bus_values: Iterator[int] = iter(())
+    _is_one_instruction = False
+
+    def forecast(
+        self, engine: Engine, until: int, stops: frozenset[int], bus_values: Sequence[int] = ()
+    ) -> tuple[int, int]:
+        """A time and a location, before both of which the engine may run freely.
+
+        That holds until it takes an interrupt. The watcher has been shown the writes on the way.
+        """
+        self._copy(engine)
+        self._bus_values, self.needs_floating_bus = iter(bus_values), False
+        self._surely_before = min(until, engine.next_interrupt)
+        end = min(until, engine.next_interrupt + self.model.interrupt_length)
+        try:
+            while self.now < end:
+                if self._run_undisturbed(min(end, self.now + _BURST), stops) or self.halted:
+                    location = self.location
+                    break
+            else:
+                return self.now, NOWHERE
+        except GuardError:
+            return self.now - LONGEST_INSTRUCTION, NOWHERE
+        except _PortAccessError as access:
+            location = access.location
+            self.needs_floating_bus = access.is_floating and location == engine.location
+        if location != engine.location:
+            return _NEVER, location
+        # This time through that instruction may not be the one that matters.
+        return 0 if self.halted else self.now - LONGEST_INSTRUCTION, NOWHERE
+
+    def show_writes(self, engine: Engine) -> None:
+        """Show the watcher what the engine's next instruction is going to write."""
+        self._copy(engine)
+        self._is_one_instruction, self._surely_before = True, _NEVER
+        try:
+            self._run_instruction()
+        finally:
+            self._is_one_instruction = False
+
+    def _copy(self, engine: Engine) -> None:
+        self.memory[:] = engine.memory
+        self.ports.restore(engine.ports.save())
+        self.set_registers(engine.registers())
+        self.now = self._start = engine.now
+        self.watcher = engine.watcher
+
+    def _show_write(self, address: int) -> None:
+        """The watcher must not note a write that the engine may never get to."""
+        assert self.watcher
+        write = address, self.pc, self.sp, self.ports.paging
+        if ula.latest_end(self._start, self._time - self._start) < self._surely_before:
+            self.watcher.note(*write)
+        elif self.watcher.is_notable(*write):
+            raise GuardError
+
+    def _floating_bus(self, port: int) -> int:
+        if self._is_one_instruction:
+            return 0xFF  # Where it writes does not depend on what it reads.
+        if (value := next(self._bus_values, None)) is None:
+            raise _PortAccessError(self._port_instruction, is_floating=True)
+        return value
+
+    @property
+    def _port_instruction(self) -> int:
+        """The location of the IN or the OUT that is running."""
+        return (self.pc - _PORT_INSTRUCTION_SIZE) % MEMORY_SIZE
+
+
+class PagingScout(Scout):
+    """The scout of a 128K. It pages by copying, and leaves the engine's banks as they are."""
+
+    def __init__(
+        self, hardware: Hardware, roms: Sequence[bytes], banks: Sequence[memoryview]
+    ) -> None:
+        super().__init__(hardware)
+        self._roms, self._banks = roms, banks
+        self._paged_out: dict[int, bytes] = {}
+        self._mirror: int | None = None
+        """The address of the bank that is also at 0xC000, if one is. Every write is then marked."""
+        self._marks = bytearray(MEMORY_SIZE)
+        """The watcher's own."""
+        self._muted: list[int] = []
+        """Breakpoints that are for another bank or ROM than is paged in."""
+        self._locations: frozenset[int] = frozenset()
+        self._addresses = self._locations
+
+    @property
+    def location(self) -> int:
+        return aliases_of(self.ports.paging, self.pc)[0]
+
+    def mark_writes(self, addresses: range, marked: bool) -> None:
+        self._marks[addresses.start : addresses.stop] = bytes([marked]) * len(addresses)
+        if self._mirror is None:
+            super().mark_writes(addresses, marked)
+
+    def _copy(self, engine: Engine) -> None:
+        super()._copy(engine)
+        self._paged_out.clear()
+        self._follow_paging()
+
+    def _run_undisturbed(self, until: int, stops: frozenset[int]) -> bool:
+        if stops is not self._locations:
+            self._locations, self._addresses = stops, frozenset(map(address_of, stops))
+        if not super()._run_undisturbed(until, self._addresses):
+            return False
+        if not stops.isdisjoint(aliases_of(self.ports.paging, self.pc)):
+            return True
+        self._cpu.clear_breakpoint(self.pc)
+        self._muted.append(self.pc)
+        return False
+
+    def _read_port(self, port: int) -> int:
+        if self.ports.is_paging(port) and not self._is_one_instruction:
+            raise _PortAccessError(self._port_instruction)
+        return Z80Engine._read_port(self, port)
+
+    def _write_port(self, port: int, value: int) -> None:
+        old = self.ports.paging
+        if self.ports.is_paging(port) and value != old:
+            if self.ends_at_paging and not self._is_one_instruction:
+                raise _PortAccessError(self._port_instruction)
+            self.ports.write(port, value)
+            self._exchange(old & BANK_BITS, value & BANK_BITS)
+            self.memory[:ROM_SIZE] = self._roms[bool(value & BASIC_ROM)]
+            self._follow_paging()
+        else:
+            self.ports.write(port, value)
+
+    def _write_memory(self, address: int, value: int) -> None:
+        if self._mirror is None or self._marks[address] or address < ROM_SIZE:
+            Z80Engine._write_memory(self, address, value)
+        else:
+            self.memory[address] = value
+        if self._mirror and address - address % BANK_SIZE in (self._mirror, PAGED.start):
+            self.memory[address ^ self._mirror ^ PAGED.start] = value
+
+    def _exchange(self, old: int, new: int) -> None:
+        if old == new:
+            return
+        top = self.memory[PAGED.start :]
+        self._paged_out[old] = bytes(top)
+        if low := FIXED_BANKS.get(new):
+            top[:] = self.memory[low : low + BANK_SIZE]
+        else:
+            top[:] = self._paged_out.get(new, self._banks[new])
+
+    def _follow_paging(self) -> None:
+        while self._muted:
+            if (address := self._muted.pop()) in self._stops:
+                self._cpu.set_breakpoint(address)
+        old, self._mirror = self._mirror, FIXED_BANKS.get(self.ports.paging & BANK_BITS)
+        if self._mirror and not old:
+            Z80Engine.mark_writes(self, range(ROM_SIZE, MEMORY_SIZE), True)
+        elif old and not self._mirror:
+            for unmarked in re.compile(b"\0+").finditer(self._marks, ROM_SIZE):
+                Z80Engine.mark_writes(self, range(*unmarked.span()), False)
+
+    @property
+    def _port_instruction(self) -> int:
+        return aliases_of(self.ports.paging, (self.pc - _PORT_INSTRUCTION_SIZE) % MEMORY_SIZE)[0]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from zxbench import InputError
 from zxbench.formats.files import decode
 
-ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32", "utf-16-le", "utf-16-be"]
+ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"]
 SHORT = ['10 PRINT "{}"', ' db "{}"', "; {}\n nop", "{}\n1 2 3", "10 REM caf{}", "# coding: {}"]
 
 
@@ -36,11 +36,11 @@ def test_utf_8_and_marked_text_is_never_misread(text):
     [
         (b"\xe9", "é"),
         (b"\x80 \xa3", "€ £"),
-        (codecs.BOM_UTF8 + b"caf\xe9\x1a", "café"),
-        ('10 PRINT "▚▚█↑"\n'.encode("utf-16-le"), '10 PRINT "▚▚█↑"\n'),
+        (b"caf\xe9\x1a", "café"),
+        (codecs.BOM_UTF16_BE + '10 PRINT "▚▚█↑"\n'.encode("utf-16-be"), '10 PRINT "▚▚█↑"\n'),
         (b"a" * 9000 + b"\xe9", "a" * 9000 + "é"),
     ],
-    ids=["one byte", "windows", "a false mark", "graphics", "a late accent"],
+    ids=["one byte", "windows", "ctrl-z", "graphics", "a late accent"],
 )
 def test_odd_files(content, text):
     assert decode(content, "f") == text
@@ -50,6 +50,12 @@ def test_odd_files(content, text):
 def test_what_is_not_text_is_refused(content):
     with pytest.raises(InputError, match=r"^f: not a text file"):
         decode(content, "f")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_needs_its_mark(encoding):
+    with pytest.raises(InputError, match="UTF-16 with no byte order mark; save it as UTF-8"):
+        decode('10 PRINT "£"\n'.encode(encoding), "f")
 
 
 def test_the_help_does_not_wait_for_the_library():

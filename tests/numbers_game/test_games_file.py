@@ -21,7 +21,6 @@ HEADERS = st.sampled_from(["", "a,b,target\n", "target;id;tiles\n", "id a b targ
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace(" ", "\N{NO-BREAK SPACE}").encode("latin-1"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-le"),
         CLEAN.encode() + b"\x1a",
         b'"25","50","75","100","3","6","952"\n5.0,7.0,10.0,,,,44.0',
         f"Tirages d'été 2024\n\nt1,t2,t3,t4,t5,t6,target\n,,,,\n{CLEAN}".encode("latin-1"),

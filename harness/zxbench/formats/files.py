@@ -1,6 +1,5 @@
 """Reads files as people save them, and writes files whole or not at all."""
 
-import codecs
 import math
 import os
 import re
@@ -13,9 +12,8 @@ from zxbench.errors import InputError
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _END_OF_FILE = "\x1a"
-_MARKED = ["utf_16", "utf_32"]
-_NARROW = ["utf_8", "cp1252", "latin_1"]
-_UNMARKED = ["utf_16_le", "utf_16_be"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+"""The library takes a file for UTF-16 or UTF-32 only if it has a byte order mark."""
 
 _read: set[tuple[int, int]] = set()
 """The device and inode of each file that was read, which a link to it has too."""
@@ -63,20 +61,20 @@ def decode_with_encoding(content: bytes, name: str) -> tuple[str, str]:
     """The text, and the encoding that it was saved in."""
     from charset_normalizer import from_bytes  # Not needed for --help, and slow to import.
 
-    # The library scores a sample as prose, which source code is not: it would take a short
-    # Latin-1 file for UTF-16, and block graphics in UTF-8 for Latin-1. With a sample of one
-    # character, the first encoding that fits the whole file wins. Only byte order needs more.
-    is_wide = content.count(0) > len(content) // 3
+    # The library scores a sample as prose, which source code is not: it would take block graphics
+    # in UTF-8 for Latin-1. With a sample of one character, the first encoding that fits wins.
     match = from_bytes(
-        content.removeprefix(codecs.BOM_UTF8),
-        cp_isolation=_MARKED + (_UNMARKED if is_wide else _NARROW),
+        content,
+        cp_isolation=_ENCODINGS,
         steps=1,
-        chunk_size=512 if is_wide else 1,
+        chunk_size=1,
         threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in str(match):
-        raise InputError(f"{name}: not a text file, or a damaged one; save it as plain UTF-8 text")
+        raise InputError(
+            f"{name}: not a text file, or UTF-16 with no byte order mark; save it as UTF-8"
+        )
     return str(match).rstrip(_END_OF_FILE), match.encoding
 
 

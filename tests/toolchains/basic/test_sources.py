@@ -21,7 +21,6 @@ def string_in(text, **options):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("latin-1"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-be"),
         CLEAN.replace("\n", "\r\n").encode() + b"\x1a",
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace("\n", "  \n\n \t").encode(),

@@ -20,7 +20,6 @@ SAVED_AS = {
     "ctrl-z": CLEAN.encode() + b"\x1a\r\n",
     "form feed": CLEAN.replace(" ret", "\f ret").encode(),
     "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 with no mark": CLEAN.encode("utf-16-be"),
     "accents in a comment": CLEAN.replace("comment", "d'été\x85\u2028").encode(),
 }
 

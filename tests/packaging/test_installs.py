@@ -60,6 +60,7 @@ def test_the_bundled_game_works(source, tmp_path):
     zxbench("build")
     assert (empty / "compte.tap").stat().st_size > 6912
     zxbench("check --solver fast")
+    assert "<svg" in zxbench("compare --solver fast --cases 2 --html -")
     zxbench("init")
     assert "apt install pasmo" in zxbench("check", status=2)
     assert files(venv) == installed

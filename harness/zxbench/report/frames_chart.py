@@ -20,7 +20,7 @@ def _passes_to_a_bar(frames: Frames) -> int:
 
 
 def work_by_pass(frames: Frames, marked: Sequence[int]) -> str:
-    """A bar that stands for several passes shows the dearest, so that no overrun is lost."""
+    """A bar that stands for several passes shows the worst, so that no overrun is lost."""
     budget, stride = frames.budget_tstates, _passes_to_a_bar(frames)
     starts = np.arange(0, frames.count, stride)
     work, edges = np.maximum.reduceat(frames.tstates, starts), np.append(starts, frames.count) - 0.5

@@ -38,6 +38,12 @@ def test_the_page_stands_alone_and_keeps_text_as_text(cli):
     assert "budget: 1,059" in page.text
 
 
+def test_the_page_shows_no_control_character(cli):
+    page = cli("compare --vary 'idle=a\x1bb,c' --html -").out
+    assert "idle=a\ufffdb" in page
+    assert "\x1b" not in page
+
+
 def test_csv_holds_the_figures_and_no_formula(cli):
     rows = list(csv.DictReader(cli(f"{AWKWARD} --case 1 --csv -").out.splitlines()))
     assert [row["options.idle"] for row in rows] == ["'=1+1", "'=1+1", MARKUP, MARKUP]

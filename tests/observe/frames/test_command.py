@@ -150,8 +150,10 @@ def test_the_page_stands_alone_and_keeps_text_as_text(cli):
     Path("game.asm").rename("<b>.asm")
     assert cli("frames '<b>.asm' --loop main --count 20 --keys '<' --html page.html").status == 1
     page = Path("page.html").read_text()
-    assert re.findall(r'<section id="pass-(\d+)" class="over"', page) == ["3", "11", "19"]
+    assert re.findall(r'<section id="pass-(\d+)" class="bad"', page) == ["3", "11", "19"]
     assert page.count('src="data:image/png;base64,iVBOR') == page.count("<section") == 5
     assert "&lt;b&gt;.asm" in page
     assert "<b>.asm" not in page
+    assert "Keys: <code>&lt;</code>" in page
+    assert "default-src 'none'" in page
     assert not re.search(r"""<script|(href|src)=["'](?!#|data:)""", page)

@@ -3,13 +3,11 @@
 import time
 import tracemalloc
 from collections.abc import Callable
-from pathlib import Path
 
-from zxbench import Hardware, assemble_text
-from zxbench.observe.frames import Scenario, play_file
-from zxbench.program.launch import FileRun, Launch
+from zxbench import Program, assemble_text
+from zxbench.observe.frames import Scenario, play_scenario
+from zxbench.program.launch import Launch
 from zxbench.report.terminal import print_table
-from zxbench.toolchains.sources import Built
 
 MINUTE = 3_000
 """In frames."""
@@ -46,15 +44,14 @@ LOOPS = {
 }
 
 
-def loaded(wait: str, frames: int) -> FileRun:
-    hardware = Hardware(contended=True)
-    built = Built((assemble_text(GAME.format(wait=wait)),))
-    return FileRun(Path("game.asm"), built, Launch(limit=frames * hardware.clock.frame), hardware)
+def loaded(wait: str, frames: int) -> tuple[Program, Launch]:
+    program = Program(assemble_text(GAME.format(wait=wait)))
+    return program, Launch(limit=frames * program.spectrum.clock.frame)
 
 
-def measure(file: FileRun, scenario: Scenario) -> None:
+def measure(program: Program, launch: Launch, scenario: Scenario) -> None:
     """All that the command does, the profile of the worst pass included."""
-    play_file(file, scenario, has_limit=True).profile()
+    play_scenario(program, launch, scenario, "game").profile()
 
 
 def cpu_seconds(job: Callable[..., object], *arguments: object) -> float:
@@ -64,24 +61,23 @@ def cpu_seconds(job: Callable[..., object], *arguments: object) -> float:
 
 
 def ratio(wait: str, scenario: Scenario, frames: int = MINUTE) -> float:
-    plain = min(cpu_seconds(loaded(wait, frames).run) for _ in range(TRIES))
-    return min(cpu_seconds(measure, loaded(wait, frames), scenario) for _ in range(TRIES)) / plain
+    plain = min(cpu_seconds(Program.start, *loaded(wait, frames)) for _ in range(TRIES))
+    return min(cpu_seconds(measure, *loaded(wait, frames), scenario) for _ in range(TRIES)) / plain
 
 
 def peak_bytes(frames: int) -> int:
-    file = loaded("halt", frames)
+    program, launch = loaded("halt", frames)
     tracemalloc.start()
-    play_file(file, Scenario(loop="main"), has_limit=True)
+    play_scenario(program, launch, Scenario(loop="main"), "game")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak
 
 
 def main() -> None:
-    rows = [[title, f"{ratio(*loop):.1f}", "under 10"] for title, loop in LOOPS.items()]
-    # This is the use that `frames` warns of, and a minute of it would take long.
+    rows = [[title, f"{ratio(*loop):.1f}", "5"] for title, loop in LOOPS.items()]
     slow = ratio(CALLS, Scenario(loop="main", idle=["ticked"]), 300)
-    rows.append(["The same with only the routine that it calls as idle", f"{slow:.0f}", ""])
+    rows.append(["A loop that polls through a short idle routine", f"{slow:.1f}", "5"])
     growth = (peak_bytes(2 * MINUTE) - peak_bytes(MINUTE)) / MINUTE
     rows.append(["Bytes of memory for each further pass", f"{growth:.0f}", ""])
     print_table(["A minute of frames, in unmeasured runs", "Measured", "Aim"], rows, align="<")

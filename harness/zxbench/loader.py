@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 from zxbench.errors import BuildWarning
-from zxbench.formats.image import BasicProgram, Image
+from zxbench.formats.image import Build
 from zxbench.machine import Spectrum
 from zxbench.observe.coverage import Coverage
 from zxbench.program.program import Program, spectrum_of
@@ -39,7 +39,7 @@ class Loader:
             machine=keywords.get("machine"),
             **self._take_flags(keywords),
         )
-        return self._program(open_program(self._folder / file, flags).whole(), keywords)
+        return self._program(open_program(self._folder / file, flags), keywords)
 
     def snippet(self, text: str, **keywords: Any) -> Program:
         """Assembly given as text."""
@@ -74,7 +74,7 @@ class Loader:
             "include_dirs": [self._folder / folder for folder in folders],
         } | {name: keywords.pop(name) for name in _ASSEMBLER_KEYWORDS if name in keywords}
 
-    def _program(self, built: Image | BasicProgram, keywords: dict[str, Any]) -> Program:
+    def _program(self, built: Build, keywords: dict[str, Any]) -> Program:
         for warning in built.warnings:
             warn(warning, BuildWarning, stacklevel=3)
         self.latest = program = Program(built, **keywords)

@@ -71,7 +71,7 @@ def test_a_failed_build_leaves_the_last_good_tape_and_nothing_else(cli, write, t
 
 def test_a_call_with_registers(cli, write):
     (record,) = cli("run hello.asm --call double --set HL=$15 --set de=shown --json").records
-    assert (record["tstates"], record["report"], record["contended"]) == (21, None, False)
+    assert (record["tstates"], record["report"], record["contended"]) == (21, None, True)
     assert (record["registers"]["hl"], record["registers"]["de"]) == (42, 32776)
     assert len(record["screen"]) == 24
     assert "hl=$002A" in cli("run hello.asm --call double --set hl=21").out
@@ -122,18 +122,12 @@ def test_a_program_that_fails_exits_1(cli, write, name, source, cause):
     assert cause in ran.err
 
 
-def test_contended_ram_is_pointed_out_until_the_flag_is_given(cli, write):
+def test_contention_is_on_unless_it_is_turned_off_or_the_clock_is_changed(cli, write):
     write("low.asm", "org 26000\nld bc,3000\nturn: dec bc\nld a,b\nor c\njr nz,turn\nret")
-    plain, contended = cli("run low.asm --json"), cli("run low.asm --json --contended")
-    assert "code; --contended" in plain.err
-    assert contended.err == ""
-    assert contended.records[0]["tstates"] > plain.records[0]["tstates"]
-    write(
-        "deep.asm",
-        "org 32768\nld bc,900\nturn: push bc\npop bc\ndec bc\nld a,b\nor c\njr nz,turn\nret",
-    )
-    assert "stack; --contended" in cli("run deep.asm --set sp=30000").err
-    assert cli("run hello.asm").err == ""
+    runs = [cli(f"run low.asm --json {flags}") for flags in ("", "--no-contended", "--clock 7")]
+    assert [ran.err for ran in runs] == ["", "", ""]
+    assert [ran.records[0]["contended"] for ran in runs] == [True, False, False]
+    assert [ran.records[0]["tstates"] for ran in runs[:2]] == [95_364, 78_910]
 
 
 def test_a_damaged_tape_names_the_block(cli, write, tmp_path):

@@ -28,7 +28,7 @@ def test_json_has_the_promised_keys(cli):
         "best_gap": 1,
         "optimal": True,
         "finished": True,
-        "contended": False,
+        "contended": True,
         "operations": None,
         "fault": None,
     }
@@ -46,7 +46,7 @@ def test_all_three_agree_side_by_side(cli):
     assert shown.count("35 + 10 = 45") == 3
     assert f"{z80['tstates']:,}" in shown
     assert "in agreement" in shown
-    assert "contention not modelled" in shown
+    assert "contention modelled" in shown
 
 
 @pytest.mark.parametrize(

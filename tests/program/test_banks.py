@@ -2,13 +2,11 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from zxbench import (
     Ending,
-    Hardware,
     Image,
     InputError,
     Program,
@@ -21,9 +19,8 @@ from zxbench import (
 from zxbench.formats.image import Segment
 from zxbench.machine.observers import HitCounter
 from zxbench.observe.coverage import Coverage
-from zxbench.observe.profile import profile_file
-from zxbench.program.launch import FileRun, Launch
-from zxbench.toolchains.sources import Built
+from zxbench.observe.profile import profile_launch
+from zxbench.program.launch import Launch
 
 PAGE = "ld bc,$7ffd\nld a,{}\nout (c),a\n".format
 MAIN = f"""org 32768
@@ -226,7 +223,7 @@ def test_a_project_names_its_machine_and_stored_files_record_it(cli, routine, ed
     assert "machine: there is no machine '+3'" in cli("check").err
 
 
-def test_a_file_run_resumes_a_snapshot_unless_it_is_told_to_call(image):
+def test_a_launch_resumes_a_snapshot_unless_it_is_told_to_call(image):
     program = Program(image, machine="128k")
     whole = program.call("main").tstates
     program.reset()
@@ -234,11 +231,11 @@ def test_a_file_run_resumes_a_snapshot_unless_it_is_told_to_call(image):
     taken = replace(program.spectrum.snapshot(), symbols=image.symbols, labels=image.labels)
 
     def profiled(**launch):
-        file = FileRun(Path("f.szx"), Built((taken,)), Launch(**launch), Hardware())
-        profile, run = profile_file(file)
-        assert file.failure(run) is None
+        resumed = Program(taken)
+        profile, run = profile_launch(resumed, Launch(**launch), "f.szx")
+        assert resumed.fault is None
         return run.ending, run.tstates, set(profile.routines)
 
     assert profiled() == (Ending.RETURNED, whole - part, {"one", "main", "three"})
     assert profiled(stop_at=["three"])[::2] == (Ending.STOPPED, {"one", "main"})
-    assert profiled(call="three") == (Ending.RETURNED, 21, {"three"})
+    assert profiled(routine="three") == (Ending.RETURNED, 21, {"three"})

@@ -14,7 +14,7 @@ from zxbench.bench.options import Settings, settle
 from zxbench.bench.session import Session, SessionWorkload
 from zxbench.bench.workload import Answer, Case, Workload
 from zxbench.errors import InputError, ProgramError
-from zxbench.formats.image import BasicProgram, Image
+from zxbench.formats.image import Build
 from zxbench.formats.numbers import checked_whole
 from zxbench.machine import Hardware
 from zxbench.machine.observers import HitCounter
@@ -45,7 +45,7 @@ class Variant(Generic[Case, Answer]):
         settings: Settings | None = None,
         hardware: Hardware | None = None,
         *,
-        built: Image | BasicProgram | None = None,
+        built: Build | None = None,
     ) -> None:
         """`built` is what the workload builds for these settings, if that is at hand."""
         self.workload = workload
@@ -115,13 +115,13 @@ class Variant(Generic[Case, Answer]):
 
     def forget_footprint(self) -> None:
         self._size = None
-        self.program.runner.writes.forget_depth()
+        self.program.writes.forget_depth()
 
     def definition(self) -> Definition:
         settings = {**self._guards, "register_seed": self.register_seed}
         return definition_of(self.workload).plus(Definition({}, settings))
 
-    def _load(self, built: Image | BasicProgram) -> Program:
+    def _load(self, built: Build) -> Program:
         usual = max(DEFAULT_LIMIT, _OVERRUN * (self.workload.budget.worst_tstates or 0))
         try:
             program = Program(built, hardware=self.hardware, **{"limit": usual, **self._guards})
@@ -138,11 +138,11 @@ class Variant(Generic[Case, Answer]):
 
     def _play(self, case: Case, unset_registers: tuple[int, ...] | None) -> Measurement:
         program, workload = self.program, self.workload
-        spectrum, runner, ports = program.spectrum, program.runner, program.spectrum.engine.ports
+        spectrum, ports = program.spectrum, program.spectrum.engine.ports
         program.reset()
         spectrum.unset_registers = unset_registers
         # The machine's own clock, which `play` cannot turn back as it can the program's.
-        start, guarded, paged = spectrum.tstates, runner.guarded_tstates, ports.paging_writes
+        start, guarded, paged = spectrum.tstates, program.guarded_tstates, ports.paging_writes
         try:
             answer = workload.play(program, case)
         except ProgramError as error:
@@ -153,7 +153,7 @@ class Variant(Generic[Case, Answer]):
         measurement = Measurement(case, answer, tstates, workload.judge(case, answer))
         if not tstates:
             measurement.lapses += (Lapse.NOT_RUN,)
-        elif runner.guarded_tstates - guarded < tstates:
+        elif program.guarded_tstates - guarded < tstates:
             measurement.lapses += (Lapse.NOT_GUARDED,)
         if not measurement.verdict.is_judged:
             measurement.lapses += (Lapse.NOT_JUDGED,)

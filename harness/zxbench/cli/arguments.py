@@ -93,9 +93,10 @@ def number(flag: str, text: str) -> int:
 
 
 def equates(given: Iterable[str] | None) -> dict[str, int]:
-    spelt = (text if "=" in text else f"{text}={_BARE_EQUATE}" for text in given or ())
+    with_values = (text if "=" in text else f"{text}={_BARE_EQUATE}" for text in given or ())
     return {
-        name: number(f"--equ {name}", value) for name, value in assignments("--equ", spelt).items()
+        name: number(f"--equ {name}", value)
+        for name, value in assignments("--equ", with_values).items()
     }
 
 

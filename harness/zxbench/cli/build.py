@@ -12,7 +12,7 @@ from zxbench.cli.project import Config, ProgramName, select_solver
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
-    from zxbench.toolchains.sources import Built
+    from zxbench.toolchains.tape_parts import TapeParts
 
 _TAPE, _BINARY = ".tap", ".bin"
 
@@ -116,7 +116,7 @@ def _refuse(flags: Mapping[str, object], reason: str) -> None:
             raise InputError(f"{flag} {reason}")
 
 
-def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> bytes:
+def _tape(built: "TapeParts", name: str, screen: Path | None, start: str | None) -> bytes:
     from zxbench.formats.files import read_bytes
     from zxbench.formats.image import Image
     from zxbench.formats.tap import MAX_TAPE_BYTES, tape_bytes
@@ -134,7 +134,7 @@ def _tape(built: "Built", name: str, screen: Path | None, start: str | None) -> 
     return tape_bytes(blocks)
 
 
-def _binary(built: "Built", out: Path, *, drop_basic: bool) -> bytes:
+def _binary(built: "TapeParts", out: Path, *, drop_basic: bool) -> bytes:
     if len(built.images) != 1 or (built.program and not drop_basic):
         raise InputError(f"-o {out}: a {_BINARY} holds one assembly source; build a {_TAPE}")
     (image,) = built.images
@@ -142,7 +142,7 @@ def _binary(built: "Built", out: Path, *, drop_basic: bool) -> bytes:
     return bytes(image.byte_at(address) or 0 for address in range(image.origin, end))
 
 
-def _debug_data(built: "Built", sld: Path, out: Path) -> str:
+def _debug_data(built: "TapeParts", sld: Path, out: Path) -> str:
     from zxbench.formats.symbols.sld import write
     from zxbench.report.outputs import Outputs
 
@@ -154,7 +154,7 @@ def _debug_data(built: "Built", sld: Path, out: Path) -> str:
     return write(built.images)
 
 
-def _summary(built: "Built", is_tape: bool) -> str:
+def _summary(built: "TapeParts", is_tape: bool) -> str:
     segments = [segment for image in built.images for segment in image.segments]
     parts = [f"{len(segment.data):,} of code at {segment.address}" for segment in segments]
     if built.program and is_tape:

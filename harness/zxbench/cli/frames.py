@@ -83,7 +83,7 @@ def frames(
     """Play a program, and show whether each pass of its main loop fits in a frame."""
     from zxbench.bench.options import settle
     from zxbench.machine import Hardware
-    from zxbench.observe.frames import Scenario, play_file
+    from zxbench.observe.frames import Scenario, play_scenario
     from zxbench.report.frames import frames_record, show_frames
     from zxbench.report.outputs import Outputs
     from zxbench.report.terminal import print_json, warn
@@ -98,9 +98,9 @@ def frames(
         _refuse("is for a project, not for a FILE", project_flags)
         scenario, name = Scenario(**given), file.name
         flags = run.build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
-        loaded = run.load(file, flags, hardware, call, registers, "", None, limit)
+        loaded, launch = run.load(file, flags, hardware, call, registers, "", None, limit)
         outputs.protect_inputs()
-        found = play_file(loaded, scenario, has_limit=limit is not None)
+        found = play_scenario(loaded, launch, scenario, str(file))
     else:
         _refuse(
             "needs a FILE to play",

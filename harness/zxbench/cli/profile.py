@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from zxbench.bench.variant import Variant
     from zxbench.bench.workload import Workload
     from zxbench.observe.profile import Profile
-    from zxbench.program.launch import FileRun
+    from zxbench.program import Program
+    from zxbench.program.launch import Launch
 
 _CASES, _BASIC_CASES = 20, 1
 
@@ -79,9 +80,9 @@ def profile(
             {"--option": options, "--cases": cases, "--seed": seed, "--case": case},
         )
         flags = run.build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
-        loaded = run.load(file, flags, hardware, call, registers, keys, stop_at, limit)
+        loaded, launch = run.load(file, flags, hardware, call, registers, keys, stop_at, limit)
         outputs.protect_inputs()
-        found, count, failure = _of_file(loaded)
+        found, count, failure = _of_file(file, loaded, launch)
         hardware = loaded.spectrum.hardware
     else:
         _refuse(
@@ -135,14 +136,15 @@ def _workload(
     return workload, seed
 
 
-def _of_file(loaded: "FileRun") -> "tuple[Profile, int, str | None]":
-    from zxbench.observe.profile import profile_file
+def _of_file(file: Path, program: "Program", launch: "Launch") -> "tuple[Profile, int, str | None]":
+    from zxbench.observe.profile import profile_launch
     from zxbench.report.terminal import warn
 
-    found, result = profile_file(loaded)
-    for warning in loaded.warnings(result):
+    found, result = profile_launch(program, launch, str(file))
+    for warning in run.warnings_of(program, launch, result):
         warn(warning)
-    return found, 1, loaded.failure(result)
+    failure = run.failure_of(file, program, result)
+    return found, 1, None if failure is None else str(failure)
 
 
 def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile, int, str | None]":

@@ -1,5 +1,6 @@
 """The files that `zxbench run` can write about a run."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,8 @@ from zxbench.report.outputs import Outputs
 
 if TYPE_CHECKING:
     from zxbench.machine import Run
-    from zxbench.program.launch import FileRun
+    from zxbench.program import Program
+    from zxbench.program.launch import Launch
 
 _EXTENSIONS = {"--png": (".png",), "--wav": (".wav",), "--snapshot": WRITTEN_ENDINGS}
 
@@ -28,13 +30,14 @@ class Recordings:
         self.is_stdout_free = self._outputs.is_stdout_free
         self.warnings: list[str] = []
 
-    def run(self, loaded: "FileRun") -> "Run":
+    def run(self, program: "Program", launch: "Launch") -> "Run":
         """Run the file, and save its screen, its port log and its sound."""
-        outputs, spectrum = self._outputs, loaded.spectrum
+        outputs, spectrum = self._outputs, program.spectrum
         outputs.protect_inputs()
-        log, sound = PortLog(loaded.image, MAX_WRITES), SoundRecorder(spectrum)
+        log, sound = PortLog(program.image, MAX_WRITES), SoundRecorder(spectrum)
         listeners = {"--ports": log, "--wav": sound}
-        result = loaded.run(*(one for flag, one in listeners.items() if flag in self._files))
+        with spectrum.observing(*(one for flag, one in listeners.items() if flag in self._files)):
+            result = program.start(launch)
         outputs.save("--png", spectrum.screen_png)
         outputs.save("--ports", log.text)
         outputs.save("--wav", sound.wav)
@@ -42,13 +45,18 @@ class Recordings:
         self.warnings += sound.warnings if "--wav" in self._files else []
         return result
 
-    def save_state(self, loaded: "FileRun") -> None:
+    def save_state(self, program: "Program", launch: "Launch") -> None:
         """Save the machine as it is now, and the trace that leads there."""
         if path := self._files.get("--snapshot"):
-            image = loaded.spectrum.snapshot()
+            image = program.spectrum.snapshot()
             self._outputs.save("--snapshot", lambda: snapshot_file(image, path.suffix))
         if "--trace" in self._files:
-            trace = Trace(loaded.image, loaded.elapsed)
-            loaded.run_again(trace, loaded.elapsed)
+            # A diagnosis turns back the engine's clock, which a call starts from 0.
+            is_call = launch.routine is not None or program.is_callable
+            elapsed = program.spectrum.engine.now if is_call else program.tstates
+            trace = Trace(program.image, elapsed)
+            program.reset()
+            with program.spectrum.observing(trace):
+                program.start(replace(launch, limit=max(elapsed, 1)))
             self._outputs.save("--trace", trace.text)
             self.warnings += [trace.warning] if trace.warning else []

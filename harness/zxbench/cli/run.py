@@ -11,7 +11,8 @@ from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
     from zxbench.machine import Hardware, Run, Spectrum
-    from zxbench.program.launch import FileRun
+    from zxbench.program import Program
+    from zxbench.program.launch import Launch
     from zxbench.toolchains.sources import BuildFlags
 
 Call = Annotated[
@@ -38,6 +39,10 @@ Limit = Annotated[
     Option(metavar="TSTATES", help="Stop after this many T-states, or seconds as in 2.5s."),
 ]
 
+_ADVICE = {
+    "limit": " (--limit sets another)",
+    "needs-key": " (--keys types some; --limit ends here)",
+}
 _SHOWN_REGISTERS = ("a", "f", "bc", "de", "hl", "ix", "iy", "sp", "pc")
 
 
@@ -87,11 +92,12 @@ def run(
     recordings = Recordings(files, as_json=as_json)
     hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended, machine=machine)
     flags = build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
-    loaded = load(file, flags, hardware, call, registers, keys, stop_at, limit)
-    result, spectrum = recordings.run(loaded), loaded.spectrum
-    warnings, stop, ended = loaded.warnings(result), loaded.stop_reached(result), spectrum.save()
-    failure = loaded.failure(result)  # This takes the machine back to the fault.
-    recordings.save_state(loaded)
+    program, launch = load(file, flags, hardware, call, registers, keys, stop_at, limit)
+    result, spectrum = recordings.run(program, launch), program.spectrum
+    stop, ended = _stop_reached(spectrum, launch, result), spectrum.save()
+    warnings = warnings_of(program, launch, result)
+    failure = failure_of(file, program, result)  # This takes the machine back to the fault.
+    recordings.save_state(program, launch)
     spectrum.restore(ended)
     warnings += recordings.warnings
     for warning in warnings:
@@ -101,7 +107,7 @@ def run(
     elif recordings.is_stdout_free:
         _show(spectrum, result, stop if len(stop_at or ()) > 1 else None)
     if failure:
-        raise ProgramError(failure)
+        raise failure
 
 
 def build_flags(
@@ -134,33 +140,57 @@ def load(
     keys: str,
     stop_at: list[str] | None,
     limit: str | None,
-) -> "FileRun":
+) -> "tuple[Program, Launch]":
     """Build a file, and read the flags that say how it is started and stopped.
 
     A snapshot may choose the machine, so take the clock from the result's `spectrum`.
     """
+    from zxbench.formats.image import BasicProgram
     from zxbench.formats.numbers import whole_number
     from zxbench.machine.registers import check_overlaps, register_name
-    from zxbench.program.launch import FileRun, Launch
+    from zxbench.program import Program
+    from zxbench.program.launch import Launch
     from zxbench.report.terminal import warn
     from zxbench.toolchains.sources import open_program
 
     built = open_program(file, replace(flags, machine=hardware.machine))
-    hardware = hardware.suited_to(built.image)
     for warning in built.warnings:
         warn(warning)
+    if call is not None and isinstance(built, BasicProgram):
+        raise InputError(f"{file}: BASIC has no routine to call; leave out --call")
+    program = Program(built, hardware=hardware, from_tape=call is None, only_warn=True)
     values = {}
     given = arguments.assignments("--set", registers)
     check_overlaps(tuple(given))
     for name, text in given.items():
         number = whole_number(text)
-        values[register_name(name)] = built.address(text) if number is None else number
+        values[register_name(name)] = program.address(text) if number is None else number
     if "pc" in values:
         raise InputError("--set pc: use --call to say where to start")
-    launch = Launch(
-        call, values, keys.replace("\\n", "\n"), stop_at or (), _tstates(limit, hardware)
+    return program, Launch(
+        routine=call,
+        registers=values,
+        keys=keys.replace("\\n", "\n"),
+        stop_at=stop_at or (),
+        limit=_tstates(limit, program.spectrum.hardware),
     )
-    return FileRun(file, built, launch, hardware)
+
+
+def warnings_of(program: "Program", launch: "Launch", result: "Run") -> list[str]:
+    is_missed = launch.stop_at and result.ending != "stopped"
+    missed = f"the run ended without reaching {' or '.join(map(str, launch.stop_at))}"
+    return [*program.warnings(), *([missed] if is_missed else [])]
+
+
+def failure_of(file: Path, program: "Program", result: "Run") -> ProgramError | None:
+    return program.failure(str(file), _ADVICE.get(result.ending, "")) if program.fault else None
+
+
+def _stop_reached(spectrum: "Spectrum", launch: "Launch", result: "Run") -> str | None:
+    """Which of the places to stop at ended the run, as it was typed."""
+    aliases = spectrum.engine.aliases if result.ending == "stopped" else ()
+    reached = (str(one) for one in launch.stop_at if spectrum.locations(one) & set(aliases))
+    return next(reached, None)
 
 
 def _tstates(limit: str | None, hardware: "Hardware") -> int | None:

@@ -1,18 +1,21 @@
 """What a build gives: machine code or a BASIC program, with the way back to its source."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from zxbench.errors import InputError, nearest_name
 from zxbench.formats.locations import BANK_SIZE as BANK_SIZE
 from zxbench.formats.locations import BANKS, PAGED, address_of, bank_of, checked_location, located
 from zxbench.formats.locations import MEMORY_SIZE as MEMORY_SIZE
 from zxbench.formats.numbers import whole_number
+
+if TYPE_CHECKING:
+    from zxbench.formats.tap import Block
 
 _BYTES = bytes, bytearray, memoryview
 
@@ -106,8 +109,8 @@ class Image:
     bank: int | None = None
     further_segments: tuple[Segment, ...] = ()
     snapshot: Snapshot | None = None
-    tape: tuple[tuple[int, bytes], ...] = field(default=(), compare=False, repr=False)
-    """The flag and the data of each block, if the code came from a tape with a BASIC loader."""
+    tape: "Sequence[Block]" = field(default=(), compare=False, repr=False)
+    """The tape that the code came from, if that has a BASIC program to load it."""
     entry: int | None = None
     """The address after END, if the source gives one."""
     symbols: Mapping[str, int] = field(default_factory=dict)
@@ -172,9 +175,13 @@ class Image:
         raise InputError(f"the program has no global label {symbol!r}{hint}")
 
     def location(self, place: str) -> int:
-        """A symbol with the bank of its label, or a bank and an address such as `3:0xC000`."""
+        """A symbol with the bank of its label, a number, or both bank and address: `3:0xC000`."""
         if (location := self._locations.get(place)) is not None:
             return location
+        if (address := whole_number(place)) is not None:
+            if not 0 <= address < MEMORY_SIZE:
+                raise InputError(f"{place!r} is not an address from 0 to {MEMORY_SIZE - 1}")
+            return address
         bank, address = map(whole_number, place.partition(":")[::2])
         if bank is None or address is None:
             return self.address(place)
@@ -320,6 +327,8 @@ class BasicProgram:
     autostart: int | None = None
     lines: Mapping[int, SourceLine] = field(default_factory=dict)
     """Where each BASIC line was written."""
+    tape: "Sequence[Block]" = field(default=(), compare=False, repr=False)
+    """The tape whose first program it is, if it came from one."""
     warnings: tuple[str, ...] = ()
 
     @property
@@ -329,3 +338,7 @@ class BasicProgram:
     @property
     def content(self) -> bytes:
         return self.code
+
+
+Build = Image | BasicProgram
+"""What every toolchain gives."""

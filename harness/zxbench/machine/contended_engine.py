@@ -34,7 +34,7 @@ from zxbench.machine.paging import location_in
 from zxbench.machine.registers import Registers
 from zxbench.machine.scout import NOWHERE, Scout
 
-_PC, _SP, _T, _IFF, _HALTED = slot.PC, slot.SP, slot.T, slot.IFF, slot.HALT
+_PC, _SP, _T, _IFF, _HALTED = map(int, (slot.PC, slot.SP, slot.T, slot.IFF, slot.HALT))
 _SLOTS, _SLOT_SIZE = slot.MEMPTR + 1, 8
 
 

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import NamedTuple
 
 from zxbench.errors import InputError
-from zxbench.formats.image import Image
+from zxbench.formats.image import Build, Image
 from zxbench.machine.model import SPECTRUM_48K, Model, model_named
 from zxbench.machine.rom import read_rom
 from zxbench.machine.timing import STOCK_MHZ, Clock
@@ -65,11 +65,11 @@ class Hardware:
             chosen = replace(chosen, contended=chosen._has_own_clock and contended)
         return chosen if self.kempston is not None else replace(chosen, kempston=kempston)
 
-    def suited_to(self, image: Image | None) -> "Hardware":
+    def suited_to(self, built: Build) -> "Hardware":
         """A copy with the machine of a snapshot, unless one was chosen."""
-        if image is None or image.snapshot is None:
+        if not isinstance(built, Image) or built.snapshot is None:
             return self
-        return self.with_defaults(machine=image.snapshot.machine)
+        return self.with_defaults(machine=built.snapshot.machine)
 
     def resolved(self) -> "Hardware":
         """A copy with every choice made, as a Spectrum holds it."""

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from zxbench.bench.options import Settings
+from zxbench.formats.image import Image
 from zxbench.numbers_game.tape import game_part
 from zxbench.observe.frames import Scenario
 from zxbench.project.frames import FramesWorkload
 from zxbench.toolchains.loading_tape import loading_tape
-from zxbench.toolchains.sources import Built
 
 # The round polls the keys and the clock in `next_key`, and passes `count_frame` once for each
 # frame. A tune is a delay of a chosen length, so it is no more work than the polling is.
@@ -20,8 +20,8 @@ def playing_loop(keys: str, count: int, per: float) -> FramesWorkload:
     return FramesWorkload(source=Path("compte.tap"), builder=_tape, scenario=scenario)
 
 
-def _tape(settings: Settings) -> Built:
+def _tape(settings: Settings) -> Image:
     built = game_part("game", None, settings, None)
     tape = loading_tape("compte", built.images, start=built.start, screen=built.screen)
     # The solver is on the tape, but it does not run in a round, and its size has its own gate.
-    return replace(built, images=built.images[-1:], tape=tape)
+    return replace(built.images[-1], tape=tape)

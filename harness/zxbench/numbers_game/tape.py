@@ -10,7 +10,8 @@ from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.numbers_game.workloads import BasicSolver, Z80Solver, solver_end
 from zxbench.program import Program
 from zxbench.toolchains.basic import tokenise_text
-from zxbench.toolchains.sources import Built, assemble_in_place
+from zxbench.toolchains.sources import assemble_in_place
+from zxbench.toolchains.tape_parts import TapeParts
 
 PARTS = ("game", "solver", "basic")
 
@@ -24,7 +25,7 @@ _GAME = SOURCES / "asm" / "game"
 
 def game_part(
     part: str, solver: Solver | str | None, chosen: Settings, origin: int | None
-) -> Built:
+) -> TapeParts:
     """The game; a solver with a short BASIC program that calls it; or a BASIC prototype."""
     solver = solver if isinstance(solver, Solver) else find_solver(solver)
     if part not in PARTS:
@@ -35,12 +36,12 @@ def game_part(
         raise InputError(f"--origin: {solver.name} lies where its source or zxbench.toml puts it")
     if part == "basic":
         prototype = BasicSolver(solver)
-        return Built((), prototype.build(settle(prototype.options, chosen)))
+        return TapeParts((), prototype.build(settle(prototype.options, chosen)))
     image = _solver_image(solver, chosen, origin)
     return _game(solver, image) if part == "game" else _with_example(image)
 
 
-def _game(solver: Solver, image: Image) -> Built:
+def _game(solver: Solver, image: Image) -> TapeParts:
     defines = {"SOLVER": image.origin, "SOLVER_IS_COMPLETE": int(solver.is_complete)}
     game = assemble_in_place(_GAME / "compte.asm", defines=defines)
     if image.origin >= game.address("STACK_BOTTOM"):
@@ -53,7 +54,7 @@ def _game(solver: Solver, image: Image) -> Built:
             f"with these options the {solver.name} solver is {excess:,} bytes too large "
             "for the game; use --part solver"
         )
-    return Built((image, game), screen=_loading_screen())
+    return TapeParts((image, game), screen=_loading_screen())
 
 
 def _loading_screen() -> bytes:
@@ -63,7 +64,7 @@ def _loading_screen() -> bytes:
     return painter.read(SCREEN.start, len(SCREEN))
 
 
-def _with_example(image: Image) -> Built:
+def _with_example(image: Image) -> TapeParts:
     example = (SOURCES / "basic" / "call_solver.bas").read_text(encoding="utf-8")
     placed = example.replace(
         f"CLEAR {_USUAL_ORIGIN - 1}: LET s={_USUAL_ORIGIN}",
@@ -72,9 +73,9 @@ def _with_example(image: Image) -> Built:
     program = tokenise_text(placed)
     lowest = _SYSTEM_AREA.stop + len(program.code) + _EXAMPLE_ROOM
     if image.origin >= lowest:
-        return Built((image,), program)
+        return TapeParts((image,), program)
     warning = f"--origin {image.origin}: the BASIC example is left out; it needs {lowest} or more"
-    return Built((replace(image, warnings=(*image.warnings, warning)),))
+    return TapeParts((replace(image, warnings=(*image.warnings, warning)),))
 
 
 def _solver_image(solver: Solver, chosen: Settings, origin: int | None) -> Image:

@@ -1,62 +1,51 @@
-"""The Python face of a Spectrum program."""
+"""Every command, test and workload loads, starts and guards its program through this."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import lru_cache
 from os import PathLike
 from statistics import fmean
 from typing import Any
 
 from zxbench.errors import BenchError, InputError, ProgramError
-from zxbench.formats.image import BasicProgram, Image
+from zxbench.formats.image import BasicProgram, Build, Image
 from zxbench.formats.locations import PAGED, address_of, checked_location, format_location
 from zxbench.formats.numbers import checked_whole
-from zxbench.machine import Hardware, Registers, Run, Spectrum
+from zxbench.formats.tap import FileKind, tape_files
+from zxbench.machine import Ending, Hardware, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.model import on_48k
-from zxbench.machine.registers import WHOLE_PAIRS, check_overlaps
+from zxbench.machine.registers import SP, WHOLE_PAIRS, check_overlaps
+from zxbench.machine.spectrum import NO_CODE, Places
 from zxbench.machine.spectrum import Place as Place
-from zxbench.machine.spectrum import Places
+from zxbench.machine.system import PPC, word
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
-from zxbench.program.guards import Guards, preserved
-from zxbench.program.runner import NO_CODE, Runner, as_loaded
+from zxbench.program.call_start import CallStart
+from zxbench.program.diagnosis import Checkpoints, explain
+from zxbench.program.guards import (
+    Guards,
+    Preserved,
+    is_good_report,
+    preserved,
+    unbalanced,
+    why_unfinished,
+)
+from zxbench.program.launch import Launch
+from zxbench.program.listing import state_rows
+from zxbench.program.places import instruction_before, is_known, place_of
+from zxbench.program.results import Result, Timing
 from zxbench.program.watch import Watch, Watcher
+from zxbench.program.writes import BadWriteError, UnwatchedPushesError, WriteGuard
+
+_RETURNED = Ending.RETURNED  # Looking up an enum's member is slow, and a call should not be.
+# A diagnosis watches closely from the last checkpoint, which is up to fifty times slower.
+_CHECKPOINTS_WITHIN_LIMIT = 400
+_SHORTEST_STRIDE, _LONGEST_STRIDE = 20_000, 500_000
 
 
 def __tracebackhide__(raised: Any) -> bool:  # noqa: N807
     """For pytest: an error of ours says it all, so the bench's own frames are left out."""
     return raised is not None and isinstance(raised.value, BenchError)
-
-
-class Result(Registers):
-    """The registers as a routine left them, and `tstates`."""
-
-    tstates: int
-
-    def as_dict(self) -> dict[str, int]:
-        return super().as_dict() | {"tstates": self.tstates}
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Result) and self.as_dict() == other.as_dict()
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = Registers.__hash__
-
-    def __repr__(self) -> str:
-        shown = ", ".join(f"{name}={getattr(self, name)}" for name in ("a", "bc", "de", "hl"))
-        return f"Result({shown}, carry={self.carry}, zero={self.zero}, tstates={self.tstates})"
-
-
-@dataclass(frozen=True)
-class Timing:
-    """T-states over many calls."""
-
-    min: int
-    mean: float
-    max: int
-    slowest: Mapping[str, int]
-    """The input that took longest."""
 
 
 class Program:
@@ -70,7 +59,7 @@ class Program:
 
     def __init__(
         self,
-        built: Image | BasicProgram,
+        built: Build,
         *,
         limit: int = DEFAULT_LIMIT,
         stack: int | None = None,
@@ -81,22 +70,35 @@ class Program:
         rom: str | PathLike[str] | None = None,
         machine: str | None = None,
         hardware: Hardware | None = None,
+        from_tape: bool = False,
+        only_warn: bool = False,
     ) -> None:
-        """`hardware` stands for the five keywords before it."""
+        """`hardware` stands for the five keywords before it.
+
+        `from_tape` leaves the code of a tape for its own loader to load, once it is started.
+        With `only_warn` a bad write is noted and the run goes on, as on a real Spectrum.
+        """
         if not isinstance(built, Image | BasicProgram):
             raise InputError(f"a Program takes what assemble or tokenise gives, not {built!r}")
         self.built, self.limit = built, checked_whole("limit", limit, least=1)
         hardware = hardware or Hardware(
             rom=rom, clock_mhz=clock_mhz, contended=contended, kempston=kempston, machine=machine
         )
-        image, basic = (built, None) if isinstance(built, Image) else (NO_CODE, built)
-        hardware = hardware.suited_to(image)
-        self._has_paging, self.image = hardware.model.has_paging, as_loaded(image, hardware)
-        self.runner = Runner(hardware, self._guards(stack, writable), self.image, basic=basic)
-        self.spectrum = self.runner.spectrum
+        self.spectrum = Spectrum(hardware=hardware.suited_to(built))
+        self.fault: str | None = None
+        """What went wrong in the latest run."""
+        self.guarded_tstates = 0
+        """How much of the machine's clock was spent where every guard applies."""
         self.longest_limit: int | None = None
         """A bound on any `limit` that is given to a call."""
-        self._clock_at_reset = 0
+        self._load(from_tape and bool(built.tape))
+        self._loaded, self._clock_at_reset = self.spectrum.save(), self.spectrum.tstates
+        self._guards = replace(self._checked_guards(stack, writable), only_warn=only_warn)
+        self.writes = WriteGuard(self.spectrum.engine, self.image, self._guards)
+        self._call_start = CallStart(self.spectrum)
+        self._checkpoints: Checkpoints | None = None
+        self._latest_command: Run | None = None
+        """None if the latest run was a call."""
 
     @property
     def tstates(self) -> int:
@@ -105,7 +107,7 @@ class Program:
 
     def reset(self) -> None:
         """Put memory back as it was just after loading."""
-        self.spectrum.restore(self.runner.loaded)
+        self.spectrum.restore(self._loaded)
         self._clock_at_reset = self.spectrum.tstates
 
     def address(self, place: Place) -> int:
@@ -169,36 +171,20 @@ class Program:
         if preserves:
             kept = preserved(preserves if isinstance(preserves, str) else tuple(preserves))
         limit = self.limit if limit is None else self._checked_limit(limit)
-        runner = self.runner
         address = self.image.location(routine) if type(routine) is str else self.entry(routine)
         stacked = b"" if stack_args == () else self._stacked(stack_args)
         if watch is None and stop_at is None:
-            run = runner.call(address, registers, limit, kept, None, False, stacked)
+            run = self.try_call(address, registers, limit, kept, None, False, stacked)
         else:
             spectrum = self.spectrum
             stops = None if stop_at is None else spectrum.locations(stop_at)
             with spectrum.observing(*([] if watch is None else [Watcher(spectrum, watch)])):
-                run = runner.call(address, registers, limit, kept, stops, stacked=stacked)
-        if runner.fault:
+                run = self.try_call(address, registers, limit, kept, stops, stacked=stacked)
+        if self.fault:
             raise self.failure(routine)
         result = tuple.__new__(Result, run.registers)
         result.tstates = run.tstates
         return result
-
-    def entry(self, routine: Place | None) -> int:
-        """The location of a routine."""
-        if isinstance(routine, str):
-            return self.image.location(routine)
-        return self.image.start_location if routine is None else self.address(routine)
-
-    def failure(self, routine: Place | None) -> ProgramError:
-        """For the runner's last call, which was of this routine and had a fault."""
-        name = (
-            routine
-            if isinstance(routine, str)
-            else f"the call to {format_location(self.entry(routine))}"
-        )
-        return ProgramError(f"{name}: {self.runner.explained(str(self.runner.fault))}")
 
     def time(self, routine: Place, inputs: Iterable[Mapping[str, int]]) -> Timing:
         """Call a routine once for each set of registers."""
@@ -210,12 +196,117 @@ class Program:
 
     def enter(self, command: str, *, limit: int | None = None) -> Run:
         """Run a BASIC command such as `RUN`. Any report but OK or STOP is a ProgramError."""
-        runner = self.runner
-        run = runner.command(command, self.limit if limit is None else self._checked_limit(limit))
-        if runner.fault:
-            headline = f"{runner.basic_line or command}: {runner.fault}"
-            raise ProgramError(runner.with_registers(headline, run))
+        run = self._command(command, self.limit if limit is None else self._checked_limit(limit))
+        if self.fault:
+            raise self.failure(command)
         return run
+
+    def start(self, launch: Launch) -> Run:
+        """Run the whole program, and leave in `fault` what went wrong.
+
+        Machine code is called, a snapshot is resumed, a tape is loaded, and BASIC is RUN.
+        """
+        is_call = launch.routine is not None or self.is_callable
+        if launch.registers and not is_call:
+            raise InputError("registers can be set for a call only; add --call")
+        if not is_call and self.built.tape and not self._is_from_tape:
+            self._load_tape_afresh()
+        if launch.keys:
+            self.spectrum.type_keys(launch.keys)
+        limit, stops = launch.limit or launch.patience, self.spectrum.locations(launch.stop_at)
+        if is_call:
+            run = self.try_call(self.entry(launch.routine), launch.registers, limit, stop_at=stops)
+        else:
+            run = self._command(self._start_command(), limit, stops)
+        if launch.limit and run.ending in (Ending.LIMIT, Ending.NEEDS_KEY):
+            self.fault = None
+        return run
+
+    @property
+    def is_callable(self) -> bool:
+        """Whether it is started by a call, as bare machine code is."""
+        return isinstance(self.built, Image) and not self.built.tape and not self.built.snapshot
+
+    def entry(self, routine: Place | None) -> int:
+        """The location of a routine."""
+        if isinstance(routine, str):
+            return self.image.location(routine)
+        return self.image.start_location if routine is None else self.address(routine)
+
+    def try_call(
+        self,
+        address: int,
+        registers: Mapping[str, int],
+        limit: int,
+        preserved: Preserved | None = None,
+        stop_at: Places | None = None,
+        is_as_loaded: bool = False,
+        stacked: bytes = b"",
+    ) -> Run:
+        """A call with arguments that are checked already. It leaves what went wrong in `fault`.
+
+        `is_as_loaded` promises that nothing has changed since `reset`, which saves time.
+        `stacked` holds arguments, which the routine may remove from the stack or leave there.
+        """
+        spectrum = self.spectrum
+        state, clock = spectrum.entry_registers(address), spectrum.tstates
+        if preserved and not spectrum.unset_registers:
+            preserved.mark(state)
+        spectrum.begin_call(address, state, registers, 0, stacked)
+        # A fault is explained by running part of the call again.
+        self._call_start.remember(
+            state, self._loaded if is_as_loaded and not stacked and address < MEMORY_SIZE else None
+        )
+        sp = (state[SP] + 2) % MEMORY_SIZE
+        self._checkpoints = self._latest_command = None
+        try:
+            run = self._run_guarded(sp, len(stacked), limit, stop_at)
+        except BadWriteError as error:
+            self.fault = str(error)
+            run = Run(Ending.STOPPED, spectrum.engine.now, spectrum.engine.registers())
+        else:
+            if run.ending is not _RETURNED:
+                is_asked_for = run.ending is Ending.STOPPED
+                self.fault = None if is_asked_for else why_unfinished(run, limit)
+            elif run.registers[SP] != sp and run.registers[SP] != (sp + len(stacked)) % MEMORY_SIZE:
+                self.fault = unbalanced(run.registers[SP] - sp)
+            else:
+                self.fault = preserved.fault(state, run.registers) if preserved else None
+        self.guarded_tstates += spectrum.tstates - clock
+        return run
+
+    def failure(self, subject: Place | None, advice: str = "") -> ProgramError:
+        """What went wrong in the latest run, and where. It may leave the machine at the fault.
+
+        `subject` is the routine, the command or the file.
+        """
+        if not isinstance(subject, str):
+            subject = f"the call to {format_location(self.entry(subject))}"
+        spectrum, cause = self.spectrum, f"{self.fault}{advice}"
+        if self._latest_command is None:
+            checkpoints = self._checkpoints or Checkpoints(self._call_start.state(), self.image)
+            return ProgramError(f"{subject}: {explain(spectrum, self.image, cause, checkpoints)}")
+        if is_known(self.image, location := spectrum.engine.location):
+            cause += f" at {place_of(self.image, location)}"
+        lines = self.built.lines if isinstance(self.built, BasicProgram) else {}
+        headline = f"{lines.get(word(spectrum.memory, PPC), subject)}: {cause}"
+        # The registers would say nothing about a fault of BASIC's.
+        has_code = self.image.size > 0 and self._latest_command.report is None
+        return ProgramError("\n".join([headline, *(state_rows(spectrum) if has_code else ())]))
+
+    def warnings(self) -> list[str]:
+        """What the runs so far did that their figures do not show."""
+        found, ports = [], self.spectrum.engine.ports
+        if self.writes.warning:
+            cause, pc = self.writes.warning
+            place = place_of(self.image, instruction_before(self.image, pc))
+            found.append(f"{cause}, near {place}")
+        if ports.paging_writes:
+            found.append(
+                f"the program wrote to port 0x{ports.paging_port:04X}, which pages memory on a "
+                "128K; this is a 48K machine, so nothing was paged; use --machine 128k"
+            )
+        return found
 
     @property
     def stack_depth(self) -> int | None:
@@ -223,7 +314,87 @@ class Program:
 
         None for BASIC.
         """
-        return self.runner.writes.stack_depth if isinstance(self.built, Image) else None
+        return self.writes.stack_depth if isinstance(self.built, Image) else None
+
+    def _load(self, from_tape: bool) -> None:
+        spectrum, built = self.spectrum, self.built
+        image = built if isinstance(built, Image) else NO_CODE
+        if from_tape:
+            spectrum.load_tape(built.tape)
+        elif isinstance(built, BasicProgram):
+            spectrum.load_basic(built)
+        else:
+            spectrum.load(built)
+        if not spectrum.engine.has_paging:
+            image = image.flattened()
+        elif not from_tape:  # A tape's loader may choose any bank.
+            image = image.loaded_into(0)
+        self.image = spectrum.image = image
+        """The machine code, with the bank that each part of it lies in."""
+        self._is_from_tape = from_tape
+
+    def _load_tape_afresh(self) -> None:
+        if self.spectrum.save() != self._loaded:
+            raise InputError(
+                "the tape's loader would undo what was done since the program was loaded; "
+                "call reset() first, or name the routine to play, which skips the loader"
+            )
+        self.spectrum.reset()
+        self._load(from_tape=True)
+        self._is_from_tape = False  # That is not what `reset` goes back to.
+
+    def _start_command(self) -> str | None:
+        built = self.built
+        if built.tape:
+            programs = (file for file in tape_files(built.tape) if file.kind == FileKind.PROGRAM)
+            return "RUN" if next(programs).start is None else None
+        return f"RUN {built.autostart or 0}" if isinstance(built, BasicProgram) else None
+
+    def _command(self, text: str | None, limit: int, stop_at: Places | None = None) -> Run:
+        """Run a BASIC command, or with None go on with a snapshot or a self-starting tape."""
+        spectrum = self.spectrum
+        if text is not None:
+            spectrum.submit(text)
+        if self._guards.only_warn and self.image.size:
+            self.writes.begin_basic()
+            spectrum.engine.watcher = self.writes
+        try:
+            self._latest_command = run = spectrum.run(limit=limit, stop_at=stop_at)
+        finally:
+            spectrum.engine.watcher = None
+        if not self.image.size:  # Machine code that BASIC calls escapes the guards.
+            self.guarded_tstates += run.tstates
+        # A snapshot may have been taken in the middle of a call.
+        has_returned = run.ending is _RETURNED and text is None and self.image.snapshot is not None
+        is_sound = is_good_report(run) or run.ending is Ending.STOPPED or has_returned
+        self.fault = None if is_sound else why_unfinished(run, limit)
+        return run
+
+    def _run_guarded(self, sp: int, stacked: int, limit: int, stop_at: Places | None) -> Run:
+        spectrum, writes = self.spectrum, self.writes
+        stride = _stride(limit)
+        # An observer must not see a call twice.
+        writes.begin_call(sp, stacked, not spectrum.observers)
+        spectrum.engine.watcher, clock = writes, spectrum.tstates
+        try:
+            run = spectrum.run(limit=stride, stop_at=stop_at)
+            return run if run.ending is _RETURNED else self._go_on(run, stride, limit, stop_at)
+        except UnwatchedPushesError:
+            spectrum.restore(self._call_start.state())
+            spectrum.tstates = clock
+            return self._run_guarded(sp, stacked, limit, stop_at)
+        finally:
+            spectrum.engine.watcher = None
+
+    def _go_on(self, run: Run, stride: int, limit: int, stop_at: Places | None) -> Run:
+        """The rest of a long call, with a checkpoint after each stride."""
+        spectrum, engine = self.spectrum, self.spectrum.engine
+        self._checkpoints = Checkpoints(self._call_start.state(), self.image)
+        cut_short = Ending.LIMIT, Ending.HALTED
+        while run.ending in cut_short and run.tstates >= stride and engine.now < limit:
+            self._checkpoints.offer(spectrum)
+            run = spectrum.run(limit=min(stride, limit - engine.now), stop_at=stop_at)
+        return replace(run, tstates=engine.now)
 
     def _checked_limit(self, limit: int) -> int:
         limit = checked_whole("limit", limit, least=1)
@@ -243,7 +414,9 @@ class Program:
             raise InputError(f"{word} in stack_args does not fit in a word; give it as bytes")
         return (word & 0xFFFF).to_bytes(2, "little")
 
-    def _guards(self, stack: int | None, writable: Iterable[tuple[Place, int]] | None) -> Guards:
+    def _checked_guards(
+        self, stack: int | None, writable: Iterable[tuple[Place, int]] | None
+    ) -> Guards:
         if isinstance(self.built, BasicProgram) and (stack is not None or writable is not None):
             raise InputError("BASIC's writes are not watched: drop stack and writable")
         if not isinstance(writable, Iterable | None):
@@ -259,7 +432,7 @@ class Program:
         return self._range(*pair)
 
     def _range(self, place: Place, size: int, bank: int | None = None) -> range:
-        """Of locations."""
+        """The locations of some bytes."""
         start, size = self.address(place), checked_whole("a size", size)
         if not 0 <= start <= start + size <= MEMORY_SIZE:
             raise InputError(f"{size} byte(s) at {place} do not lie within the 64 KB")
@@ -272,7 +445,13 @@ class Program:
         return range(start, start + size)
 
     def _reachable(self, location: int) -> int:
-        return location if self._has_paging else on_48k(location)
+        return location if self.spectrum.engine.has_paging else on_48k(location)
+
+
+@lru_cache(maxsize=64)
+def _stride(limit: int) -> int:
+    """The T-states from one checkpoint to the next."""
+    return min(max(limit // _CHECKPOINTS_WITHIN_LIMIT, _SHORTEST_STRIDE), _LONGEST_STRIDE, limit)
 
 
 def spectrum_of(machine: Program | Spectrum) -> Spectrum:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from zxbench.bench.options import Option, Settings, equates
-from zxbench.formats.image import Image
+from zxbench.formats.image import Build
 from zxbench.formats.table import Table, suggestion
 from zxbench.project.command import Command, read_command
 from zxbench.project.options import check_equate, read_options
@@ -16,7 +16,6 @@ from zxbench.toolchains.sources import (
     CALLABLE_ORIGIN,
     LISTING_ENDINGS,
     BuildFlags,
-    Built,
     is_assembly,
     open_program,
 )
@@ -35,12 +34,7 @@ class Building:
     command: Command | None = None
     """It makes the source and the symbol files, and the options go to it alone."""
 
-    def build(self, settings: Settings) -> Built:
-        built = self._open(settings)
-        whole = built.whole()  # A workload keeps only this, so it must hold every warning.
-        return Built((whole,)) if isinstance(whole, Image) else built
-
-    def _open(self, settings: Settings) -> Built:
+    def build(self, settings: Settings) -> Build:
         flags, command = self.flags, self.command
         if command is None:
             defines = {**flags.defines, **equates(self.options, settings)}

@@ -11,17 +11,18 @@ from zxbench.bench.options import Option, Settings
 from zxbench.bench.session import Session, SessionWorkload
 from zxbench.bench.workload import Verdict
 from zxbench.errors import InputError, ProgramError
-from zxbench.formats.image import BasicProgram, Image
+from zxbench.formats.image import Build, Image
 from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown
 from zxbench.machine import Hardware
 from zxbench.machine.key_script import key_script
-from zxbench.observe.frames import Frames, Scenario, play_file
+from zxbench.machine.spectrum import NO_CODE
+from zxbench.observe.frames import Frames, Scenario, play_scenario
 from zxbench.observe.frames.labels import code_location
 from zxbench.observe.frames.scenario import USUAL_COUNT
-from zxbench.program.launch import FileRun, Launch
+from zxbench.program import Program
+from zxbench.program.launch import Launch
 from zxbench.project.building import BUILD_KEYS, read_building
-from zxbench.toolchains.sources import Built
 
 FRAME_KEYS = ("loop", "idle", "per", "keys", "count")
 
@@ -32,38 +33,38 @@ _FITS = Verdict()
 @dataclass(kw_only=True, eq=False)
 class FramesWorkload(SessionWorkload[int, Frames]):
     source: Path
-    builder: Callable[[Settings], Built]
+    builder: Callable[[Settings], Build]
     scenario: Scenario
     routine: str | None = None
     options: Sequence[Option] = ()
     contended: bool = True
     machine: str | None = None
 
-    _builds: dict[tuple[tuple[str, str | int], ...], Built] = field(default_factory=dict)
-    """A variant keeps only the code of a tape, and a user's build command may be slow."""
+    _builds: dict[tuple[tuple[str, str | int], ...], Build] = field(default_factory=dict)
+    """A user's build command may be slow."""
 
-    def build(self, settings: Settings) -> Image | BasicProgram:
+    def build(self, settings: Settings) -> Build:
         built = self._built(settings)
         scenario = self.scenario
         for key, places in {"loop": [scenario.loop], "idle": scenario.idle}.items():
             try:
                 for place in filter(None, places):
-                    code_location(built.images, place)
+                    code_location(built if isinstance(built, Image) else NO_CODE, place)
             except InputError as error:
                 raise InputError(f"{self.name}: {key}: {error}") from error
-        return built.whole()
+        return built
 
     def frames(self, settings: Settings, hardware: Hardware) -> Frames:
         if hardware.contended is False:
             raise InputError(f"{self.name}: frames are always timed with contention")
-        built, launch = self._built(settings), Launch(call=self.routine)
-        file = FileRun(
-            self.source,
-            built,
-            launch,
-            hardware.with_defaults(machine=self.machine, kempston=self.kempston),
+        program = Program(
+            self._built(settings),
+            hardware=hardware.with_defaults(machine=self.machine, kempston=self.kempston),
+            from_tape=self.routine is None,
+            only_warn=True,
         )
-        return play_file(file, replace(self.scenario, count=self._count))
+        scenario = replace(self.scenario, count=self._count)
+        return play_scenario(program, Launch(routine=self.routine), scenario, str(self.source))
 
     def session(self, settings: Settings, hardware: Hardware) -> Session:
         try:
@@ -76,7 +77,7 @@ class FramesWorkload(SessionWorkload[int, Frames]):
         if answer.tstates[case] <= answer.budget_tstates:
             return _FITS
         fault = f"an overrun: {answer.verdict(case)}"
-        if case in answer.dearest:
+        if case in answer.slowest:
             fault += f"\n  most self time: {answer.culprits(case)}"
         return Verdict(fault)
 
@@ -105,7 +106,7 @@ class FramesWorkload(SessionWorkload[int, Frames]):
     def _count(self) -> int:
         return self.scenario.count or USUAL_COUNT
 
-    def _built(self, settings: Settings) -> Built:
+    def _built(self, settings: Settings) -> Build:
         key = tuple(sorted(settings.items()))
         if key not in self._builds:
             self._builds[key] = self.builder(settings)

@@ -8,7 +8,6 @@ from zxbench.bench.declared import declared
 from zxbench.bench.options import Option, settle
 from zxbench.bench.session import SessionWorkload
 from zxbench.bench.workload import Budget, Workload
-from zxbench.formats.image import Image
 from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine import Hardware
@@ -123,7 +122,7 @@ def _clock(workload: Workload[Any, Any]) -> Clock:
     source = Path(getattr(workload, "source", ""))
     if hardware.machine is None and source.suffix.lower() in _SNAPSHOT_ENDINGS:
         built = workload.build(settle(workload.options, {}))
-        hardware = hardware.suited_to(built if isinstance(built, Image) else None)
+        hardware = hardware.suited_to(built)
     return hardware.clock
 
 

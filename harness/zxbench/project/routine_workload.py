@@ -61,8 +61,8 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         self.source = self.building.source
 
     def build(self, settings: Settings) -> Image:
-        image = self.building.build(settings).image
-        if image is None:
+        image = self.building.build(settings)
+        if not isinstance(image, Image):
             raise self.table.error("source", "it holds no machine code; BASIC needs a `workload`")
         labels = {
             "routine": [] if self.routine is None else [self.routine],
@@ -134,12 +134,12 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         for name in [name for name in given if name in memory] if memory else ():
             slots.write(program, name, given.pop(name))
         # The inputs have been checked, so a sweep need not pay for that in `program.call`.
-        runner, address = program.runner, program.entry(self.routine)
+        address = program.entry(self.routine)
         is_as_loaded = not memory and not program.tstates
-        after = runner.call(
+        after = program.try_call(
             address, given, program.limit, self._preserved, None, is_as_loaded, stacked
         )
-        if runner.fault:
+        if program.fault:
             raise program.failure(self.routine)
         readings = []
         for name, value in wanted.items():

@@ -73,8 +73,7 @@ class UserWorkload(Workload[Any, Any]):
 
     def build(self, settings: Settings) -> Image | BasicProgram:
         if self._building:
-            made = self._building.build(settings)
-            built = made.program or made.image
+            built = self._building.build(settings)
         else:
             built = self._maker.call(self.inner.build, settings)
         if not isinstance(built, Image | BasicProgram):

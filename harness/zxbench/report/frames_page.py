@@ -11,7 +11,7 @@ from zxbench.report.pages import render_page
 def frames_page(name: str, frames: Frames, chosen: int | None = None) -> str:
     """The page details the `chosen` pass, and then those with the most work."""
     first = [] if chosen is None else [chosen]
-    shown = list(dict.fromkeys([*first, *frames.dearest]))
+    shown = list(dict.fromkeys([*first, *frames.slowest]))
     return render_page(
         "frames.html",
         name=name,

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes
-from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image
+from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Build, Image
 from zxbench.formats.intel_hex import HEX_ENDINGS, read_hex
 from zxbench.formats.snapshot import SNAPSHOT_ENDINGS, read_snapshot
 from zxbench.formats.symbols import SYMBOL_ENDINGS
 from zxbench.formats.tzx import TAPE_ENDINGS
-from zxbench.toolchains.built import BuildFlags, Built
+from zxbench.toolchains.flags import BuildFlags
 from zxbench.toolchains.labelling import labelled
 from zxbench.toolchains.tapes import open_tape
 
@@ -18,26 +18,21 @@ CODE_ENDINGS = (".bin", *HEX_ENDINGS)
 OUTPUT_ENDINGS = (*CODE_ENDINGS, *TAPE_ENDINGS, *SNAPSHOT_ENDINGS)
 
 
-def open_output(path: Path, flags: BuildFlags) -> Built:
+def open_output(path: Path, flags: BuildFlags) -> Build:
     """A file of no known extension is a binary."""
     if flags.defines:
         raise InputError(f"{path}: it is built already; drop --equ")
     built = _open(path, flags)
+    if not isinstance(built, Image):
+        if flags.symbols:
+            raise InputError(f"{path}: it holds no machine code for {flags.symbols[0]} to name")
+        return built
     if not flags.symbols:
-        return replace(
-            built, notes=[*built.notes, *_unused_symbols(path)] if built.images else built.notes
-        )
-    if built.image is None:
-        raise InputError(f"{path}: it holds no machine code for {flags.symbols[0]} to name")
-    first, *others = built.images
-    # The names go with the first image, but they are of all the code.
-    whole = labelled(built.image, flags.symbols, [flags.working_dir, *flags.include_dirs])
-    added = whole.further_segments[len(built.image.further_segments) :]
-    first = replace(whole, further_segments=first.further_segments + added)
-    return replace(built, images=(first, *others))
+        return replace(built, warnings=(*built.warnings, *_unused_symbols(path)))
+    return labelled(built, flags.symbols, [flags.working_dir, *flags.include_dirs])
 
 
-def _open(path: Path, flags: BuildFlags) -> Built:
+def _open(path: Path, flags: BuildFlags) -> Build:
     ending = path.suffix.lower()
     if ending == ".bin" or ending not in OUTPUT_ENDINGS:
         image = _binary(path, flags.origin)
@@ -52,7 +47,7 @@ def _open(path: Path, flags: BuildFlags) -> Built:
             f"{path}: the code starts at {image.origin}, which is in the ROM; link it higher, "
             "as with sdcc --no-std-crt0 --code-loc 0x8000 --data-loc 0"
         )
-    return Built((replace(image, inputs=(path,)),))
+    return replace(image, inputs=(path,))
 
 
 def _binary(path: Path, origin: int | None) -> Image:

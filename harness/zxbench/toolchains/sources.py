@@ -8,15 +8,15 @@ from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.formats.files import decode, read_bytes
-from zxbench.formats.image import Image
+from zxbench.formats.image import Build, Image
 from zxbench.formats.numbers import checked_whole
 from zxbench.toolchains.basic import tokenise
-from zxbench.toolchains.built import BuildFlags as BuildFlags
-from zxbench.toolchains.built import Built as Built
 from zxbench.toolchains.dialects import ASSEMBLY_DIALECTS, BASIC_DIALECTS, C_ADVICE, naming_dialect
+from zxbench.toolchains.flags import BuildFlags as BuildFlags
 from zxbench.toolchains.outputs import CODE_ENDINGS, OUTPUT_ENDINGS, open_output
 from zxbench.toolchains.pasmo import as_folders, assemble
 from zxbench.toolchains.pasmo.options import UnreadOptionError
+from zxbench.toolchains.tape_parts import TapeParts
 
 ASSEMBLY_ENDINGS = (".asm", ".z80", ".a80", ".s")
 BASIC_ENDINGS = (".bas", ".basic")
@@ -30,7 +30,7 @@ Paths = Sequence[str | PathLike[str]]
 _MAX_Z80_BYTES = 16 * 1024 * 1024
 
 
-def build_sources(sources: Sequence[Path], flags: BuildFlags) -> Built:
+def build_sources(sources: Sequence[Path], flags: BuildFlags) -> TapeParts:
     """Assembly and BASIC, and at most one binary or Intel HEX file."""
     assembly = [path for path in sources if is_assembly(path)]
     basic = [path for path in sources if path.suffix.lower() in LISTING_ENDINGS]
@@ -51,15 +51,18 @@ def build_sources(sources: Sequence[Path], flags: BuildFlags) -> Built:
     with naming_dialect(assembly, ASSEMBLY_DIALECTS):
         images = _assemble_each(assembly, flags)
     for path in others:
-        images += open_output(path, replace(flags, defines={})).images
+        code = open_output(path, replace(flags, defines={}))
+        assert isinstance(code, Image)
+        images += (code,)
     with naming_dialect(basic, BASIC_DIALECTS):
-        return Built(images, tokenise(*basic, braces=flags.braces) if basic else None)
+        return TapeParts(images, tokenise(*basic, braces=flags.braces) if basic else None)
 
 
-def open_program(path: Path, flags: BuildFlags) -> Built:
+def open_program(path: Path, flags: BuildFlags) -> Build:
     """A source or an output that is to be run. Assembly with no ORG goes at CALLABLE_ORIGIN."""
     if is_assembly(path) or path.suffix.lower() in LISTING_ENDINGS:
-        return build_sources([path], replace(flags, default_origin=CALLABLE_ORIGIN))
+        parts = build_sources([path], replace(flags, default_origin=CALLABLE_ORIGIN))
+        return parts.program or parts.images[0]
     if path.suffix.lower() not in OUTPUT_ENDINGS and not _is_binary(path, flags):
         raise _unknown(path, f"give an .asm or .bas source, or one of {' '.join(OUTPUT_ENDINGS)}")
     return open_output(path, flags)
@@ -75,7 +78,7 @@ def load_image(
     """The machine code in any file that `zxbench run` takes."""
     path = Path(file)
     flags = BuildFlags(working_dir=path.parent, machine=machine, **output_flags(origin, symbols))
-    built = open_program(path, flags).whole()
+    built = open_program(path, flags)
     if not isinstance(built, Image):
         raise InputError(f"{path}: it holds no machine code")
     return built

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zxbench.errors import InputError
-from zxbench.formats.image import MEMORY_SIZE, Image, Segment
+from zxbench.formats.image import MEMORY_SIZE, BasicProgram, Build, Image, Segment
 from zxbench.formats.tap import FileKind, Tape, TapeFile, tape_files
 from zxbench.formats.tzx import Recording, read_recording
-from zxbench.toolchains.built import Built
 from zxbench.toolchains.loading_tape import SCREEN_BYTES, loading_tape
 
 if TYPE_CHECKING:
@@ -19,25 +18,28 @@ _SCREEN, _ATTRIBUTES, _SCREEN_END = 0x4000, 0x5800, 0x5B00
 _PICTURES = {(_SCREEN, _SCREEN + SCREEN_BYTES), (_SCREEN, _ATTRIBUTES), (_ATTRIBUTES, _SCREEN_END)}
 
 
-def open_tape(path: Path, machine: str) -> Built:
+def open_tape(path: Path, machine: str) -> Build:
     recording = read_recording(path, is_48k=machine == "48k")
     tape = recording.tape
     files = dict(_files(tape))
     if all(file.kind != FileKind.PROGRAM for file in files.values()):
         notes = tape.check(tape.indices_of(*FileKind))
-        return _code_alone(path, _images(files, {}), notes)
+        return _code_alone(path, _segments(files, {}), notes)
     playback = _playback(recording, len(files), machine)
     loaded = playback.by_rom if playback else {}
     if playback and playback.snapshot:
         # A loader of the tape's own need not use checksums as the ROM does.
         tape.check(loaded)
-        return Built((playback.snapshot,), notes=_unread(path, playback))
+        return replace(playback.snapshot, warnings=tuple(_unread(path, playback)))
     notes = tape.check(loaded if playback else tape.indices_of(*FileKind))
     if playback and not recording.is_standard:
         notes += _unread(path, playback)
     is_data = {index for index, block in enumerate(tape.blocks) if block.flag}
     places = {index: place for index, place in loaded.items() if place and index in is_data}
-    return Built(_images(files, places), tape=tape.blocks, notes=notes)
+    if segments := _segments(files, places):
+        return replace(_image(segments, notes), tape=tape.blocks)
+    first = next(file for file in files.values() if file.kind == FileKind.PROGRAM)
+    return BasicProgram(first.data, autostart=first.start, tape=tape.blocks, warnings=tuple(notes))
 
 
 def _unread(path: Path, playback: "Playback") -> list[str]:
@@ -70,7 +72,7 @@ def _playback(recording: Recording, file_count: int, machine: str) -> "Playback 
     raise InputError(f"{tape.name}: the tape is over the limit of {LIMITS}")
 
 
-def _images(files: dict[int, TapeFile], loaded: dict[int, Segment]) -> tuple[Image, ...]:
+def _segments(files: dict[int, TapeFile], loaded: dict[int, Segment]) -> list[Segment]:
     """The code where the loader was seen to put it, or else where its header says."""
     segments = {}
     for index, file in files.items():
@@ -78,18 +80,26 @@ def _images(files: dict[int, TapeFile], loaded: dict[int, Segment]) -> tuple[Ima
             # A header's address may be one that the loader overrides, and so need not fit.
             segments[index] = Segment(file.start, file.data[: MEMORY_SIZE - file.start])
     segments |= {at: one for at, one in loaded.items() if at in segments or at not in files}
-    images = [Image(one.address, one.data, bank=one.bank) for _, one in sorted(segments.items())]
-    images.sort(key=lambda image: image.end <= _SCREEN_END)  # A picture is no place to start.
-    return tuple(images)
+    in_order = (segments[index] for index in sorted(segments))
+    return sorted(in_order, key=lambda one: one.end <= _SCREEN_END)  # A picture is no start.
 
 
-def _code_alone(path: Path, images: tuple[Image, ...], notes: list[str]) -> Built:
-    if not images:
-        raise InputError(f"{path}: the tape holds neither a BASIC program nor code")
-    built = Built(images, notes=notes)
-    if any((image.origin, image.end) not in _PICTURES for image in images):
-        return built
-    shown = f"{path}: the tape holds only a picture, so it is loaded and shown, not called"
-    return replace(
-        built, tape=loading_tape("picture", images[-1:], start=None), notes=[*notes, shown]
+def _image(segments: list[Segment], warnings: list[str]) -> Image:
+    first, *further = segments
+    return Image(
+        first.address,
+        first.data,
+        bank=first.bank,
+        further_segments=tuple(further),
+        warnings=tuple(warnings),
     )
+
+
+def _code_alone(path: Path, segments: list[Segment], notes: list[str]) -> Image:
+    if not segments:
+        raise InputError(f"{path}: the tape holds neither a BASIC program nor code")
+    if any((one.address, one.end) not in _PICTURES for one in segments):
+        return _image(segments, notes)
+    shown = f"{path}: the tape holds only a picture, so it is loaded and shown, not called"
+    tape = loading_tape("picture", [_image(segments[-1:], [])], start=None)
+    return replace(_image(segments, [*notes, shown]), tape=tape)

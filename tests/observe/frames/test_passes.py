@@ -261,5 +261,5 @@ def test_a_failed_assertion_names_the_worst_pass(load):
 
 
 def test_contention_is_required():
-    with pytest.raises(InputError, match="contended=True"):
+    with pytest.raises(InputError, match="drop contended=False"):
         play_frames(Program(assemble_text("org $8000\n ret"), contended=False))

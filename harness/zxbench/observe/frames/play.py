@@ -1,10 +1,10 @@
 """Plays a program under the meter, and says how the play ended."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from dataclasses import replace
 
 from zxbench.errors import InputError, ProgramError
-from zxbench.formats.image import BasicProgram, Image
+from zxbench.formats.image import Image
 from zxbench.formats.tap import FileKind, tape_files
 from zxbench.machine import Ending, Run, Spectrum
 from zxbench.machine.model import on_48k
@@ -14,23 +14,27 @@ from zxbench.observe.frames.replay import Replayer
 from zxbench.observe.frames.results import Frames
 from zxbench.observe.frames.scenario import MOST_PASSES, USUAL_COUNT, Scenario
 from zxbench.program import Program
-from zxbench.program.launch import FileRun, Launch
+from zxbench.program.launch import Launch
 from zxbench.program.places import place_of
-from zxbench.toolchains.sources import Built
 
 _NO_LIMIT = 1 << 50
 """The meter ends the run, and has a patience of its own."""
 _MANY_ENTRIES = 50
 
 
-def play_file(file: FileRun, scenario: Scenario, *, has_limit: bool = False) -> Frames:
-    """Start a file as `zxbench run` does. If it `has_limit`, that may end the play early."""
-    built = file.built
-    has_loader = not file.is_call and _has_code_to_load(built)
-    count = scenario.count or (MOST_PASSES if has_limit else USUAL_COUNT)
-    play = _Play(file.spectrum, [file.image, *built.images[1:]], scenario, count, has_loader)
-    run = play.run(lambda: file.run(patience=_NO_LIMIT))
-    return play.frames(run, file.warnings(run), file.failure(run))
+def play_scenario(
+    program: Program, launch: Launch, scenario: Scenario, name: str | int | None
+) -> Frames:
+    """The launch's limit may end the play early. `name` is what a failure calls the program."""
+    files = tape_files(program.built.tape if launch.routine is None else ())
+    has_loader = any(file.kind != FileKind.PROGRAM for file in files)
+    count = scenario.count or (MOST_PASSES if launch.limit else USUAL_COUNT)
+    playing = _Play(program.spectrum, program.image, scenario, count, has_loader)
+    program.fault = None
+    run = playing.run(
+        lambda: program.start(replace(launch, keys=scenario.keys, patience=_NO_LIMIT))
+    )
+    return playing.frames(run, program.warnings(), program.fault and str(program.failure(name)))
 
 
 def play_frames(
@@ -56,58 +60,26 @@ def play_frames(
         raise InputError("frames are always timed with contention; drop contended=False")
     idle = [idle] if isinstance(idle, str | int) else idle
     scenario = Scenario(loop=loop, idle=idle, per=per, count=count, keys=keys)
-    if routine is None and isinstance(program.built, Image) and program.built.tape:
-        frames = _play_tape(program, program.built, scenario)
-    else:
-        frames = _play_in_memory(program, routine, scenario)
+    name = "the program" if routine is None and not program.is_callable else routine
+    frames = play_scenario(program, Launch(routine=routine), scenario, name)
     if frames.failure:
         raise ProgramError(frames.failure)
     return frames
-
-
-def _play_in_memory(program: Program, routine: str | int | None, scenario: Scenario) -> Frames:
-    runner, image, built = program.runner, program.image, program.built
-    play = _Play(program.spectrum, [image], scenario, scenario.count or USUAL_COUNT, False)
-    runner.fault = None
-    command = f"RUN {built.autostart or 0}" if isinstance(built, BasicProgram) else None
-    if routine is None and (command or image.snapshot):
-        run = play.run(lambda: runner.command(command, _NO_LIMIT))
-        return play.frames(run, [], runner.fault)
-    run = play.run(lambda: runner.call(program.entry(routine), {}, _NO_LIMIT))
-    return play.frames(run, [], runner.fault and str(program.failure(routine)))
-
-
-def _play_tape(program: Program, image: Image, scenario: Scenario) -> Frames:
-    """A tape needs a machine that was just switched on. The program's then takes its state."""
-    spectrum = program.spectrum
-    if spectrum.save() != program.runner.loaded:
-        raise InputError(
-            "the tape's loader would undo what was done since the program was loaded; "
-            "call reset() first, or name the routine to play, which skips the loader"
-        )
-    file = FileRun(Path("the tape"), Built((image,)), Launch(), spectrum.hardware)
-    try:
-        with file.spectrum.observing(*spectrum.observers):
-            return play_file(file, scenario)
-    finally:
-        spectrum.restore(file.spectrum.save())
-        spectrum.tstates += file.spectrum.tstates
 
 
 class _Play:
     def __init__(
         self,
         spectrum: Spectrum,
-        images: Sequence[Image],
+        image: Image,
         scenario: Scenario,
         count: int,
         has_loader: bool,
     ) -> None:
-        """The first image holds all the code, and any others may add labels."""
-        self._spectrum, self._image, self._scenario = spectrum, images[0], scenario
+        self._spectrum, self._image, self._scenario = spectrum, image, scenario
 
         def locate(place: str | int) -> int:
-            location = code_location(images, place)
+            location = code_location(image, place)
             return location if spectrum.engine.has_paging else on_48k(location)
 
         loop = None if scenario.loop is None else locate(scenario.loop)
@@ -118,7 +90,6 @@ class _Play:
 
     def run(self, start: Callable[[], Run]) -> Run:
         spectrum = self._spectrum
-        spectrum.type_keys(self._scenario.keys)
         try:
             with spectrum.observing(self._meter):
                 return start()
@@ -127,7 +98,7 @@ class _Play:
             return Run(Ending.STOPPED, spectrum.engine.now, spectrum.engine.registers())
 
     def frames(self, run: Run, warnings: Sequence[str], fault: str | None) -> Frames:
-        """`fault` is what the runner found wrong with the run."""
+        """`fault` is what went wrong with the run."""
         meter, scenario = self._meter, self._scenario
         if not self._played:
             raise ProgramError(self._why_no_pass(run, fault))
@@ -210,7 +181,3 @@ class _Play:
             )
         if self._spectrum.is_typing and self._played == self._count:
             yield "the play ended before the keys did; raise the count to play them all"
-
-
-def _has_code_to_load(built: Built) -> bool:
-    return any(file.kind != FileKind.PROGRAM for file in tape_files(built.tape))

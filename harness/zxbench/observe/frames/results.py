@@ -74,7 +74,7 @@ class Frames:
         return self.clock.seconds(sum(map(sum, kinds)))
 
     @cached_property
-    def dearest(self) -> list[int]:
+    def slowest(self) -> list[int]:
         """The few passes with the most work, the worst first. They are quick to replay."""
         return nlargest(SLOWEST_KEPT, range(self.count), key=self.tstates.__getitem__)
 

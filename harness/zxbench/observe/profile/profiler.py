@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from zxbench.errors import InputError
-from zxbench.formats.image import BasicProgram, Image, SourceLine
+from zxbench.formats.image import BasicProgram, Build, Image, SourceLine
 from zxbench.formats.tap import FileKind, tape_files
 from zxbench.machine import Run, Spectrum
 from zxbench.machine.observers import Observer
@@ -12,7 +12,7 @@ from zxbench.observe.profile.basic import BasicProfiler
 from zxbench.observe.profile.machine_code import CodeProfiler
 from zxbench.observe.profile.results import Profile
 from zxbench.program import Program
-from zxbench.program.launch import FileRun
+from zxbench.program.launch import Launch
 from zxbench.toolchains.basic import list_program
 
 
@@ -28,15 +28,16 @@ def profiling(program: Program) -> Iterator[Profile]:
     observers.fill(profile, program.spectrum)
 
 
-def profile_file(file: FileRun) -> tuple[Profile, Run]:
-    """Run a file once. A tape with BASIC and code gives the one's lines, the other's routines."""
-    has_basic = not (file.is_call or file.image.snapshot or file.image.spans)
-    observers = _Observers(
-        file.built.image and file.image, _basic_lines(file) if has_basic else None
-    )
-    profile = Profile()
-    run = file.run(*observers)
-    observers.fill(profile, file.spectrum)
+def profile_launch(program: Program, launch: Launch, name: str) -> tuple[Profile, Run]:
+    """Run it once. A tape with BASIC and code gives the one's lines, and the other's routines."""
+    image = program.image
+    is_call = launch.routine is not None or program.is_callable
+    has_basic = not (is_call or image.snapshot or image.spans)
+    lines = _basic_lines(program.built, name) if has_basic else None
+    observers, profile = _Observers(image if image.size else None, lines), Profile()
+    with program.spectrum.observing(*observers):
+        run = program.start(launch)
+    observers.fill(profile, program.spectrum)
     return profile, run
 
 
@@ -58,11 +59,11 @@ class _Observers:
         profile.routines = routines or profile.routines
 
 
-def _basic_lines(file: FileRun) -> Mapping[int, SourceLine]:
+def _basic_lines(built: Build, name: str) -> Mapping[int, SourceLine]:
     """A tape's lines are placed by their own numbers."""
-    if file.built.program:
-        return file.built.program.lines
-    programs = [one for one in tape_files(file.built.tape) if one.kind == FileKind.PROGRAM]
+    if isinstance(built, BasicProgram) and not built.tape:
+        return built.lines
+    programs = [one for one in tape_files(built.tape) if one.kind == FileKind.PROGRAM]
     if len(programs) != 1:
         return {}  # With several, a number does not tell the text.
     try:
@@ -70,4 +71,4 @@ def _basic_lines(file: FileRun) -> Mapping[int, SourceLine]:
     except InputError:
         return {}
     numbered = {int(text.split()[0]): text for text in listing}
-    return {number: SourceLine(str(file.path), number, text) for number, text in numbered.items()}
+    return {number: SourceLine(name, number, text) for number, text in numbered.items()}

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from zxbench.bench.metrics import METRICS
 from zxbench.bench.results import Results
-from zxbench.bench.session import SessionWorkload
 from zxbench.errors import InputError
 from zxbench.formats.files import decode, read_bytes, write_whole
 from zxbench.formats.table import Table, shown
@@ -47,11 +46,11 @@ class Record(NamedTuple):
         }
         if machine.machine != SPECTRUM_48K.machine:  # A file that names none is of a 48K.
             conditions["machine"] = machine.machine
-        if isinstance(variant.workload, SessionWorkload):
-            conditions |= variant.workload.conditions()
         if seed is not None:
             conditions["register_seed"] = seed
         figures = {metric.name: round(metric.of(results) or 0, 2) for metric in METRICS}
+        if played := results.playthrough:
+            return cls(conditions | dict(played.conditions), figures | dict(played.figures))
         return cls(conditions, figures)
 
     def mismatch(self, now: "Record") -> str | None:
@@ -106,11 +105,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _record(table: Table) -> Record:
     conditions, figures = table.table("conditions"), table.table("figures")
     conditions.get("options", dict)
-    names = [metric.name for metric in METRICS]
-    for name in names:
+    for name in (*(metric.name for metric in METRICS), *figures):
         if figures.amount(name) is None:
             raise figures.error(name, "it is missing")
-    return Record(conditions.content, {name: figures.content[name] for name in names})
+    return Record(conditions.content, figures.content)
 
 
 def _digest(content: bytes) -> str:

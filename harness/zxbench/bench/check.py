@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from heapq import nlargest
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -19,13 +18,13 @@ from zxbench.bench.gates import (
     precise,
     untimed_gates,
 )
-from zxbench.bench.metrics import METRICS, NOT_OPTIMAL
+from zxbench.bench.metrics import METRICS, NOT_OPTIMAL, Metric
 from zxbench.bench.proof import Proof, read_proof
 from zxbench.bench.results import MOST_BREAKDOWNS, Results
 from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
 
-BASELINE, PROOF, OVERRUNS = "baseline", "proof", "overruns"
+BASELINE, PROOF = "baseline", "proof"
 
 _SHOWN_FAULTS = 5
 _ADVICE = "use --update-baseline to accept this run, or --no-baseline"
@@ -84,9 +83,8 @@ def check_results(
     if proof:
         recorded = results.with_extremes(proof.worst_cases(workload), workers)
         results = recorded.with_extremes(proof.failed_cases(workload), workers)
-    gates = {ANSWERS: list(_wrong_answers(results))}
-    if results.variant.session:
-        gates = {OVERRUNS: list(_overruns(results))}
+    played = results.playthrough
+    gates = dict(played.gates) if played else {ANSWERS: list(_wrong_answers(results))}
     record = earlier = None
     if not any(one.broke_down for one in results.measurements):
         gates |= _budget_gates(results)
@@ -120,8 +118,8 @@ def _warnings(results: Results, proof: Proof | None) -> Iterator[str]:
             f"{workload.name}: several fixed cases are written as {text!r:.60}, so only one of "
             "them was run; make `format_case` tell them apart"
         )
-    if session := results.variant.session:
-        yield from (f"{workload.name}: {warning}" for warning in session.warnings)
+    if played := results.playthrough:
+        yield from (f"{workload.name}: {warning}" for warning in played.warnings)
 
 
 def _ambiguous_case(workload: Workload[Any, Any]) -> str | None:
@@ -144,17 +142,6 @@ def _wrong_answers(results: Results) -> Iterator[Failure]:
         yield Failure(f"given up after {done}: {MOST_BREAKDOWNS} crashed or hung")
     elif len(faults) > _SHOWN_FAULTS:
         yield Failure(f"{len(faults):,} of {len(results.measurements):,} answers are wrong in all")
-
-
-def _overruns(results: Results) -> Iterator[Failure]:
-    """The worst passes, and the first that was not played: the rest failed for the same reason."""
-    overruns = [one for one in results.faults if not one.broke_down]
-    unplayed = [one for one in results.faults if one.broke_down]
-    for one in [*unplayed[:1], *nlargest(_SHOWN_FAULTS, overruns, key=lambda one: one.tstates)]:
-        case, fault = results.text_of(one), str(one.verdict.fault)
-        yield Failure(fault if one.broke_down else f"{case}: {fault}", case)
-    if len(overruns) > _SHOWN_FAULTS:
-        yield Failure(f"{len(overruns):,} of {len(results.measurements):,} passes overrun in all")
 
 
 def _budget_gates(results: Results) -> dict[str, list[Failure]]:
@@ -192,8 +179,10 @@ def _against_baseline(
     if mismatch := earlier.mismatch(record):
         yield Failure(f"the baseline was made with {mismatch}; {_ADVICE}")
         return
-    for metric in METRICS:
-        now, then = record.figures[metric.name], earlier.figures[metric.name]
+    metrics = {metric.name: metric for metric in METRICS}
+    for name, now in record.figures.items():
+        # A figure that is newer than the baseline has nothing to be held to.
+        metric, then = metrics.get(name, Metric(name, name, name)), earlier.figures.get(name, now)
         if 100 * (now - then) > threshold_percent * then:
             percent = f" ({(now - then) / then:+.2%})" if then else ""
             ending = f"; slowest: {_slowest_case(results)}" if metric.is_time else ""

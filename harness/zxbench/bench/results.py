@@ -1,12 +1,14 @@
 """One variant's measurements over a list of cases, and the figures that follow from them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean, median
 from typing import Any
 
 from zxbench.bench.executors import local_executor
+from zxbench.bench.gates import Failure
 from zxbench.bench.measurement import Measurement, count_lapses
 from zxbench.bench.parallel import Measurements
 from zxbench.bench.statistics import rank
@@ -53,6 +55,19 @@ def plan_cases(
 
 
 @dataclass(frozen=True)
+class Playthrough:
+    """What a check needs to know of a played program, beyond the times of its passes."""
+
+    conditions: Mapping[str, object]
+    """What shaped the run, as JSON. A baseline holds only while these stay the same."""
+    gates: Mapping[str, Sequence[Failure]]
+    """Its own tests by name, with their failures. They stand in for the test of answers."""
+    figures: Mapping[str, float] = field(default_factory=dict)
+    """More figures for the baseline, by name. In each, less is better."""
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Results:
     """Times leave out the cases that broke down. A figure over no cases is None."""
 
@@ -62,6 +77,8 @@ class Results:
     """In the order of the plan, and fewer if the program was given up."""
     size: int | None
     stack_depth: int | None
+    playthrough: Playthrough | None = None
+    """Set if the cases are the passes of a loop."""
 
     @property
     def was_given_up(self) -> bool:
@@ -169,6 +186,13 @@ class Results:
         return sum(map(holds, self.sample)) / len(self.sample) if self.sample else None
 
 
+class Played(ABC):
+    """A workload whose cases are the passes of one long run, so that it measures them itself."""
+
+    @abstractmethod
+    def results(self, variant: Variant[Any, Any], plan: Plan) -> Results: ...
+
+
 def run_plan(
     variant: Variant[Any, Any],
     plan: Plan,
@@ -177,9 +201,11 @@ def run_plan(
     advance: Callable[[int], None] = lambda done: None,
 ) -> Results:
     """`advance` is told how many cases are done. The results never depend on `workers`."""
+    if isinstance(variant.workload, Played):
+        return variant.workload.results(variant, plan)
     cases, breakdowns = plan.cases, 0
     done: list[Measurement] = []
-    with local_executor(1 if variant.session else workers) as executor:
+    with local_executor(workers) as executor:
         measurements = Measurements(variant, cases, executor)
         for measurement in measurements:
             done.append(measurement)

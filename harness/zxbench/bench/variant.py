@@ -11,7 +11,6 @@ from zxbench.bench.declared import declared, definition_of
 from zxbench.bench.definition import Definition
 from zxbench.bench.measurement import Breakdown, Lapse, Measurement
 from zxbench.bench.options import Settings, settle
-from zxbench.bench.session import Session, SessionWorkload
 from zxbench.bench.workload import Answer, Case, Workload
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.image import Build
@@ -65,8 +64,6 @@ class Variant(Generic[Case, Answer]):
 
     def measure(self, case: Case) -> Measurement:
         """Play one case on the freshly loaded program, and judge the answer."""
-        if self.session:
-            return self.session.measure(case)
         if self._seed is None:
             return self._play(case, None)
         text = self.workload.format_case(case)
@@ -97,13 +94,6 @@ class Variant(Generic[Case, Answer]):
             },
         )
 
-    @cached_property
-    def session(self) -> Session | None:
-        """The one run that holds all the cases, if the workload is of that kind."""
-        if not isinstance(self.workload, SessionWorkload):
-            return None
-        return self.workload.session(self.settings, self.hardware)
-
     @property
     def size(self) -> int:
         return self.workload.size(self.program) if self._size is None else self._size
@@ -111,7 +101,7 @@ class Variant(Generic[Case, Answer]):
     @property
     def footprint(self) -> Footprint:
         """Over the cases since `forget_footprint`."""
-        return Footprint(self.size, None if self.session else self.program.stack_depth)
+        return Footprint(self.size, self.program.stack_depth)
 
     def forget_footprint(self) -> None:
         self._size = None

@@ -148,12 +148,12 @@ def _of_file(file: Path, program: "Program", launch: "Launch") -> "tuple[Profile
 
 
 def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile, int, str | None]":
-    from zxbench.bench.session import SessionWorkload
+    from zxbench.bench.results import Played
     from zxbench.observe.profile import profiling
     from zxbench.report.terminal import progress
 
     workload = variant.workload
-    if isinstance(workload, SessionWorkload):
+    if isinstance(workload, Played):
         raise InputError(f"{workload.name} is played; `zxbench frames --pass N` profiles a pass")
     if not cases:
         raise InputError(f"{workload.name} has no cases to profile; give one with --case")

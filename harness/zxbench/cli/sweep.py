@@ -98,8 +98,6 @@ def sweep(
                     cluster=cluster,
                     watch=watch,
                 )
-            if variant.session:
-                caveats += [f"Warning: {warning}." for warning in variant.session.warnings]
     if as_json:
         print_json(sweep_record(found, outdated, caveats))
     else:

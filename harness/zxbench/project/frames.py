@@ -1,15 +1,17 @@
 """A program of zxbench.toml that is played under keys. Its cases are the passes of its loop."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from heapq import nlargest
 from pathlib import Path
+from typing import Any
 
-from zxbench.bench.definition import Definition
+from zxbench.bench.gates import Failure
 from zxbench.bench.measurement import Breakdown, Measurement
 from zxbench.bench.options import Option, Settings
-from zxbench.bench.session import Session, SessionWorkload
-from zxbench.bench.workload import Verdict
+from zxbench.bench.results import Plan, Played, Playthrough, Results
+from zxbench.bench.variant import Variant
+from zxbench.bench.workload import Verdict, Workload
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.image import Build, Image
 from zxbench.formats.numbers import whole_number
@@ -28,10 +30,11 @@ FRAME_KEYS = ("loop", "idle", "per", "keys", "count")
 
 _OTHER_KEYS = (*BUILD_KEYS, "routine", "budget", "settings", "machine", "contended", "kempston")
 _FITS = Verdict()
+_SHOWN_OVERRUNS = 5
 
 
 @dataclass(kw_only=True, eq=False)
-class FramesWorkload(SessionWorkload[int, Frames]):
+class FramesWorkload(Workload[int, Frames], Played):
     source: Path
     builder: Callable[[Settings], Build]
     scenario: Scenario
@@ -55,23 +58,28 @@ class FramesWorkload(SessionWorkload[int, Frames]):
         return built
 
     def frames(self, settings: Settings, hardware: Hardware) -> Frames:
-        if hardware.contended is False:
-            raise InputError(f"{self.name}: frames are always timed with contention")
-        program = Program(
-            self._built(settings),
-            hardware=hardware.with_defaults(machine=self.machine, kempston=self.kempston),
-            from_tape=self.routine is None,
-            only_warn=True,
-        )
-        scenario = replace(self.scenario, count=self._count)
-        return play_scenario(program, Launch(routine=self.routine), scenario, str(self.source))
+        hardware = hardware.with_defaults(machine=self.machine, kempston=self.kempston)
+        return self._frames(self._built(settings), hardware)
 
-    def session(self, settings: Settings, hardware: Hardware) -> Session:
+    def play(self, program: Program, case: int) -> Frames:
+        """Every pass, whichever is asked for, since each depends on those before it."""
+        return self._frames(program.built, program.spectrum.hardware)
+
+    def results(self, variant: Variant[Any, Any], plan: Plan) -> Results:
         try:
-            frames = self.frames(settings, hardware)
+            frames = self.play(variant.program, self._count - 1)
         except ProgramError as error:
-            return Session(partial(_unplayed, str(error)), ())
-        return Session(partial(self._measure, frames), frames.warnings)
+            measured, warnings = [_unplayed(str(error), case) for case in plan.cases], []
+        else:
+            measured = [self._measure(frames, case) for case in plan.cases]
+            warnings = list(frames.warnings)
+        scenario = self.scenario
+        playthrough = Playthrough(
+            conditions={"loop": scenario.loop, "idle": list(scenario.idle), "keys": scenario.keys},
+            gates={"overruns": list(self._overruns(measured))},
+            warnings=warnings,
+        )
+        return Results(variant, plan, measured, variant.size, None, playthrough)
 
     def judge(self, case: int, answer: Frames) -> Verdict:
         if answer.tstates[case] <= answer.budget_tstates:
@@ -95,13 +103,6 @@ class FramesWorkload(SessionWorkload[int, Frames]):
             )
         return index
 
-    def conditions(self) -> Mapping[str, object]:
-        scenario = self.scenario
-        return {"loop": scenario.loop, "idle": list(scenario.idle), "keys": scenario.keys}
-
-    def definition(self) -> Definition:
-        return Definition({}, {**asdict(self.scenario), "routine": self.routine})
-
     @property
     def _count(self) -> int:
         return self.scenario.count or USUAL_COUNT
@@ -111,6 +112,24 @@ class FramesWorkload(SessionWorkload[int, Frames]):
         if key not in self._builds:
             self._builds[key] = self.builder(settings)
         return self._builds[key]
+
+    def _frames(self, built: Build, hardware: Hardware) -> Frames:
+        if hardware.contended is False:
+            raise InputError(f"{self.name}: frames are always timed with contention")
+        program = Program(built, hardware=hardware, from_tape=self.routine is None, only_warn=True)
+        scenario = replace(self.scenario, count=self._count)
+        return play_scenario(program, Launch(routine=self.routine), scenario, str(self.source))
+
+    def _overruns(self, measured: Sequence[Measurement]) -> Iterator[Failure]:
+        """The first pass that was not played, since the rest share its cause, and the worst."""
+        for one in [one for one in measured if one.broke_down][:1]:
+            yield Failure(str(one.verdict.fault), self.format_case(one.case))
+        overruns = [one for one in measured if one.verdict.fault and not one.broke_down]
+        for one in nlargest(_SHOWN_OVERRUNS, overruns, key=lambda one: one.tstates):
+            case = self.format_case(one.case)
+            yield Failure(f"{case}: {one.verdict.fault}", case)
+        if len(overruns) > _SHOWN_OVERRUNS:
+            yield Failure(f"{len(overruns):,} of {len(measured):,} passes overrun in all")
 
     def _measure(self, frames: Frames, case: int) -> Measurement:
         if case >= frames.count:

@@ -63,7 +63,6 @@ def run_checks(
 ) -> Iterator[Check]:
     threshold = project.threshold_percent
     for variant, plan in zip(variants, plans, strict=True):
-        _ = variant.session  # Made now, or its time would be taken for that of each case.
         with progress(variant.workload.name, len(plan.cases)) as advance:
             results = run_plan(variant, plan, workers=workers, advance=advance)
         yield check_results(

@@ -6,7 +6,7 @@ from typing import Any
 
 from zxbench.bench.declared import declared
 from zxbench.bench.options import Option, settle
-from zxbench.bench.session import SessionWorkload
+from zxbench.bench.results import Played
 from zxbench.bench.workload import Budget, Workload
 from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown, suggestion
@@ -89,7 +89,7 @@ def _python_workload(table: Table) -> Workload[Any, Any]:
         workload = UserWorkload(
             UserObject.named(text, table.file.parent), arguments, folder, building
         )
-    return workload.inner if isinstance(workload.inner, SessionWorkload) else workload
+    return workload.inner if isinstance(workload.inner, Played) else workload
 
 
 def _budget(table: Table, workload: Workload[Any, Any]) -> Budget:

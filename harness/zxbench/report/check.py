@@ -37,7 +37,7 @@ def print_cases(check: Check, replay: Replay) -> None:
     print(visible(f"{check.name}: {conditions(results)}"))
     for one in results.measurements:
         loss = f"passes, but {one.verdict.loss:g} from the best" if one.verdict.loss else "passes"
-        wrong = "overruns" if results.variant.session else "wrong"
+        wrong = "overruns" if results.playthrough else "wrong"
         verdict = f"{wrong if one.verdict.fault is not None else loss}; {one.tstates:,} T-states"
         print(visible(f"{results.text_of(one)}: {'no answer' if one.broke_down else verdict}"))
     print()
@@ -173,7 +173,7 @@ def _totals(checks: Sequence[Check]) -> dict[str, str]:
 
 def _figures(check: Check) -> Grid:
     results, budget = check.results, check.results.variant.workload.budget
-    faults = "passes that fail" if results.variant.session else "wrong answers"
+    faults = "passes that fail" if results.playthrough else "wrong answers"
     rows = [[faults, figure(len(results.faults)), "0", "", ""]]
     for metric in METRICS if check.record else ():
         name = metric.name
@@ -184,7 +184,7 @@ def _figures(check: Check) -> Grid:
             rows.append(
                 [metric.title, figure(now), figure(metric.bound(budget)), figure(then), change]
             )
-    has_misses = results.optimal_rate != 1 and not results.variant.session
+    has_misses = results.optimal_rate != 1 and not results.playthrough
     if check.record and (budget.optimal_rate is not None or has_misses):
         rows.append(
             ["optimal", percent(results.optimal_rate), percent(budget.optimal_rate), "", ""]

@@ -73,7 +73,7 @@ def summary_grid(comparison: Comparison) -> Grid:
 
 def is_judged(results: Results) -> bool:
     """The passes of a game have no answers."""
-    has_answers = not results.variant.session
+    has_answers = not results.playthrough
     return has_answers and results.lapses.get(Lapse.NOT_JUDGED) != len(results.measurements)
 
 
@@ -114,7 +114,7 @@ def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
             count = f"{len(entry.losses):,} of {plural(len(results.measurements), 'answer')}"
             ending = ", and was then given up" if results.was_given_up else ""
             text = f"{FLAG} {entry.label} loses {count}{ending}. Case {case}: {how}."
-            if results.variant.session:
+            if results.playthrough:
                 count = f"{len(entry.losses):,} of {passes(len(results.measurements))}"
                 text = f"{FLAG} {entry.label} fails in {count}{ending}. The first is {case}: {how}."
             yield Finding(text, replay(entry, case))
@@ -210,7 +210,7 @@ def _labels_by(comparison: Comparison, texts: Callable[[Results], list[str]]) ->
 def _verdict(comparison: Comparison) -> str:
     fastest, first = comparison.fastest, comparison.entries[0]
     fails, is_sound = "loses answers", "loses no answers"
-    if first.results.variant.session:
+    if first.results.playthrough:
         fails, is_sound = "fails in some pass", "fits in every pass"
     if fastest is None:
         return f"Every variant {fails}, so none is called the fastest."

@@ -28,7 +28,7 @@ def machine_used(results: Results) -> str:
 def cases_run(results: Results) -> str:
     plan = results.plan
     cases = plural(len(plan.sample), "case" if plan.seed is None else "random case")
-    if results.variant.session:
+    if results.playthrough:
         cases = passes(len(plan.sample))
     if plan.seed is not None:
         cases += f" (seed {plan.seed})"

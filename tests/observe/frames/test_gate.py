@@ -1,4 +1,3 @@
-import json
 import re
 import shlex
 from pathlib import Path
@@ -86,9 +85,9 @@ def test_compare_sets_variants_side_by_side(cli):
     assert slow["max_tstates"] - quick["max_tstates"] == 2000 * 26 + 88  # And one more interrupt.
 
 
-def test_a_sweep_goes_through_every_pass(cli):
-    assert cli("sweep --workers 2 --results passes.json").status == 0
-    assert json.loads(Path("passes.json").read_text())["cases"] == 20
+def test_a_sweep_points_to_check(cli):
+    ran = cli("sweep")
+    assert (ran.status, "`check` judges its every pass" in ran.err) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -114,11 +113,10 @@ def test_profile_points_to_frames(cli):
     assert "zxbench frames --pass" in cli("profile").err
 
 
-def test_a_sweep_has_the_doubts_that_a_check_has(cli, edit):
+def test_a_check_tells_of_an_idle_routine_that_never_ran(cli, edit):
     edit("zxbench.toml", "count = 20", 'count = 20\nidle = "unused"')
     Path("game.asm").write_text(Path("game.asm").read_text() + "\nunused: ret\n")
-    for command in ("check", "sweep"):
-        assert "unused was never entered" in cli(f"{command} --json").out
+    assert "unused was never entered" in cli("check --json").out
 
 
 def test_a_tape_is_started_by_its_loader_and_not_at_its_first_byte(cli, put, tape_with_loader):

@@ -10,6 +10,7 @@ from typing import Any
 
 from zxbench.bench.executors import Executor, InProcess, local_executor
 from zxbench.bench.parallel import Recipe
+from zxbench.bench.results import Played
 from zxbench.bench.sweep.cluster import Cluster
 from zxbench.bench.sweep.identity import Identity
 from zxbench.bench.sweep.places import LARGEST_PIECE, pieces, spread, stripes, without
@@ -42,6 +43,8 @@ def run_sweep(
     `places` keeps to that range of the space, and `percent` to that much of it, evenly spread.
     `watch` is given the results so far and how many cases are left, at first and now and then.
     """
+    if isinstance(variant.workload, Played):
+        raise InputError(f"{variant.workload.name} is played, and `check` judges its every pass")
     path, identity = Path(path), Identity.of(variant)
     wanted = _wanted(identity, places, percent / 100)
     with _executor(workers, cluster) as executor, locked(path):

@@ -54,6 +54,21 @@ class Label:
     """As for a segment."""
 
 
+@dataclass(frozen=True)
+class Directive:
+    """One of DeZog's ASSERTION and WPMEM comments. A macro gives one for each expansion."""
+
+    location: int
+    """The address at which its line starts, with its bank."""
+    line: SourceLine
+    text: str
+    """The comment from its keyword on."""
+    size: int | None = None
+    """How many bytes its line makes, if it makes any and the toolchain tells."""
+    expanded_from: tuple[SourceLine, ...] = ()
+    """The macro calls that led to `line`, outermost first."""
+
+
 _Placed = TypeVar("_Placed", Label, Span)
 
 
@@ -118,6 +133,7 @@ class Image:
     labels: tuple[Label, ...] = ()
     """Labels only, local ones too, in source order."""
     spans: tuple[Span, ...] = ()
+    directives: tuple[Directive, ...] = ()
     warnings: tuple[str, ...] = ()
     inputs: tuple[Path, ...] = field(default=(), compare=False)
     """The source, and the files that it brings in."""
@@ -206,7 +222,8 @@ class Image:
     def flattened(self) -> "Image":
         """For a 48K, where nothing needs to name bank 0, and a label needs no bank at all."""
         parts: list[Label | Span | Segment] = [*self.labels, *self.spans, *self.segments]
-        if all(one.bank is None for one in parts):
+        directives = tuple(replace(d, location=address_of(d.location)) for d in self.directives)
+        if all(one.bank is None for one in parts) and directives == self.directives:
             return self
         first, *further = (one if one.bank else replace(one, bank=None) for one in self.segments)
         return replace(
@@ -215,6 +232,7 @@ class Image:
             further_segments=tuple(further),
             labels=tuple(replace(one, bank=None) for one in self.labels),
             spans=tuple(replace(one, bank=None) for one in self.spans),
+            directives=directives,
         )
 
     def loaded_into(self, bank: int) -> "Image":
@@ -223,13 +241,18 @@ class Image:
         if not loose or self.loaded_bank is not None:
             return self
 
+        def is_loaded(location: int) -> bool:
+            return location in PAGED and any(one.address <= location <= one.end for one in loose)
+
         def pinned(one: _Placed) -> _Placed:
-            is_loaded = any(segment.address <= one.address <= segment.end for segment in loose)
-            is_loose = is_loaded and one.bank is None and one.address in PAGED
-            return replace(one, bank=bank) if is_loose else one
+            return replace(one, bank=bank) if one.bank is None and is_loaded(one.address) else one
 
         labels, spans = tuple(map(pinned, self.landmarks)), tuple(map(pinned, self.spans))
-        return replace(self, labels=labels, spans=spans, loaded_bank=bank)
+        directives = tuple(
+            replace(one, location=located(one.location, bank)) if is_loaded(one.location) else one
+            for one in self.directives
+        )
+        return replace(self, labels=labels, spans=spans, directives=directives, loaded_bank=bank)
 
     def in_bank(self, bank: int | None) -> "Image":
         """What the Z80 sees of it with this bank paged in.

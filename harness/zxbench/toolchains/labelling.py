@@ -7,11 +7,22 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 
+from zxbench.formats.dezog import directives_in
 from zxbench.formats.files import decode, read_bytes, split_lines
-from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, Label, Segment, SourceLine, Span
+from zxbench.formats.image import (
+    BANK_SIZE,
+    MEMORY_SIZE,
+    Directive,
+    Image,
+    Label,
+    Segment,
+    SourceLine,
+    Span,
+)
 from zxbench.formats.instructions import LONGEST_INSTRUCTION, instruction_length
+from zxbench.formats.locations import located
 from zxbench.formats.symbols import read_symbols
-from zxbench.formats.symbols.records import Kind, Line, Position, Symbol
+from zxbench.formats.symbols.records import Comment, Kind, Line, Position, Symbol
 
 _MAX_SOURCE_BYTES = 16 * 1024 * 1024
 _PREFIXES = (b"\xcb", b"\xdd", b"\xed", b"\xfd")
@@ -25,6 +36,8 @@ def labelled(image: Image, files: Sequence[Path], folders: Sequence[Path]) -> Im
     lines = [line for symbols in read for line in symbols.lines]
     sources = _Sources([*folders, *(path.parent for path in files)])
     labels, spans = _labels(image, names), tuple(_continued(image, _spans(image, lines, sources)))
+    comments = [comment for symbols in read for comment in symbols.comments]
+    directives = tuple(dict.fromkeys(_directives(comments, sources)))
     warnings = sources.warnings(files[0])
     placed: list[Label | Span] = [*labels, *spans]
     if not any(_bytes_at(image, one.address, one.bank) for one in placed):
@@ -40,6 +53,7 @@ def labelled(image: Image, files: Sequence[Path], folders: Sequence[Path]) -> Im
             symbols={symbol.name: symbol.value for symbol in reversed(by_rank)},
             labels=labels,
             spans=spans,
+            directives=directives,
             warnings=(*image.warnings, *warnings),
             inputs=(*image.inputs, *files, *sources.found),
         )
@@ -91,6 +105,14 @@ def _spans(image: Image, lines: Sequence[Line], sources: "_Sources") -> Iterator
         calls = (sources.line(line.macro_call),) if line.macro_call else ()
         size = min(ends) - line.address
         yield Span(line.address, size, True, sources.line(line.position), calls, line.bank)
+
+
+def _directives(comments: Iterable[Comment], sources: "_Sources") -> Iterator[Directive]:
+    for address, position, comment, bank, macro_call in comments:
+        for text in directives_in(comment):
+            calls = (sources.line(macro_call),) if macro_call else ()
+            location = located(address % MEMORY_SIZE, bank)
+            yield Directive(location, sources.line(position), text, expanded_from=calls)
 
 
 def _continued(image: Image, spans: Iterable[Span]) -> Iterator[Span]:

@@ -45,7 +45,7 @@ def test_a_tape_keeps_its_labels_and_lines(cli, profile, tmp_path):
     source, tape = assemble("a.asm"), load_image("a.tap", symbols="a.sld")
     assert (tape.labels, tape.spans) == (source.labels, tuple(s for s in source.spans if s.is_code))
     assert source.symbols.items() <= tape.symbols.items()
-    assert (tmp_path / "a.sld").read_text().startswith("|SLD.data.version|1\na.asm|")
+    assert (tmp_path / "a.sld").read_text().startswith("|SLD.data.version|1\n")
 
 
 @pytest.mark.parametrize(

@@ -38,10 +38,21 @@ class Line(NamedTuple):
     macro_call: Position | None = None
 
 
+class Comment(NamedTuple):
+    """A comment that the assembler kept for a debugger."""
+
+    address: int
+    position: Position
+    text: str
+    bank: int | None = None
+    macro_call: Position | None = None
+
+
 @dataclass
 class Symbols:
     names: list[Symbol] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
 
 
 class BadLineError(Exception):

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from zxbench.errors import InputError
 from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, SourceLine
-from zxbench.formats.locations import BANKS, PAGED
-from zxbench.formats.symbols.records import Kind, Line, Position, Symbol, Symbols
+from zxbench.formats.locations import BANKS, PAGED, address_of
+from zxbench.formats.symbols.records import Comment, Kind, Line, Position, Symbol, Symbols
 from zxbench.formats.symbols.rows import rows
 
 ROW = re.compile(
@@ -15,6 +15,7 @@ ROW = re.compile(
 )
 
 _VERSION = "|SLD.data.version|1"
+_KEYWORDS = "||K|KEYWORDS|WPMEM,LOGPOINT,ASSERTION"
 _DEVICE_48K = "pages.size:16384,pages.count:4,slots.count:4,slots.adr:0,16384,32768,49152"
 _DEVICE_128K = "pages.size:16384,pages.count:8,"
 _NOT_NAMES = {"+module", "+endmod", "+macro", "+sizeof"}
@@ -26,11 +27,15 @@ def read(lines: Sequence[str]) -> Symbols:
     for row in rows(ROW, lines):
         if row["type"] == "Z":
             has_banks = row["data"].startswith(_DEVICE_128K)
-        elif row["type"] in ("L", "T"):
+        elif row["type"] in ("K", "L", "T"):
             value, page = int(row["value"]), int(row["page"])
             bank = page if has_banks and value in PAGED and page in BANKS else None
             if row["type"] == "T":
                 symbols.lines.append(_line(row, value, bank))
+            elif row["type"] == "K":
+                line = _line(row, value, bank)
+                comment = Comment(value, line.position, row["data"], bank, line.macro_call)
+                symbols.comments.append(comment)
             else:
                 symbols.names += _names(row["data"], value, bank)
     return symbols
@@ -40,7 +45,8 @@ def write(images: Sequence[Image]) -> str:
     """For a 48K, whose pages are numbered by their addresses."""
     records = [record for image in images for record in _records(image)]
     first_file = records[0].partition("|")[0] if records else ""
-    return "\n".join([_VERSION, f"{first_file}|1||0|-1|-1|Z|{_DEVICE_48K}", *records, ""])
+    device = f"{first_file}|1||0|-1|-1|Z|{_DEVICE_48K}"
+    return "\n".join([_VERSION, _KEYWORDS, device, *records, ""])
 
 
 def _line(row: re.Match[str], address: int, bank: int | None) -> Line:
@@ -68,7 +74,7 @@ def _records(image: Image) -> Iterator[str]:
     if not image.spans:
         return
     top = image.spans[0].expanded_from[:1] or (image.spans[0].line,)
-    outer = ""
+    outer = "_"  # What sjasmplus puts before a local label that follows no global one.
     for label in image.labels:
         outer = outer if label.is_local else label.name
         span = image.span_at(label.address)
@@ -81,6 +87,8 @@ def _records(image: Image) -> Iterator[str]:
     for span in image.spans:
         if span.is_code:
             yield f"{_place((*span.expanded_from, span.line), span.address)}|T|"
+    for one in image.directives:
+        yield f"{_place((*one.expanded_from, one.line), address_of(one.location))}|K|; {one.text}"
 
 
 def _place(lines: Sequence[SourceLine], address: int) -> str:

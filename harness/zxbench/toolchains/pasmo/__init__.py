@@ -6,7 +6,7 @@ from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 
-from zxbench.formats.image import Image, Label, Span
+from zxbench.formats.image import Directive, Image, Label, Span
 from zxbench.toolchains import cache
 from zxbench.toolchains.brevity import first_warnings
 from zxbench.toolchains.pasmo import process
@@ -61,7 +61,8 @@ def as_folders(include_dirs: Sequence[str | PathLike[str]]) -> list[Path]:
 
 def _build(listing: Listing, options: Options) -> Image:
     binaries = {name: content.hex() for name, content in listing.binaries.items()}
-    key = cache.key_of("assembly", FORMAT, listing.code, binaries, asdict(options))
+    watched = list(listing.directives)
+    key = cache.key_of("assembly", FORMAT, listing.code, watched, binaries, asdict(options))
     version = process.version()
     outcome: Outcome | None = cache.load(key, version)
     if outcome is None:
@@ -82,6 +83,11 @@ def _image(outcome: Outcome, listing: Listing) -> Image:
         spans=tuple(
             Span(address, size, is_code, lines[index], tuple(lines[call] for call in calls))
             for address, size, is_code, index, calls in outcome["spans"]
+        ),
+        directives=tuple(
+            Directive(address, lines[index], text, size or None, tuple(lines[one] for one in calls))
+            for address, size, index, calls in outcome["directives"]
+            for text in listing.directives[index]
         ),
         warnings=first_warnings(warnings, listing.name),
         inputs=tuple(listing.inputs),

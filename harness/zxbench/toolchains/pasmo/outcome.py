@@ -11,7 +11,7 @@ from zxbench.toolchains.pasmo.replay import Replay, Step
 from zxbench.toolchains.pasmo.source import Listing
 from zxbench.toolchains.pasmo.tokens import BLOCK_OPENERS, RESERVED, is_name, parse, tokenise
 
-FORMAT = 3
+FORMAT = 4
 """Raise it when an outcome's shape, or what is checked, changes: old cache entries then lapse."""
 
 
@@ -27,6 +27,7 @@ class Outcome(TypedDict):
     symbols: dict[str, int]
     labels: list[tuple[str, int, bool]]
     spans: list[tuple[int, int, bool, int, tuple[int, ...]]]
+    directives: list[tuple[int, int, int, tuple[int, ...]]]
     warnings: list[_Warning]
 
 
@@ -74,6 +75,11 @@ def produce(listing: Listing, options: Options) -> Outcome:
         spans=[
             (step.address, step.size, bool(step.instruction), step.index, step.calls)
             for step in filled
+        ],
+        directives=[
+            (step.address & 0xFFFF, step.size, step.index, step.calls)
+            for step in replay.steps
+            if step.index in listing.directives
         ],
         warnings=warnings,
     )

@@ -99,7 +99,7 @@ def _marked(listing: Listing) -> list[str]:
     # A .WARNING makes no code and opens no scope, and is printed only where the line is assembled.
     lines = [" .WARNING zxbench pass"]
     for index, code in enumerate(listing.code):
-        is_empty = code.lstrip()[:1] in ("", ";")
+        is_empty = code.lstrip()[:1] in ("", ";") and index not in listing.directives
         lines += ["", ""] if is_empty else [f" .WARNING zxbench line {index}", code]
     return lines
 

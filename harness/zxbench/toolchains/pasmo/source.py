@@ -13,9 +13,10 @@ from pathlib import Path
 
 from zxbench.errors import InputError
 from zxbench.formats import files
+from zxbench.formats.dezog import KEYWORDS, directives_in
 from zxbench.formats.image import SourceLine
 from zxbench.toolchains.brevity import shortened
-from zxbench.toolchains.pasmo.tokens import NAME, STRING
+from zxbench.toolchains.pasmo.tokens import NAME, STRING, comment_of
 
 MAX_BYTES = 8 * 2**20
 MAX_LINES = 100_000
@@ -47,6 +48,8 @@ class Listing:
     """Why a binary is absent. That is an error only if its INCBIN is assembled."""
     inputs: list[Path] = field(default_factory=list)
     """Every file that was read."""
+    directives: dict[int, list[str]] = field(default_factory=dict)
+    """DeZog's ASSERTION and WPMEM comments, by the index of their line."""
 
     def message(self, index: int, calls: Sequence[int], text: str) -> str:
         call = f" (in the macro called at {self.lines[calls[0]]})" if calls else ""
@@ -130,6 +133,9 @@ class _Reader:
             self._count(str(line), len(content), 0)
 
     def _append(self, line: SourceLine, code: str) -> None:
+        has_keyword = any(keyword in line.text for keyword in KEYWORDS)
+        if has_keyword and (directives := directives_in(comment_of(line.text))):
+            self.listing.directives[len(self.listing.lines)] = directives
         self.listing.lines.append(line)
         self.listing.code.append(code)
 

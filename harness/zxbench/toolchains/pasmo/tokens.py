@@ -61,6 +61,11 @@ def tokenise(code: str) -> Tokens:
     return tuple(tokens[1:] if tokens and tokens[0].isdigit() else tokens)
 
 
+def comment_of(code: str) -> str:
+    """The line's comment with its semicolon, or nothing."""
+    return next((token for token in _TOKEN.findall(code) if token[0] == ";"), "")
+
+
 @lru_cache(maxsize=4096)
 def is_name(token: str) -> bool:
     return _NAME.fullmatch(token) is not None

@@ -8,9 +8,11 @@ from warnings import warn
 
 from zxbench.errors import BuildWarning
 from zxbench.formats.image import Build
+from zxbench.formats.numbers import checked_whole
 from zxbench.machine import Spectrum
 from zxbench.observe.coverage import Coverage
 from zxbench.program.program import Program, spectrum_of
+from zxbench.program.register_noise import RegisterNoise
 from zxbench.toolchains.pasmo import as_folders, assemble_text
 from zxbench.toolchains.sources import CALLABLE_ORIGIN, BuildFlags, open_program, output_flags
 
@@ -21,13 +23,15 @@ _ASSEMBLER_KEYWORDS = ("defines", "auto_local", "default_origin")
 
 
 class Loader:
-    """Keywords are those of `assemble` or `tokenise`, and of `Program`. Paths start at `folder`."""
+    """Keywords are `register_seed`, and those of `assemble` and `Program`."""
 
     def __init__(
-        self, folder: Path, coverages: list[Coverage] | None = None, *, update_screens: bool = False
+        self, folder: Path, coverages: list[Coverage] | None = None, claims: Path | None = None
     ) -> None:
-        self._folder, self._coverages, self._updates_screens = folder, coverages, update_screens
+        """Paths start at `folder`. Screens are stored if `claims` names a folder for all tests."""
+        self._folder, self._coverages, self._claims = folder, coverages, claims
         self.updated_screens: list[Path] = []
+        self._noises: dict[int, RegisterNoise] = {}
         self.latest: Program | None = None
         """The last that was loaded, for the report of a test that kept no variable for it."""
 
@@ -61,10 +65,23 @@ class Loader:
         __tracebackhide__ = True
         path = Path(self._folder, picture)
         check = ScreenCheck(spectrum_of(machine), path, ignore)
-        if self._updates_screens:
-            self.updated_screens += [path] if check.update() else []
-        elif failure := check.failure():
+        if self._claims is None:
+            failure = check.failure()
+        else:
+            was_stored, failure = check.update(self._claims)
+            self.updated_screens += [path] * was_stored
+        if failure:
             raise AssertionError(failure)
+
+    @property
+    def has_varied_registers(self) -> bool:
+        return any(noise.is_used for noise in self._noises.values())
+
+    def end_test(self) -> None:
+        """A test then finds the same registers, whichever tests ran before it."""
+        self.latest, self.updated_screens = None, []
+        for noise in self._noises.values():
+            noise.restart()
 
     def _take_flags(self, keywords: dict[str, Any]) -> dict[str, Any]:
         folders = as_folders(keywords.pop("include_dirs", ()))
@@ -77,7 +94,11 @@ class Loader:
     def _program(self, built: Build, keywords: dict[str, Any]) -> Program:
         for warning in built.warnings:
             warn(warning, BuildWarning, stacklevel=3)
+        seed = keywords.pop("register_seed", 0)
         self.latest = program = Program(built, **keywords)
+        if seed is not False:
+            seed = checked_whole("register_seed", seed, least=0)
+            program.register_noise = self._noises.setdefault(seed, RegisterNoise(seed))
         if self._coverages is not None:
             self._coverages.append(Coverage(program))
         return program

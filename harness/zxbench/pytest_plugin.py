@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from zxbench.observe.coverage import Coverage
 
 _RECORD = "zxbench-coverage"
+_VARIED = (
+    "The registers and flags that a call does not set were varied; "
+    "register_seed=False on zx.load gives those of USR."
+)
 _WORKER_LINES = "zxbench_lines"
 _UPDATED_SCREENS = "zxbench_updated_screens"
 """An attribute of a test's report, which pytest-xdist carries to the controller."""
@@ -46,8 +50,11 @@ def zx(request: pytest.FixtureRequest) -> Loader:
 
     record = _record(request.config)
     file = request.path if hasattr(request, "path") else Path(request.module.__file__)
-    is_updating = request.config.getoption("zx_update_screens")
-    return Loader(file.parent, record.coverages if record else None, update_screens=is_updating)
+    claims = None
+    if request.config.getoption("zx_update_screens"):
+        claims = request.getfixturevalue("tmp_path_factory").getbasetemp()
+        claims = claims.parent if hasattr(request.config, "workerinput") else claims
+    return Loader(file.parent, record.coverages if record else None, claims)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -79,9 +86,11 @@ def pytest_runtest_makereport(item: pytest.Item, call: Any) -> Generator[None, A
         others = [loader and loader.latest, *fixtures.values()]
         if text := machines_report(call.excinfo.value, others, item.nodeid, folder):
             report.sections.append(("Z80 state", text))
+        if loader and loader.has_varied_registers:
+            report.sections.append(("Z80 inputs", _VARIED))
     if loader and call.when == "teardown":
         setattr(report, _UPDATED_SCREENS, list(map(str, loader.updated_screens)))
-        loader.latest, loader.updated_screens = None, []
+        loader.end_test()
 
 
 @pytest.hookimpl(optionalhook=True)

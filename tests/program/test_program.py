@@ -45,7 +45,7 @@ def test_memory_by_symbol(adder):
         (lambda program: program.write(100, b"x"), "ROM"),
         (lambda program: program.read(65535, 2), "64 KB"),
         (lambda program: program.time("add16", []), "no inputs"),
-        (lambda program: program.call("add16", hl="total"), "hl takes a whole number"),
+        (lambda program: program.call("add16", hl="totl"), "did you mean 'total'"),
         (lambda program: program.call("add16", hl=1.5), "hl takes a whole number"),
         (lambda program: program.call("add16", pc=5), "pc cannot be set"),
         (lambda program: program.call("ADD16"), "did you mean 'add16'"),
@@ -63,7 +63,7 @@ def test_misuse_names_the_cause(adder, misuse, cause):
 
 def test_timing_over_many_inputs(zx):
     timing = zx.snippet("wait: djnz wait\nret").time("wait", ({"b": b} for b in (1, 3, 2)))
-    assert timing == Timing(18, 31, 44, {"b": 3})
+    assert timing == Timing(18, 31, 44, {"b": 3}, 0)
 
 
 @pytest.mark.parametrize(

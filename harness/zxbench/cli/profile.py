@@ -28,6 +28,8 @@ def profile(
     ] = None,
     call: run.Call = None,
     registers: run.Registers = None,
+    stack_args: run.StackArgs = None,
+    phase: run.Phase = None,
     keys: run.Keys = "",
     stop_at: run.StopAt = None,
     limit: run.Limit = None,
@@ -80,7 +82,9 @@ def profile(
             {"--option": options, "--cases": cases, "--seed": seed, "--case": case},
         )
         flags = run.build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
-        loaded, launch = run.load(file, flags, hardware, call, registers, keys, stop_at, limit)
+        loaded, launch = run.load(
+            file, flags, hardware, call, registers, keys, stop_at, limit, stack_args, phase
+        )
         outputs.protect_inputs()
         found, count, failure = _of_file(file, loaded, launch)
         hardware = loaded.spectrum.hardware
@@ -90,11 +94,12 @@ def profile(
             {"--call": call, "--set": registers, "--keys": keys or None, "--stop-at": stop_at},
             {"--limit": limit, "-I": include_dirs, "--equ": equates},
             {"--alocal": auto_local or None, "--braces": braces or None},
-            {"--origin": origin, "--symbols": symbols},
+            {"--origin": origin, "--symbols": symbols, "--stack-arg": stack_args},
         )
         workload, usual_seed = _workload(config, solver, program, on)
         settings = arguments.assignments("--option", options)
         variant = Variant(workload, settings, hardware)
+        variant.program.phase = phase or 0
         outputs.protect_inputs()
         measuring.warn_of_builds([variant])
         if case:

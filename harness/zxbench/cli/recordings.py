@@ -52,8 +52,8 @@ class Recordings:
             self._outputs.save("--snapshot", lambda: snapshot_file(image, path.suffix))
         if "--trace" in self._files:
             # A diagnosis turns back the engine's clock, which a call starts from 0.
-            is_call = launch.routine is not None or program.is_callable
-            elapsed = program.spectrum.engine.now if is_call else program.tstates
+            is_call = program.is_called_by(launch)
+            elapsed = program.spectrum.engine.now - launch.phase if is_call else program.tstates
             trace = Trace(program.image, elapsed)
             program.reset()
             with program.spectrum.observing(trace):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from zxbench.machine import Hardware, Run, Spectrum
     from zxbench.program import Program
     from zxbench.program.launch import Launch
+    from zxbench.program.starts import Start
     from zxbench.toolchains.sources import BuildFlags
 
 Call = Annotated[
@@ -39,6 +40,21 @@ Limit = Annotated[
     Option(metavar="TSTATES", help="Stop after this many T-states, or seconds as in 2.5s."),
 ]
 
+StackArgs = Annotated[
+    list[str] | None,
+    Option(
+        "--stack-arg",
+        metavar="VALUE",
+        help="Pass a word or a label on the stack. May be repeated, the first argument first.",
+    ),
+]
+Phase = Annotated[
+    int | None,
+    Option(metavar="T", min=0, help="Start the call at this T-state of a frame. Default: the top."),
+]
+
+_LONGEST_RETIMED = 50
+"""In frames. Where a longer call starts hardly matters, and to try would slow the command."""
 _ADVICE = {
     "limit": " (--limit sets another)",
     "needs-key": " (--keys types some; --limit ends here)",
@@ -52,6 +68,8 @@ def run(
     ],
     call: Call = None,
     registers: Registers = None,
+    stack_args: StackArgs = None,
+    phase: Phase = None,
     keys: Keys = "",
     stop_at: StopAt = None,
     limit: Limit = None,
@@ -92,20 +110,24 @@ def run(
     recordings = Recordings(files, as_json=as_json)
     hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended, machine=machine)
     flags = build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
-    program, launch = load(file, flags, hardware, call, registers, keys, stop_at, limit)
+    program, launch = load(
+        file, flags, hardware, call, registers, keys, stop_at, limit, stack_args, phase
+    )
     result, spectrum = recordings.run(program, launch), program.spectrum
     stop, ended = _stop_reached(spectrum, launch, result), spectrum.save()
     warnings = warnings_of(program, launch, result)
     failure = failure_of(file, program, result)  # This takes the machine back to the fault.
     recordings.save_state(program, launch)
+    worst = None if failure or phase is not None else _slower_start(program, launch, result)
     spectrum.restore(ended)
     warnings += recordings.warnings
     for warning in warnings:
         warn(warning)
     if as_json:
-        print_json(_record(spectrum, result) | {"stopped_at": stop, "warnings": warnings})
+        extras = {"stopped_at": stop, "worst_start": worst and worst._asdict()}
+        print_json(_record(spectrum, result) | extras | {"warnings": warnings})
     elif recordings.is_stdout_free:
-        _show(spectrum, result, stop if len(stop_at or ()) > 1 else None)
+        _show(spectrum, result, stop if len(stop_at or ()) > 1 else None, worst)
     if failure:
         raise failure
 
@@ -140,6 +162,8 @@ def load(
     keys: str,
     stop_at: list[str] | None,
     limit: str | None,
+    stack_args: list[str] | None = None,
+    phase: int | None = None,
 ) -> "tuple[Program, Launch]":
     """Build a file, and read the flags that say how it is started and stopped.
 
@@ -159,17 +183,21 @@ def load(
     if call is not None and isinstance(built, BasicProgram):
         raise InputError(f"{file}: BASIC has no routine to call; leave out --call")
     program = Program(built, hardware=hardware, from_tape=call is None, only_warn=True)
-    values = {}
+
+    def value_of(text: str) -> int:
+        number = whole_number(text)
+        return program.address(text) if number is None else number
+
     given = arguments.assignments("--set", registers)
     check_overlaps(tuple(given))
-    for name, text in given.items():
-        number = whole_number(text)
-        values[register_name(name)] = program.address(text) if number is None else number
+    values = {register_name(name): value_of(text) for name, text in given.items()}
     if "pc" in values:
         raise InputError("--set pc: use --call to say where to start")
     return program, Launch(
         routine=call,
         registers=values,
+        stack_args=list(map(value_of, stack_args or ())),
+        phase=phase or 0,
         keys=keys.replace("\\n", "\n"),
         stop_at=stop_at or (),
         limit=_tstates(limit, program.spectrum.hardware),
@@ -184,6 +212,25 @@ def warnings_of(program: "Program", launch: "Launch", result: "Run") -> list[str
 
 def failure_of(file: Path, program: "Program", result: "Run") -> ProgramError | None:
     return program.failure(str(file), _ADVICE.get(result.ending, "")) if program.fault else None
+
+
+def _slower_start(program: "Program", launch: "Launch", result: "Run") -> "Start | None":
+    """The worst start in the frame for a call that returned, if that is not the top."""
+    from zxbench.program.starts import slowest_start
+
+    clock = program.spectrum.clock
+    if result.ending != "returned" or not program.is_called_by(launch):
+        return None
+    if result.tstates > _LONGEST_RETIMED * clock.frame:
+        return None
+
+    def time_from(phase: int) -> int:
+        program.reset()
+        limit = 2 * (result.tstates + clock.frame)
+        return program.start(replace(launch, phase=phase, limit=limit)).tstates
+
+    worst = slowest_start(time_from, range(clock.frame), clock)
+    return worst if worst.tstates > result.tstates else None
 
 
 def _stop_reached(spectrum: "Spectrum", launch: "Launch", result: "Run") -> str | None:
@@ -218,7 +265,7 @@ def _record(spectrum: "Spectrum", result: "Run") -> dict[str, object]:
     }
 
 
-def _show(spectrum: "Spectrum", result: "Run", stop: str | None) -> None:
+def _show(spectrum: "Spectrum", result: "Run", stop: str | None, worst: "Start | None") -> None:
     from zxbench.report.terminal import duration
     from zxbench.report.wording import contention
 
@@ -233,6 +280,10 @@ def _show(spectrum: "Spectrum", result: "Run", stop: str | None) -> None:
         f"T-states:  {result.tstates:,}, or {duration(spectrum.clock.seconds(result.tstates))} at "
         f"{spectrum.clock.mhz:g} MHz; {contention(spectrum.contended)}"
     )
+    if worst:
+        print(
+            f"Worst:     {worst.tstates:,}, from a later start in the frame: --phase {worst.phase}"
+        )
     if result.report is None:
         values = ((name, getattr(result.registers, name)) for name in _SHOWN_REGISTERS)
         print("Registers:", *(f"{name}=${value:0{2 * len(name)}X}" for name, value in values))

@@ -84,8 +84,8 @@ _LAYOUT = {
     name: (part.place, part.shift, HIGHEST_VALUES[name], ~(part.mask << part.shift) & 0xFFFF)
     for name, part in _PARTS.items()
 }
-AF, BC, PC, SP, IX, ALT_BC, IR = (
-    _PARTS[name].place for name in ("af", "bc", "pc", "sp", "ix", "alt_bc", "ir")
+AF, BC, PC, SP, IX, ALT_BC, IR, IFF = (
+    _PARTS[name].place for name in ("af", "bc", "pc", "sp", "ix", "alt_bc", "ir", "iff")
 )
 
 

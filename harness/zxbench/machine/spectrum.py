@@ -151,7 +151,7 @@ class Spectrum:
         return bytes(self.engine.view(bank_of(location) or 0)[address : address + size])
 
     def locations(self, places: Places) -> frozenset[int]:
-        """Of one label or address, or of several."""
+        """The locations of one label or address, or of several."""
         if isinstance(places, str) or not isinstance(places, Iterable):
             places = [places]
         found = (
@@ -331,6 +331,10 @@ class Spectrum:
     def screen_png(self, scale: int = 2) -> bytes:
         return screen.screen_png(self._as_displayed(), self.engine.ports.border, scale)
 
+    def displayed_screen(self) -> bytes:
+        """The pixels and the attributes that are on show."""
+        return self.engine.bank(displayed_bank(self.engine.ports.paging))[: len(screen.SCREEN)]
+
     def variables(self) -> dict[str, Any]:
         """BASIC's variables by lower-case name. An array is nested lists, under `a()`."""
         return system.variables(self.engine.view(AS_48K))
@@ -341,10 +345,8 @@ class Spectrum:
 
     def _as_displayed(self) -> memoryview:
         """The memory with the ROM that has the font, and at 0x4000 the screen that is on show."""
-        paging = self.engine.ports.paging
-        memory = memoryview(bytearray(self.engine.view(AS_48K | paging)))
-        shown = self.engine.bank(displayed_bank(paging))
-        memory[screen.SCREEN.start : screen.SCREEN.stop] = shown[: len(screen.SCREEN)]
+        memory = memoryview(bytearray(self.engine.view(AS_48K | self.engine.ports.paging)))
+        memory[screen.SCREEN.start : screen.SCREEN.stop] = self.displayed_screen()
         return memory
 
     def _page_in(self, location: int, stack_end: int) -> int:

@@ -1,14 +1,17 @@
 """Compares the screen with a stored picture."""
 
 from collections.abc import Iterable
+from hashlib import sha256
 from io import BytesIO
 from itertools import groupby, product
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 from numpy.typing import NDArray
 from PIL import Image as Pillow
 from PIL import ImageDraw
+from PIL.PngImagePlugin import PngInfo
 
 from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes, write_whole
@@ -20,13 +23,15 @@ Area = tuple[int | range, int | range]
 _Pixels = NDArray[np.uint8]
 _Flags = NDArray[np.bool_]
 
-_CELL = 8
+_CELL, _FLASH = 8, 0x80
 _HEIGHT, _WIDTH = (_CELL * (cells + 2 * BORDER_CELLS) for cells in (ROWS, COLUMNS))
 _SIZES = [(_WIDTH * scale, _HEIGHT * scale) for scale in range(1, 9)]
 _INSIDE = (slice(BORDER_CELLS, -BORDER_CELLS),) * 2
 _MAX_BYTES = 16 << 20
 _DIFFERENCE = ".diff.png"
 _UPDATE = "run pytest with --zx-update-screens"
+_FLASH_KEY = "zxbench flash"
+"""A PNG's text of this name has a bit for each cell, since a still picture cannot show FLASH."""
 _NAMED_ROWS = 8
 _MARK, _CELL_MARK = (255, 0, 0), (255, 225, 130)
 _MARGIN, _CAPTION = 8, 28
@@ -52,31 +57,62 @@ class ScreenCheck:
             [
                 f"the screen differs from {self._path} in {_extent(cells)}",
                 *_named(cells[_INSIDE]),
+                *(
+                    ["  They look the same, but FLASH has changed."]
+                    * np.array_equal(expected, actual)
+                ),
                 f"The expected screen, the actual one and the difference: {self._difference_path}",
                 f"If the new screen is right, {_UPDATE}.",
             ]
         )
 
-    def update(self) -> bool:
-        """Store the screen unless the picture matches already, and say whether it was stored."""
-        try:
-            is_stale = bool(self._comparison()[-1].any())
-        except InputError:  # It is missing or unreadable.
-            is_stale = True
-        if is_stale:
-            write_whole(self._path, self._spectrum.screen_png())
+    def update(self, claims: Path) -> tuple[bool, str | None]:
+        """Whether the screen had to be stored, and a failure if another was stored there already.
+
+        `claims` is a folder in which the tests of one run mark the pictures that they have stored.
+        """
+        claim = claims / sha256(bytes(self._path.resolve())).hexdigest()
+        with FileLock(claim.with_suffix(".lock")):
+            if claim.exists():
+                differs = self._comparison()[-1].any()
+                clash = f"two different screens are stored as {self._path}; give each its own name"
+                return False, clash if differs else None
+            claim.touch()
+            try:
+                is_stale = self._comparison()[-1].any() or self._stored()[1] is None
+            except InputError:  # It is missing or unreadable.
+                is_stale = True
+            if is_stale:
+                write_whole(self._path, self._png_with_flash())
         self._difference_path.unlink(missing_ok=True)
-        return is_stale
+        return bool(is_stale), None
+
+    def _png_with_flash(self) -> bytes:
+        info, png = PngInfo(), BytesIO()
+        info.add_text(_FLASH_KEY, np.packbits(self._flashing()).tobytes().hex())
+        Pillow.open(BytesIO(self._spectrum.screen_png())).save(png, "PNG", pnginfo=info)
+        return png.getvalue()
+
+    def _flashing(self) -> _Flags:
+        attributes = np.frombuffer(self._spectrum.displayed_screen()[-ROWS * COLUMNS :], np.uint8)
+        return attributes.reshape(ROWS, COLUMNS) >= _FLASH
+
+    def _stored(self) -> tuple[_Pixels, _Flags | None]:
+        return self._decoded(read_bytes(self._path, _MAX_BYTES))
 
     def _comparison(self) -> tuple[_Pixels, _Pixels, _Flags]:
         """The two pictures, and whether each cell differs. The border counts as cells too."""
-        expected = self._decoded(read_bytes(self._path, _MAX_BYTES))
+        expected, flashing = self._stored()
         scale = len(expected) // _HEIGHT
-        actual, side = self._decoded(self._spectrum.screen_png(scale)), _CELL * scale
+        actual, side = self._decoded(self._spectrum.screen_png(scale))[0], _CELL * scale
         by_cell = (expected != actual).reshape(_HEIGHT // _CELL, side, _WIDTH // _CELL, -1)
-        return expected, actual, by_cell.any(axis=(1, 3)) & self._compared
+        cells = np.asarray(by_cell.any(axis=(1, 3)))
+        if flashing is not None:
+            cells[_INSIDE] |= flashing != self._flashing()
+        return expected, actual, cells & self._compared
 
-    def _decoded(self, png: bytes) -> _Pixels:
+    def _decoded(self, png: bytes) -> tuple[_Pixels, _Flags | None]:
+        """The pixels, and the cells that flash if the picture records them."""
         try:
             picture = Pillow.open(BytesIO(png), formats=["PNG"])
             if picture.size not in _SIZES:
@@ -85,7 +121,11 @@ class ScreenCheck:
                     f"with its border is {_WIDTH} by {_HEIGHT}, or up to {len(_SIZES)} times that; "
                     f"to replace it, {_UPDATE}"
                 )
-            return np.asarray(picture.convert("RGBA"))[..., :3]
+            pixels = np.asarray(picture.convert("RGBA"))[..., :3]
+            if _FLASH_KEY not in picture.info:
+                return pixels, None
+            bits = np.frombuffer(bytes.fromhex(picture.info[_FLASH_KEY]), np.uint8)
+            return pixels, np.unpackbits(bits).reshape(ROWS, COLUMNS) == 1
         except (OSError, SyntaxError, ValueError, Pillow.DecompressionBombError) as error:
             raise InputError(
                 f"{self._path}: it is damaged, or is not a PNG file; to replace it, {_UPDATE}"
@@ -99,6 +139,8 @@ def _compared_cells(ignored: Iterable[Area]) -> _Flags:
             raise InputError(f"ignore lists (rows, columns) pairs, and {area!r} is not one")
         for cell in product(_span(area[0], "rows", ROWS), _span(area[1], "columns", COLUMNS)):
             compared[_INSIDE][cell] = False
+    if not compared[_INSIDE].any():
+        raise InputError("ignore leaves out every cell, so the screen could not differ")
     return compared
 
 

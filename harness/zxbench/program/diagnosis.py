@@ -39,9 +39,9 @@ class Checkpoints:
     A program that loses its way does so after those, or else soon after it starts.
     """
 
-    def __init__(self, start: SavedState, image: Image) -> None:
+    def __init__(self, start: SavedState, time: int, image: Image) -> None:
         self._segments = image.segments
-        self._start = _Checkpoint(0, start)
+        self._start = _Checkpoint(time, start)
         self._latest: deque[_Checkpoint] = deque(maxlen=2)
         self._first_offer: int | None = None
 
@@ -59,7 +59,7 @@ class Checkpoints:
     def stretches(self, end: int) -> Iterator[tuple[SavedState, int]]:
         """Where to look for the cause: each state, and the time until which to run it."""
         last = self.before(end - _STEPPED_TSTATES)
-        if last.time and self._first_offer:
+        if last is not self._start and self._first_offer:
             yield self._start.state, self._first_offer
         yield last.state, end
 
@@ -91,7 +91,7 @@ def explain(spectrum: Spectrum, image: Image, cause: str, checkpoints: Checkpoin
 
 
 def _last_instructions(spectrum: Spectrum, checkpoints: Checkpoints, end: int) -> list[Step]:
-    engine, first = spectrum.engine, max(end - _STEPPED_TSTATES, 0)
+    engine, first = spectrum.engine, max(end - _STEPPED_TSTATES, checkpoints.before(0).time)
     spectrum.restore(checkpoints.before(first).state)
     run, history = spectrum.run(limit=first - engine.now), []
     while engine.now < end and run.ending is Ending.LIMIT:

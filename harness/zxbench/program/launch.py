@@ -14,6 +14,9 @@ class Launch:
     routine: Place | None = None
     """By default the program starts as it would for its user."""
     registers: Mapping[str, int] = field(default_factory=dict)
+    stack_args: Sequence[Place] = ()
+    phase: int = 0
+    """The T-state of a frame at which a call starts."""
     keys: str = ""
     stop_at: Sequence[Place] = ()
     limit: int | None = None

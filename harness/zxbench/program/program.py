@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from os import PathLike
 from statistics import fmean
 from typing import Any
@@ -15,8 +15,8 @@ from zxbench.formats.tap import FileKind, tape_files
 from zxbench.machine import Ending, Hardware, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.model import on_48k
-from zxbench.machine.registers import SP, WHOLE_PAIRS, check_overlaps
-from zxbench.machine.spectrum import NO_CODE, Places
+from zxbench.machine.registers import IFF, SP, WHOLE_PAIRS, check_overlaps
+from zxbench.machine.spectrum import NO_CODE, Places, SavedState
 from zxbench.machine.spectrum import Place as Place
 from zxbench.machine.system import PPC, word
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
@@ -33,7 +33,15 @@ from zxbench.program.guards import (
 from zxbench.program.launch import Launch
 from zxbench.program.listing import state_rows
 from zxbench.program.places import instruction_before, is_known, place_of
+from zxbench.program.register_noise import RegisterNoise
 from zxbench.program.results import Result, Timing
+from zxbench.program.starts import (
+    Start,
+    checked_phases,
+    slowest_start,
+    spread_start,
+    starts_to_average,
+)
 from zxbench.program.watch import Watch, Watcher
 from zxbench.program.writes import BadWriteError, UnwatchedPushesError, WriteGuard
 
@@ -41,6 +49,7 @@ _RETURNED = Ending.RETURNED  # Looking up an enum's member is slow, and a call s
 # A diagnosis watches closely from the last checkpoint, which is up to fifty times slower.
 _CHECKPOINTS_WITHIN_LIMIT = 400
 _SHORTEST_STRIDE, _LONGEST_STRIDE = 20_000, 500_000
+_STARTS_IN_A_MEAN = 64
 
 
 def __tracebackhide__(raised: Any) -> bool:  # noqa: N807
@@ -64,6 +73,7 @@ class Program:
         limit: int = DEFAULT_LIMIT,
         stack: int | None = None,
         writable: Iterable[tuple[Place, int]] | None = None,
+        interrupts: bool = True,
         contended: bool | None = None,
         kempston: bool | None = None,
         clock_mhz: float = STOCK_MHZ,
@@ -85,6 +95,12 @@ class Program:
             rom=rom, clock_mhz=clock_mhz, contended=contended, kempston=kempston, machine=machine
         )
         self.spectrum = Spectrum(hardware=hardware.suited_to(built))
+        self.phase = 0
+        """The T-state of a frame at which a call starts, unless it is given another."""
+        self.interrupts = interrupts
+        """False disables them for each call."""
+        self.register_noise: RegisterNoise | None = None
+        """For the unset registers of a routine that is called by name."""
         self.fault: str | None = None
         """What went wrong in the latest run."""
         self.guarded_tstates = 0
@@ -154,9 +170,10 @@ class Program:
         watch: Watch | None = None,
         stop_at: Places | None = None,
         stack_args: Iterable[Place | bytes] = (),
-        **registers: int,
+        phase: int | None = None,
+        **registers: Any,
     ) -> Result:
-        """Call a routine, by default the program's start, with these registers set.
+        """Call a routine, by default the program's start, with registers set to numbers or labels.
 
         `preserves` names registers that it must give back unchanged, as in `"bc de ix"`.
         `watch=("plot", seen.append)` hands over the registers at each pass through `plot`,
@@ -164,7 +181,10 @@ class Program:
         be lists. `stop_at` ends the call early at a label, or at the first of several.
         `stack_args` go on the stack, the first just above the return address, as in C. Each is
         a word or a label, or bytes for another size. The routine may remove them or leave them.
+        `phase` is the T-state of the frame at which it starts.
         """
+        if str in map(type, registers.values()):
+            registers = {name: self.address(value) for name, value in registers.items()}
         if len(registers) > 1 and not WHOLE_PAIRS.issuperset(registers):
             check_overlaps(tuple(registers))
         kept = None
@@ -173,26 +193,51 @@ class Program:
         limit = self.limit if limit is None else self._checked_limit(limit)
         address = self.image.location(routine) if type(routine) is str else self.entry(routine)
         stacked = b"" if stack_args == () else self._stacked(stack_args)
+        phase = self.phase if phase is None else checked_whole("phase", phase)
+        spectrum = self.spectrum
+        if noise := self.register_noise:
+            spectrum.unset_registers = noise.next_registers() if type(routine) is str else None
         if watch is None and stop_at is None:
-            run = self.try_call(address, registers, limit, kept, None, False, stacked)
+            run = self.try_call(address, registers, limit, kept, None, False, stacked, phase)
         else:
-            spectrum = self.spectrum
             stops = None if stop_at is None else spectrum.locations(stop_at)
-            with spectrum.observing(*([] if watch is None else [Watcher(spectrum, watch)])):
-                run = self.try_call(address, registers, limit, kept, stops, stacked=stacked)
+            with spectrum.observing(*([] if watch is None else [Watcher(spectrum, watch, phase)])):
+                run = self.try_call(address, registers, limit, kept, stops, False, stacked, phase)
+        if noise:
+            spectrum.unset_registers = None
         if self.fault:
             raise self.failure(routine)
         result = tuple.__new__(Result, run.registers)
         result.tstates = run.tstates
         return result
 
-    def time(self, routine: Place, inputs: Iterable[Mapping[str, int]]) -> Timing:
-        """Call a routine once for each set of registers."""
-        calls: list[Any] = list(inputs)
+    def time(
+        self,
+        routine: Place,
+        inputs: Iterable[Mapping[str, int]],
+        *,
+        phase: int | range | None = None,
+    ) -> Timing:
+        """Time a routine for each set of registers, from any start in the frame or in `phase`."""
+        calls, clock = list(inputs), self.spectrum.clock
         if not calls:
             raise InputError(f"there are no inputs to time {routine} with")
-        counts = [self.call(routine, **registers).tstates for registers in calls]
-        return Timing(min(counts), fmean(counts), max(counts), calls[counts.index(max(counts))])
+        phases = checked_phases(phase, clock)
+        starts_each = -(-_STARTS_IN_A_MEAN // len(calls))
+        least, counts, worst, slowest = [], list[int](), Start(0, -1), calls[0]
+        for registers in calls:
+            before = self.spectrum.save()
+            time_from = cache(partial(self._time_again, before, routine, registers))
+            usual = starts_to_average(time_from, phases, clock)
+            spread = [spread_start(usual, len(counts) + n) for n in range(starts_each)]
+            counts += map(time_from, spread)
+            found = slowest_start(time_from, phases, clock, to_beat=worst.tstates)
+            for start in (found, *(Start(one, time_from(one)) for one in spread)):
+                if start.tstates > worst.tstates:
+                    worst, slowest = start, registers
+            self.spectrum.restore(before)
+            least.append(self.call(routine, phase=phases[0], **dict[str, Any](registers)).tstates)
+        return Timing(min(*least, *counts), fmean(counts), worst.tstates, slowest, worst.phase)
 
     def enter(self, command: str, *, limit: int | None = None) -> Run:
         """Run a BASIC command such as `RUN`. Any report but OK or STOP is a ProgramError."""
@@ -206,26 +251,30 @@ class Program:
 
         Machine code is called, a snapshot is resumed, a tape is loaded, and BASIC is RUN.
         """
-        is_call = launch.routine is not None or self.is_callable
-        if launch.registers and not is_call:
-            raise InputError("registers can be set for a call only; add --call")
+        is_call = self.is_called_by(launch)
+        if (launch.registers or launch.stack_args or launch.phase) and not is_call:
+            raise InputError("--set, --stack-arg and --phase are for a call only; add --call")
         if not is_call and self.built.tape and not self._is_from_tape:
             self._load_tape_afresh()
         if launch.keys:
             self.spectrum.type_keys(launch.keys)
         limit, stops = launch.limit or launch.patience, self.spectrum.locations(launch.stop_at)
         if is_call:
-            run = self.try_call(self.entry(launch.routine), launch.registers, limit, stop_at=stops)
+            entry, stacked = self.entry(launch.routine), self._stacked(launch.stack_args)
+            run = self.try_call(
+                entry, launch.registers, limit, stop_at=stops, stacked=stacked, phase=launch.phase
+            )
         else:
             run = self._command(self._start_command(), limit, stops)
         if launch.limit and run.ending in (Ending.LIMIT, Ending.NEEDS_KEY):
             self.fault = None
         return run
 
-    @property
-    def is_callable(self) -> bool:
-        """Whether it is started by a call, as bare machine code is."""
-        return isinstance(self.built, Image) and not self.built.tape and not self.built.snapshot
+    def is_called_by(self, launch: Launch) -> bool:
+        """Whether it is started by a call, as bare machine code is by default."""
+        built = self.built
+        is_bare = isinstance(built, Image) and not built.tape and not built.snapshot
+        return is_bare or launch.routine is not None
 
     def entry(self, routine: Place | None) -> int:
         """The location of a routine."""
@@ -242,6 +291,7 @@ class Program:
         stop_at: Places | None = None,
         is_as_loaded: bool = False,
         stacked: bytes = b"",
+        phase: int | None = None,
     ) -> Run:
         """A call with arguments that are checked already. It leaves what went wrong in `fault`.
 
@@ -252,18 +302,20 @@ class Program:
         state, clock = spectrum.entry_registers(address), spectrum.tstates
         if preserved and not spectrum.unset_registers:
             preserved.mark(state)
-        spectrum.begin_call(address, state, registers, 0, stacked)
+        if not self.interrupts:
+            state[IFF] = 0
+        phase = self.phase if phase is None else phase
+        spectrum.begin_call(address, state, registers, phase, stacked)
         # A fault is explained by running part of the call again.
-        self._call_start.remember(
-            state, self._loaded if is_as_loaded and not stacked and address < MEMORY_SIZE else None
-        )
+        is_saved = is_as_loaded and not stacked and address < MEMORY_SIZE
+        self._call_start.remember(state, phase, self._loaded if is_saved else None)
         sp = (state[SP] + 2) % MEMORY_SIZE
         self._checkpoints = self._latest_command = None
         try:
             run = self._run_guarded(sp, len(stacked), limit, stop_at)
         except BadWriteError as error:
             self.fault = str(error)
-            run = Run(Ending.STOPPED, spectrum.engine.now, spectrum.engine.registers())
+            run = Run(Ending.STOPPED, spectrum.engine.now - phase, spectrum.engine.registers())
         else:
             if run.ending is not _RETURNED:
                 is_asked_for = run.ending is Ending.STOPPED
@@ -284,7 +336,7 @@ class Program:
             subject = f"the call to {format_location(self.entry(subject))}"
         spectrum, cause = self.spectrum, f"{self.fault}{advice}"
         if self._latest_command is None:
-            checkpoints = self._checkpoints or Checkpoints(self._call_start.state(), self.image)
+            checkpoints = self._checkpoints or self._call_start.checkpoints(self.image)
             return ProgramError(f"{subject}: {explain(spectrum, self.image, cause, checkpoints)}")
         if is_known(self.image, location := spectrum.engine.location):
             cause += f" at {place_of(self.image, location)}"
@@ -315,6 +367,20 @@ class Program:
         None for BASIC.
         """
         return self.writes.stack_depth if isinstance(self.built, Image) else None
+
+    def _time_again(
+        self, before: SavedState, routine: Place, registers: Mapping[str, Any], phase: int
+    ) -> int:
+        self.spectrum.restore(before)
+        try:
+            with self.spectrum.off_the_record():
+                return self.call(routine, phase=phase, **registers).tstates
+        except ProgramError as error:
+            if phase:
+                error.add_note(
+                    f"It started at T-state {phase:,} of the frame; `phase=` narrows that."
+                )
+            raise
 
     def _load(self, from_tape: bool) -> None:
         spectrum, built = self.spectrum, self.built
@@ -389,12 +455,12 @@ class Program:
     def _go_on(self, run: Run, stride: int, limit: int, stop_at: Places | None) -> Run:
         """The rest of a long call, with a checkpoint after each stride."""
         spectrum, engine = self.spectrum, self.spectrum.engine
-        self._checkpoints = Checkpoints(self._call_start.state(), self.image)
-        cut_short = Ending.LIMIT, Ending.HALTED
-        while run.ending in cut_short and run.tstates >= stride and engine.now < limit:
+        self._checkpoints = self._call_start.checkpoints(self.image)
+        cut_short, start = (Ending.LIMIT, Ending.HALTED), engine.now - run.tstates
+        while run.ending in cut_short and run.tstates >= stride and engine.now - start < limit:
             self._checkpoints.offer(spectrum)
-            run = spectrum.run(limit=min(stride, limit - engine.now), stop_at=stop_at)
-        return replace(run, tstates=engine.now)
+            run = spectrum.run(limit=min(stride, start + limit - engine.now), stop_at=stop_at)
+        return replace(run, tstates=engine.now - start)
 
     def _checked_limit(self, limit: int) -> int:
         limit = checked_whole("limit", limit, least=1)

@@ -29,10 +29,12 @@ class Result(Registers):
 
 @dataclass(frozen=True)
 class Timing:
-    """T-states over many calls."""
+    """T-states over many calls, from any start in the frame."""
 
     min: int
     mean: float
     max: int
     slowest: Mapping[str, int]
     """The input that took longest."""
+    phase: int
+    """The T-state of the frame at which that call started."""

@@ -25,7 +25,8 @@ Watch = tuple[Places, _Function] | Sequence[tuple[Places, _Function]]
 
 
 class Watcher(Observer):
-    def __init__(self, spectrum: Spectrum, watch: Watch) -> None:
+    def __init__(self, spectrum: Spectrum, watch: Watch, phase: int) -> None:
+        self._phase = phase
         self._watches: dict[int, list[tuple[Place, _Function]]] = {}
         for places, function in _pairs(watch):
             is_one = isinstance(places, str) or not isinstance(places, Iterable)
@@ -37,7 +38,7 @@ class Watcher(Observer):
     def before(self, engine: Engine, address: int) -> None:
         for place, function in self._watches[address]:
             hit = tuple.__new__(WatchHit, engine.registers())
-            hit.tstates, hit.label = engine.now, place
+            hit.tstates, hit.label = engine.now - self._phase, place
             function(hit)
 
 

@@ -21,9 +21,9 @@ def checker(tmp_path):
 
 
 @pytest.fixture
-def program(tmp_path):
+def program(tmp_path, tmp_path_factory):
     """Its screen is stored as s.png."""
-    updater = Loader(tmp_path, update_screens=True)
+    updater = Loader(tmp_path, claims=tmp_path_factory.mktemp("claims"))
     program = updater.snippet("out (0xFE),a\nret")
     updater.assert_screen(program, "s.png")
     return program
@@ -60,6 +60,32 @@ def test_the_border_counts(checker, program):
     assert failure(checker, program)[0].endswith("in the border")
 
 
+def test_a_cell_that_gains_flash_differs(checker, program):
+    program.poke(ATTRIBUTES + 33, 0xB8)
+    assert failure(checker, program)[1:3] == [
+        "  row 1, column 1",
+        "  They look the same, but FLASH has changed.",
+    ]
+
+
+def test_a_picture_with_no_record_of_flash_is_compared_by_its_pixels(checker, program, tmp_path):
+    program.poke(ATTRIBUTES, 0xB8)
+    (tmp_path / "s.png").write_bytes(program.spectrum.screen_png())
+    checker.assert_screen(program, "s.png")
+    program.poke(ATTRIBUTES, 0x80)
+    assert failure(checker, program)[1] == "  row 0, column 0"
+
+
+def test_two_tests_may_store_one_picture_only_if_they_agree(tmp_path, tmp_path_factory, program):
+    claims = tmp_path_factory.mktemp("claims")
+    for _ in range(2):
+        Loader(tmp_path, claims=claims).assert_screen(program, "s.png")
+    stored = (tmp_path / "s.png").read_bytes()
+    program.call(a=1)
+    assert "two different screens" in failure(Loader(tmp_path, claims=claims), program)[0]
+    assert (tmp_path / "s.png").read_bytes() == stored
+
+
 def test_many_rows_are_summed_up(checker, program):
     program.write(ATTRIBUTES, bytes(768))
     assert failure(checker, program)[8:10] == ["  row 7, columns 0-31", "  and in rows 8-23"]
@@ -69,7 +95,7 @@ def test_cells_can_be_ignored(checker, program):
     program.write(ATTRIBUTES + 32, bytes(3))
     checker.assert_screen(program, "s.png", ignore=[(1, range(3))])
     assert failure(checker, program, ignore=[(range(24), 0), (1, 2)])[1] == "  row 1, column 1"
-    for bad in ([(24, 0)], [(0, -1)], (1, 2), [("1", 2)], 3):
+    for bad in ([(24, 0)], [(0, -1)], (1, 2), [("1", 2)], 3, [(range(24), range(32))]):
         with pytest.raises(InputError, match="ignore"):
             checker.assert_screen(program, "s.png", ignore=bad)
 
@@ -102,7 +128,7 @@ def test_a_file_that_is_no_screen_is_refused(checker, program, tmp_path):
     with pytest.raises(InputError, match="256 by 192"):
         checker.assert_screen(program, "s.png")
     with pytest.raises(InputError, match=r"must end in \.png"):
-        Loader(tmp_path, update_screens=True).assert_screen(program, "game.asm")
+        Loader(tmp_path, claims=tmp_path).assert_screen(program, "game.asm")
 
 
 def test_a_missing_picture_fails_until_the_flag_stores_it(put, tmp_path):

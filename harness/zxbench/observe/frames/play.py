@@ -60,8 +60,9 @@ def play_frames(
         raise InputError("frames are always timed with contention; drop contended=False")
     idle = [idle] if isinstance(idle, str | int) else idle
     scenario = Scenario(loop=loop, idle=idle, per=per, count=count, keys=keys)
-    name = "the program" if routine is None and not program.is_callable else routine
-    frames = play_scenario(program, Launch(routine=routine), scenario, name)
+    launch = Launch(routine=routine)
+    name = routine if program.is_called_by(launch) else "the program"
+    frames = play_scenario(program, launch, scenario, name)
     if frames.failure:
         raise ProgramError(frames.failure)
     return frames

@@ -31,7 +31,7 @@ def profiling(program: Program) -> Iterator[Profile]:
 def profile_launch(program: Program, launch: Launch, name: str) -> tuple[Profile, Run]:
     """Run it once. A tape with BASIC and code gives the one's lines, and the other's routines."""
     image = program.image
-    is_call = launch.routine is not None or program.is_callable
+    is_call = program.is_called_by(launch)
     has_basic = not (is_call or image.snapshot or image.spans)
     lines = _basic_lines(program.built, name) if has_basic else None
     observers, profile = _Observers(image if image.size else None, lines), Profile()

@@ -121,8 +121,8 @@ def fuse(tmp_path, installed):
     for rom in ("48.rom", "128-0.rom", "128-1.rom"):
         (home / rom).write_bytes((files("skoolkit") / "resources" / rom).read_bytes())
 
-    def run(file, script, machine="48"):
-        flags = f"--machine {machine} --no-sound --speed 100000 --auto-load".split()
+    def run(file, script, machine="48", flags=""):
+        flags = f"--machine {machine} --no-sound --speed 100000 --auto-load {flags}".split()
         is_tape = Path(file).suffix not in (".szx", ".z80")
         # On a timeout this sends SIGKILL, which is the only signal that Fuse obeys.
         done = subprocess.run(

@@ -8,7 +8,7 @@ from zxbench import Spectrum, assemble_text
 @pytest.mark.parametrize("flag", ["", "--no-contended"])
 @pytest.mark.parametrize(
     ("source", "warning"),
-    [("ld (0),a", "a write to the ROM at 0x0000"), ("ld bc,$7ffd\nout (c),a", "port 0x7FFD")],
+    [("ld (0),a", "a write to the ROM at 0x0000"), ("ld bc,$7efd\nout (c),a", "port 0x7EFD")],
 )
 def test_run_warns_and_goes_on(cli, put, flag, source, warning):
     put(f_asm=f"org 32768\n{source}\nld a,7\nret")

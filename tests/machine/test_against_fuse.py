@@ -3,7 +3,7 @@
 import pytest
 
 from compte.rules import Game
-from zxbench import Spectrum, Variant, assemble
+from zxbench import Program, Spectrum, Variant, assemble
 from zxbench.machine.timing import STOCK_FRAME
 from zxbench.numbers_game import block
 from zxbench.numbers_game.solvers import SOLVERS
@@ -45,9 +45,9 @@ def test_the_built_tape_gives_the_same_answer_and_count(cli, fuse, tmp_path, sol
 
     assert block.unpack_outputs(bytes(printed[4:])) == ours.answer
     assert ours.verdict.is_optimal
-    # Fuse starts in mid-frame, which may add an interrupt, and it delays each reading of the
-    # frame counter, which is in contended RAM, by up to 6 T. That stays well under 0.1%.
-    assert 0 <= elapsed(*printed[:4]) - ours.tstates <= INTERRUPT + ours.tstates / 1000
+    # Fuse starts in mid-frame, which may add an interrupt, and it changes the delay at each
+    # reading of the frame counter, which is in contended RAM. That stays well under 0.1%.
+    assert abs(elapsed(*printed[:4]) - ours.tstates) <= INTERRUPT + ours.tstates / 1000
 
 
 CONTENDED = """
@@ -95,3 +95,76 @@ def test_the_contended_engine_equals_fuse_to_the_tstate(cli, fuse, tmp_path):
 
     assert count(contended=True) == elapsed(*printed)
     assert count(contended=False) < elapsed(*printed)
+
+
+READS = 90
+PORT_READER = f"""
+        org {{origin}}
+        ld hl,16384             ; Each byte of the screen gets a value of its own.
+paint:  ld a,l
+        xor h
+        ld (hl),a
+        inc hl
+        ld a,h
+        cp 91
+        jr nz,paint
+        halt
+        di
+        ld bc,540               ; On to the top of the picture.
+wait:   dec bc
+        ld a,b
+        or c
+        jr nz,wait
+start:  ld hl,values
+        ld d,{READS // 6}
+next:   ld a,d
+        in a,(255)
+        ld (hl),a
+        inc hl
+        ld bc,$40FF             ; A contended port.
+        in e,(c)
+        ld (hl),e
+        inc hl
+        ini
+        ld bc,$03FF
+        ld b,2
+        inir
+        in a,({{port}})
+        ld (hl),a
+        inc hl
+        dec d
+        jr nz,next
+done:   ret
+values: ds {READS}
+"""
+
+
+@pytest.mark.parametrize(
+    ("machine", "origin", "port", "kempston"),
+    [
+        ("48", 32768, 31, True),
+        ("48", 28000, 30, True),
+        ("48", 32768, 31, False),
+        ("128", 32768, 31, True),
+        ("128", 28000, 95, True),
+    ],
+)
+def test_the_floating_bus_and_the_joystick_equal_fuses(
+    cli, fuse, tmp_path, machine, origin, port, kempston
+):
+    (tmp_path / "f.asm").write_text(PORT_READER.format(origin=origin, port=port))
+    assert cli("build f.asm").status == 0
+    image = assemble(tmp_path / "f.asm")
+    start, done, values = map(image.address, ("start", "done", "values"))
+    peeks = [f"print [{values + n}]" for n in range(READS)]
+    script = on_break(1, start, "print ula:tstates", "continue")
+    script += on_break(2, done, "print ula:tstates", *peeks, "exit 0")
+
+    phase, end, *read = fuse(tmp_path / "f.tap", script, machine, "--kempston" * kempston)
+
+    program = Program(image, machine=f"{machine}k", kempston=kempston)
+    program.call(stop_at=start)
+    assert program.call(start, phase=phase, stop_at=done).tstates == end - phase
+    assert list(program.read(values, READS)) == read
+    assert len(set(read)) > 5
+    assert (set(read[5::6]) == {0}) == (kempston and port < 32)

@@ -25,7 +25,7 @@ def outcome(spectrum, code, handler, phase):
 
 
 def test_random_code_across_the_top_of_a_frame():
-    plain, contended, rng = Spectrum(), Spectrum(contended=True), random.Random(1)
+    plain, contended, rng = Spectrum(contended=False), Spectrum(), random.Random(1)
     for _ in range(1500):
         code = bytes.fromhex("".join(rng.choices(AWKWARD, k=rng.randint(1, 8))) + "00c9")
         case = code, bytes.fromhex(rng.choice(HANDLERS)), STOCK_FRAME - rng.randint(1, 70)

@@ -1,6 +1,7 @@
 """What a build gives: machine code or a BASIC program, with the way back to its source."""
 
 import json
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from functools import cached_property
@@ -219,6 +220,11 @@ class Image:
             if any(one.address <= address < one.end for one in self.segments)
         )
 
+    def global_label_before(self, address: int) -> Label | None:
+        """The nearest at or below an address. Of several at one address, it is the first."""
+        addresses, labels = self._global_labels
+        return labels[addresses[index - 1]] if (index := bisect(addresses, address)) else None
+
     def flattened(self) -> "Image":
         """For a 48K, where nothing needs to name bank 0, and a label needs no bank at all."""
         parts: list[Label | Span | Segment] = [*self.labels, *self.spans, *self.segments]
@@ -331,6 +337,11 @@ class Image:
     def _locations(self) -> dict[str, int]:
         banks = {(one.name, one.address): one.bank for one in self.labels}
         return {name: located(at, banks.get((name, at))) for name, at in self.symbols.items()}
+
+    @cached_property
+    def _global_labels(self) -> tuple[list[int], dict[int, Label]]:
+        labels = {one.address: one for one in reversed(self.landmarks) if not one.is_local}
+        return sorted(labels), labels
 
     @cached_property
     def _spans_by_address(self) -> dict[int, Span]:

@@ -1,7 +1,7 @@
 """Instructions and registers as text, for a failure's message and for a trace."""
 
 import re
-from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from zxbench.formats.image import Image
@@ -42,8 +42,8 @@ def instruction_row(image: Image, step: Step) -> str:
     return f"{where}  {text or disassemble(step.code):<32}  {span.line}"
 
 
-def in_hex(registers: Registers, pairs: Iterable[str] = _MAIN_PAIRS) -> str:
-    return " ".join(f"{_as_written(pair)}=${getattr(registers, pair):04X}" for pair in pairs)
+def in_hex(registers: Registers, pairs: tuple[str, ...] = _MAIN_PAIRS) -> str:
+    return _template(pairs).format(registers)
 
 
 def state_rows(spectrum: Spectrum, message: str = "") -> list[str]:
@@ -72,9 +72,16 @@ def state_rows(spectrum: Spectrum, message: str = "") -> list[str]:
 def _data_name(image: Image, location: int) -> str | None:
     """Data often lies outside the image, at an equate. A small equate is more likely a count."""
     address = address_of(location)
-    equates = (name for name, value in image.symbols.items() if value == address >= ROM_SIZE)
+    if name := name_of(image, location):
+        return name
     labels = {label.name for label in image.labels}
-    return name_of(image, location) or next((one for one in equates if one not in labels), None)
+    equates = (name for name, value in image.symbols.items() if value == address >= ROM_SIZE)
+    return next((one for one in equates if one not in labels), None)
+
+
+@cache
+def _template(pairs: tuple[str, ...]) -> str:
+    return " ".join(f"{_as_written(pair)}=${{0.{pair}:04X}}" for pair in pairs)
 
 
 def _as_written(pair: str) -> str:

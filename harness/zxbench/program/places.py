@@ -33,12 +33,8 @@ def label_before(image: Image, location: int) -> Label | None:
         if (segment := image.segment_at(location)) is None:
             return None
         lowest = segment.address
-    before = (
-        label
-        for label in image.seen_from(location).landmarks
-        if lowest <= label.address <= address_of(location) and not label.is_local
-    )
-    return max(before, key=lambda label: label.address, default=None)
+    label = image.seen_from(location).global_label_before(address_of(location))
+    return label if label and label.address >= lowest else None
 
 
 def name_of(image: Image, location: int) -> str | None:

@@ -12,11 +12,13 @@ _NOWHERE = 1 << 24
 
 
 class _Account:
-    __slots__ = ("calls", "depth", "edges", "inclusive", "jumps", "own", "routine")
+    __slots__ = ("calls", "edges", "heights", "inclusive", "jumps", "own", "routine")
 
     def __init__(self, routine: int) -> None:
         self.routine = routine
-        self.own = self.inclusive = self.calls = self.jumps = self.depth = 0
+        self.own = self.inclusive = self.calls = self.jumps = 0
+        self.heights: list[int] = []
+        """Where in the stack it is running."""
         self.edges: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0])
         """For each site and callee, the count and the T-states."""
 
@@ -51,14 +53,10 @@ class CallStack:
 
     def jump(self, site: int, routine: int, now: int, *, is_entry: bool = True) -> None:
         """A jump back to a routine that led here with no call between resumes that routine."""
-        frames = self._frames
-        height, slot = len(frames), frames[-1][1]
-        while frames[height - 1][1] == slot:
-            account = frames[height - 1][0]
-            if account.routine == routine:
-                self._close(height, now)
-                break
-            height -= 1
+        frames, account = self._frames, self._accounts.get(routine)
+        slot = frames[-1][1]
+        if account and account.heights and frames[account.heights[-1] - 1][1] == slot:
+            self._close(account.heights[-1], now)
         else:
             account = self._open(site, routine, slot, now)
         account.jumps += is_entry
@@ -107,8 +105,8 @@ class CallStack:
             account = self._accounts[routine] = _Account(routine)
         edge = self._frames[-1][0].edges[site, routine]
         edge[0] += 1
-        account.depth += 1
         self._frames.append((account, slot, now, edge))
+        account.heights.append(len(self._frames))
         return account
 
     def _close(self, height: int, now: int) -> None:
@@ -118,8 +116,8 @@ class CallStack:
             spent = now - since
             account.own += spent
             frames[-1][0].own -= spent
-            account.depth -= 1
-            if not account.depth:
+            account.heights.pop()
+            if not account.heights:
                 account.inclusive += spent
                 edge[1] += spent
 

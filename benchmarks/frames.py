@@ -41,6 +41,10 @@ LOOPS = {
     "The same, with no loop label": ("halt", Scenario()),
     "A loop that polls in an idle routine": ("call tick", Scenario(loop="main", idle=["tick"])),
     "A waiting loop that is named as idle": (CALLS, Scenario(loop="main", idle=["again"])),
+    "A loop that polls through a short idle routine": (
+        CALLS,
+        Scenario(loop="main", idle=["ticked"]),
+    ),
 }
 
 
@@ -60,9 +64,12 @@ def cpu_seconds(job: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - start
 
 
-def ratio(wait: str, scenario: Scenario, frames: int = MINUTE) -> float:
-    plain = min(cpu_seconds(Program.start, *loaded(wait, frames)) for _ in range(TRIES))
-    return min(cpu_seconds(measure, *loaded(wait, frames), scenario) for _ in range(TRIES)) / plain
+def ratio(
+    wait: str,
+    scenario: Scenario,
+) -> float:
+    plain = min(cpu_seconds(Program.start, *loaded(wait, MINUTE)) for _ in range(TRIES))
+    return min(cpu_seconds(measure, *loaded(wait, MINUTE), scenario) for _ in range(TRIES)) / plain
 
 
 def peak_bytes(frames: int) -> int:
@@ -76,8 +83,6 @@ def peak_bytes(frames: int) -> int:
 
 def main() -> None:
     rows = [[title, f"{ratio(*loop):.1f}", "5"] for title, loop in LOOPS.items()]
-    slow = ratio(CALLS, Scenario(loop="main", idle=["ticked"]), 300)
-    rows.append(["A loop that polls through a short idle routine", f"{slow:.1f}", "5"])
     growth = (peak_bytes(2 * MINUTE) - peak_bytes(MINUTE)) / MINUTE
     rows.append(["Bytes of memory for each further pass", f"{growth:.0f}", ""])
     print_table(["A minute of frames, in unmeasured runs", "Measured", "Aim"], rows, align="<")

@@ -1,11 +1,13 @@
 """How quick the bench is, as ratios of CPU time. Each time is the best of a few tries."""
 
+import math
 import resource
 import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from compileall import compile_dir
 from contextlib import chdir, suppress
 from functools import partial
 from importlib.resources import files
@@ -29,7 +31,7 @@ from zxbench.numbers_game.workloads import Z80Solver
 from zxbench.report.terminal import print_table
 
 ZXBENCH = sys.executable, "-m", "zxbench"
-TRIES = 5
+TRIES = 3
 CALLS = 20_000
 LONG_GAME = Game([25, 50, 75, 100, 3, 6], 340)
 FRAMES = 10_000
@@ -59,6 +61,10 @@ RUNS = {
 }
 
 
+class FuseCrashError(Exception):
+    """Fuse 1.6 sometimes crashes as a 128K. Such a try does not count."""
+
+
 def cpu_seconds(job: Callable[[], object]) -> float:
     """The time of this process and of those that the job runs."""
 
@@ -67,7 +73,10 @@ def cpu_seconds(job: Callable[[], object]) -> float:
         return time.process_time() + children.ru_utime + children.ru_stime
 
     start = now()
-    job()
+    try:
+        job()
+    except FuseCrashError:
+        return math.inf
     return now() - start
 
 
@@ -78,8 +87,14 @@ def ratios(yardstick: Callable[[], object], *jobs: Callable[[], object]) -> list
     return [seconds / unit for seconds in times]
 
 
-def command(*words: object, env: dict[str, str] | None = None) -> None:
-    subprocess.run(list(map(str, words)), capture_output=True, check=True, env=env, timeout=600)
+def command(*words: object) -> None:
+    subprocess.run(list(map(str, words)), capture_output=True, check=True, timeout=600)
+
+
+def run_fuse(*words: str) -> None:
+    headless = {"HOME": ".", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    if subprocess.run(words, capture_output=True, env=headless, timeout=60).returncode:
+        raise FuseCrashError
 
 
 def run_against_others(arguments: str) -> list[str]:
@@ -95,12 +110,9 @@ def run_against_others(arguments: str) -> list[str]:
         flags = (
             f"--machine {128 if is_128k else 48} --no-sound --speed 1000000 --snapshot start.szx"
         )
-        headless = {"HOME": ".", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-        jobs.append(
-            partial(command, fuse, *flags.split(), "--debugger-command", script, env=headless)
-        )
+        jobs.append(partial(run_fuse, fuse, *flags.split(), "--debugger-command", script))
     found = ratios(partial(command, trace, "--cmio", "-M", tstates, "start.szx"), *jobs)
-    return [f"{ratio:.2f}" for ratio in found]
+    return [f"{ratio:.2f}" if ratio < math.inf else "crashed" for ratio in found]
 
 
 def whole_runs() -> list[list[str]]:
@@ -166,6 +178,7 @@ def hang_in_plain_runs() -> float:
 
 
 def main() -> None:
+    compile_dir(files("zxbench"), quiet=1)  # As pip does, and did for SkoolKit.
     print_table(["In runs of trace.py --cmio", "zxbench run", "Fuse"], whole_runs(), align="<")
     figures = {
         "A profile, against one with no contention (48K, 128K)": profiles(),

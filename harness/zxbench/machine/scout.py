@@ -114,7 +114,7 @@ class PagingScout(Scout):
         self, hardware: Hardware, roms: Sequence[bytes], banks: Sequence[memoryview]
     ) -> None:
         super().__init__(hardware)
-        self._roms, self._banks = roms, banks
+        self._roms, self._banks, self._rom = roms, banks, self.memory[:ROM_SIZE]
         self._paged_out: dict[int, bytes] = {}
         self._mirror: int | None = None
         """The address of the bank that is also at 0xC000, if one is. Every write is then marked."""
@@ -156,16 +156,20 @@ class PagingScout(Scout):
         return Z80Engine._read_port(self, port)
 
     def _write_port(self, port: int, value: int) -> None:
-        old = self.ports.paging
-        if self.ports.is_paging(port) and value != old:
-            if self.ends_at_paging and not self._is_one_instruction:
-                raise _PortAccessError(self._port_instruction)
-            self.ports.write(port, value)
-            self._exchange(old & BANK_BITS, value & BANK_BITS)
-            self.memory[:ROM_SIZE] = self._roms[bool(value & BASIC_ROM)]
+        ports = self.ports
+        changed = ports.paging ^ value
+        if not changed or not ports.is_paging(port):
+            ports.write(port, value)
+            return
+        if self.ends_at_paging and not self._is_one_instruction:
+            raise _PortAccessError(self._port_instruction)
+        ports.write(port, value)
+        if changed & BASIC_ROM:
+            self._rom[:] = self._roms[bool(value & BASIC_ROM)]
+        if changed & BANK_BITS:
+            self._exchange((value ^ changed) & BANK_BITS, value & BANK_BITS)
+        if changed & BANK_BITS or self._muted:  # 128 BASIC changes only the ROM, and all the time.
             self._follow_paging()
-        else:
-            self.ports.write(port, value)
 
     def _write_memory(self, address: int, value: int) -> None:
         if self._mirror is None or self._marks[address] or address < ROM_SIZE:
@@ -176,8 +180,6 @@ class PagingScout(Scout):
             self.memory[address ^ self._mirror ^ PAGED.start] = value
 
     def _exchange(self, old: int, new: int) -> None:
-        if old == new:
-            return
         top = self.memory[PAGED.start :]
         self._paged_out[old] = bytes(top)
         if low := FIXED_BANKS.get(new):

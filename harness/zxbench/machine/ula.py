@@ -22,6 +22,20 @@ def latest_end(start: int, tstates: int) -> int:
     return start + tstates + min(tstates * max(_DELAYS), MOST_DELAY_IN_A_FRAME)
 
 
+def picture_times(model: Model) -> range:
+    """The T-states of a frame from the ULA's first delay to the end of the picture's last line."""
+    return range(model.first_pixel - 1, model.first_pixel - 1 + SCREEN_LINES * model.line)
+
+
+def delay_period(model: Model, time: int) -> tuple[int, range]:
+    """After how many T-states the delays repeat, and the times around this one when they do."""
+    top, picture = time - time % model.frame, picture_times(model)
+    first, last = top + picture.start, top + picture.stop
+    if first <= time < last:
+        return model.line, range(first, last)
+    return 1, range(top, first) if time < first else range(last, top + model.frame)
+
+
 def after_cycles(model: Model, time: int, paging: int, cycles: Sequence[tuple[int, int]]) -> int:
     """The time after some machine cycles, each given as its address and its length."""
     for address, length in cycles:

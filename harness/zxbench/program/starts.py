@@ -13,7 +13,7 @@ from typing import NamedTuple
 from zxbench.errors import InputError
 from zxbench.formats.numbers import checked_whole
 from zxbench.machine.timing import Clock
-from zxbench.machine.ula import SCREEN_LINES
+from zxbench.machine.ula import picture_times
 
 TimeFrom = Callable[[int], int]
 """The T-states of the call when it starts at some T-state of a frame."""
@@ -79,8 +79,7 @@ def slowest_start(time_from: TimeFrom, phases: range, clock: Clock, *, to_beat: 
 class _Search:
     def __init__(self, time_from: TimeFrom, clock: Clock, to_beat: int) -> None:
         self._time_from, self._frame, self._line = time_from, clock.frame, clock.model.line
-        self._picture_start = clock.model.first_pixel - 1
-        self._picture_end = self._picture_start + SCREEN_LINES * self._line
+        self._picture = picture_times(clock.model)
         self._best, self._to_beat = Start(0, -1), to_beat
         self._ends: dict[int, int] = {}
 
@@ -95,7 +94,7 @@ class _Search:
     def slowest(self, phases: range) -> Start:
         # A start below the picture's first line meets less contention than the one a line above.
         first = phases[0]
-        last = min(phases[-1], max(first, self._picture_start) + self._line - 1)
+        last = min(phases[-1], max(first, self._picture.start) + self._line - 1)
         if self.end(last) > self._frame:
             last = first + bisect_right(range(first, last), self._frame, key=self.end) - 1
         intervals = [self._interval(first, last)]
@@ -110,7 +109,7 @@ class _Search:
 
     def _interval(self, after: int, until: int) -> tuple[int, int, int]:
         """The starts between two others, led by the most that any of them can take, negated."""
-        if self.end(until) <= self._picture_end:
+        if self.end(until) <= self._picture.stop:
             # A call that ends within the picture meets more contention for starting a line later.
             after = max(after, until - self._line)
         return (after + 1 - self.end(until) if until - after > 1 else 0), after, until
@@ -123,10 +122,10 @@ class _Search:
         if last - first < self._line:
             return False
         lines = [last - self._line + 1]
-        if self.end(last) > self._picture_end:
+        if self.end(last) > self._picture.stop:
             lines.append(first)
         probes = [line + offset for line in lines for offset in _PROBES]
-        if self.end(first) > self._picture_start:
+        if self.end(first) > self._picture.start:
             # No start is known to be undelayed, but a delayed call ends no later for a step on.
             probes += [phase + 1 for phase in probes]
         return all(self.end(phase) - phase == self.end(first) - first for phase in probes)

@@ -23,7 +23,6 @@ _DEEPEST_NESTING = 8
 """Handlers that never return would otherwise pile up for ever."""
 _SHORT_POLL, _POLLS_OF_A_SPIN = 1_000, 3
 """A loop spins once it has come back to its idle routine this soon, in T-states, this often."""
-_FIRST_REACH = 4 * _SHORT_POLL
 
 
 class Checkpoint(NamedTuple):
@@ -154,13 +153,11 @@ class Waits(Observer):
         visit, labels = self._visits[-1], {label % MEMORY_SIZE for label in self._idle}
         with self._revisiting(engine) as until:
             engine.restore(start)
-            # Real work may follow the spin, and to trace much of that would be a waste.
-            reach = _FIRST_REACH
-            while polls := run_equal_polls(engine, visit, labels, min(until, engine.now + reach)):
+            for polls in run_equal_polls(engine, visit, labels, until):
                 self.entries[visit.start] += polls.number
                 self.spent[IDLE] += polls.idle_tstates
                 self.spent[WORK] += polls.tstates - polls.idle_tstates
-                self._since, reach = engine.now, 2 * reach
+                self._since = engine.now
             self._change(engine.now)
             engine.run_instruction()
             while engine.run(until, self.addresses) and engine.now < until:

@@ -88,3 +88,9 @@ def test_bad_files(path, text, cause):
     path.write_text(text)
     with pytest.raises(InputError, match=cause):
         read_symbols(path)
+
+
+def test_a_name_of_hexadecimal_letters_and_a_negative_constant(path):
+    path.write_text("DEADBEEF: EQU 0x00008025\nless: EQU 0xFFFFFFFF\n0000000A EQU 08000H")
+    found = {symbol.name: symbol.value for symbol in read_symbols(path).names}
+    assert found == {"DEADBEEF": 0x8025, "less": -1}

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from zxbench.errors import InputError, nearest_name
+from zxbench.formats.instructions import LONGEST_INSTRUCTION
 from zxbench.formats.locations import BANK_SIZE as BANK_SIZE
 from zxbench.formats.locations import BANKS, PAGED, address_of, bank_of, checked_location, located
 from zxbench.formats.locations import MEMORY_SIZE as MEMORY_SIZE
@@ -52,7 +53,7 @@ class Label:
     address: int
     is_local: bool
     bank: int | None = None
-    """As for a segment."""
+    """Its RAM bank; None is whichever is paged in there."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ class Segment:
     data: bytes
     bank: int | None = None
     """The RAM bank that they belong in; None is whichever is paged in there."""
+    is_work_area: bool = False
+    """Variables that start-up code clears. They take up memory, but do not count as size."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.address, Integral) or not isinstance(self.data, _BYTES):
@@ -131,10 +134,18 @@ class Image:
     """The address after END, if the source gives one."""
     symbols: Mapping[str, int] = field(default_factory=dict)
     """Global labels and equates."""
+    symbol_banks: Mapping[str, int] = field(default_factory=dict)
+    """The bank of each symbol for which a symbol file gives one."""
+    refusals: Mapping[str, str] = field(default_factory=dict)
+    """Why some names cannot stand for a place in the program."""
     labels: tuple[Label, ...] = ()
     """Labels only, local ones too, in source order."""
     spans: tuple[Span, ...] = ()
     directives: tuple[Directive, ...] = ()
+    displaced: tuple[Segment, ...] = ()
+    """Code that the program copies to these addresses before it runs it."""
+    overlays: "tuple[Image, ...]" = ()
+    """Such code that shares its addresses with other code, each with its own labels and spans."""
     warnings: tuple[str, ...] = ()
     inputs: tuple[Path, ...] = field(default=(), compare=False)
     """The source, and the files that it brings in."""
@@ -155,8 +166,8 @@ class Image:
 
     @property
     def size(self) -> int:
-        """The bytes in all segments."""
-        return sum(len(segment.data) for segment in self.segments)
+        """The bytes in all segments but the work areas."""
+        return sum(len(one.data) for one in self.segments if not one.is_work_area)
 
     @property
     def content(self) -> bytes:
@@ -185,6 +196,8 @@ class Image:
         """The value of a symbol, or an error that suggests the nearest name."""
         if symbol in self.symbols:
             return self.symbols[symbol]
+        if symbol in self.refusals:
+            raise InputError(self.refusals[symbol])
         # Toolchains put a module or an underscore in front, as in Boriel's `LABEL._top`.
         decorated = (one for one in self.symbols if one.rpartition(".")[2].lstrip("_") == symbol)
         near = next(decorated, None) or nearest_name(symbol, self.symbols)
@@ -194,6 +207,9 @@ class Image:
     def location(self, place: str) -> int:
         """A symbol with the bank of its label, a number, or both bank and address: `3:0xC000`."""
         if (location := self._locations.get(place)) is not None:
+            return location
+        if place in self.symbols:
+            location = self._locations[place] = self._symbol_location(place)
             return location
         if (address := whole_number(place)) is not None:
             if not 0 <= address < MEMORY_SIZE:
@@ -229,15 +245,29 @@ class Image:
         """For a 48K, where nothing needs to name bank 0, and a label needs no bank at all."""
         parts: list[Label | Span | Segment] = [*self.labels, *self.spans, *self.segments]
         directives = tuple(replace(d, location=address_of(d.location)) for d in self.directives)
-        if all(one.bank is None for one in parts) and directives == self.directives:
+        parts += [*self.displaced, *(one.segments[0] for one in self.overlays)]
+        is_flat = all(one.bank is None for one in parts) and not self.symbol_banks
+        if is_flat and directives == self.directives:
             return self
+        # Code for one bank alone may have been built for a 48K as well.
+        banks = {one.bank or 0 for one in self.labels if one.address in PAGED}
+        lost = banks - {0} if len(banks) > 1 else set()
+        refusals = {
+            name: f"{name} is in bank {bank}, and a 48K has no banks; choose the machine 128k"
+            for name, bank in self.symbol_banks.items()
+            if bank in lost
+        }
         first, *further = (one if one.bank else replace(one, bank=None) for one in self.segments)
         return replace(
             self,
             bank=first.bank,
             further_segments=tuple(further),
-            labels=tuple(replace(one, bank=None) for one in self.labels),
-            spans=tuple(replace(one, bank=None) for one in self.spans),
+            symbol_banks={},
+            refusals={**self.refusals, **refusals},
+            labels=tuple(replace(one, bank=None) for one in self.labels if one.bank not in lost),
+            spans=tuple(replace(one, bank=None) for one in self.spans if one.bank not in lost),
+            displaced=tuple(replace(one, bank=None) for one in self.displaced),
+            overlays=tuple(replace(one.flattened(), bank=None) for one in self.overlays),
             directives=directives,
         )
 
@@ -279,20 +309,57 @@ class Image:
                 return segment
         return None
 
+    def segment_in(self, bank: int | None, address: int) -> Segment | None:
+        """The segment that holds an address of a bank. With no bank, that of any will do."""
+        for one in reversed(self.segments):
+            if one.address <= address < one.end and (None in (bank, one.bank) or bank == one.bank):
+                return one
+        return None
+
     def bytes_at(self, location: int, size: int) -> bytes:
-        """Fewer, if its segment ends first."""
-        if (segment := self.segment_at(location)) is None:
+        """The bytes that are run there; fewer than `size`, if their segment ends first."""
+        view, address = self._resolved(location)
+        moved = (one for one in view.displaced if one.address <= address < one.end)
+        if (segment := next(moved, None) or self.segment_at(location)) is None:
             return b""
-        offset = address_of(location) - segment.address
+        offset = address - segment.address
         return bytes(segment.data[offset : offset + size])
 
     def byte_at(self, address: int) -> int | None:
-        return next(iter(self.bytes_at(address, 1)), None)
+        """The byte that is loaded there."""
+        segment = self.segment_at(address)
+        return segment.data[address_of(address) - segment.address] if segment else None
 
     def span_at(self, address: int) -> Span | None:
         """The address may be a location."""
         view, address = self._resolved(address)
         return view._spans_by_address.get(address)
+
+    def _symbol_location(self, name: str) -> int:
+        value = self.symbols[name]
+        if name in self.refusals:
+            raise InputError(self.refusals[name])
+        if not 0 <= value < MEMORY_SIZE:
+            raise InputError(f"{name} is {value:#x}, which is not an address")
+        bank = self.symbol_banks.get(name, self._label_banks.get((name, value)))
+        if bank is None and value in PAGED and (rivals := self._rival_banks(value)):
+            raise InputError(
+                f"the symbols do not say which bank {name} is in, and bank {rivals[0]} has other "
+                f"bytes there than the one paged in; give the bank, as in {rivals[0]}:{value:#x}"
+            )
+        return located(value, bank)
+
+    def _rival_banks(self, address: int) -> list[int]:
+        """Those that are paged out and have something of their own at this address."""
+        usual = self.bytes_at(address, LONGEST_INSTRUCTION).ljust(LONGEST_INSTRUCTION, b"\0")
+        paged_in = self.snapshot.paging % len(BANKS) if self.snapshot else 0
+        return [
+            one.bank
+            for one in self.segments
+            if one.bank is not None and one.bank != paged_in and one.address <= address < one.end
+            if any(code := one.data[address - one.address :][:LONGEST_INSTRUCTION])
+            and not usual.startswith(code)
+        ]
 
     def _resolved(self, location: int) -> tuple["Image", int]:
         """The view to look in, and the address in it."""
@@ -304,7 +371,7 @@ class Image:
     def _view(self, bank: int | None) -> "Image":
         shown = self.snapshot.paging % len(BANKS) if self.snapshot and bank is None else bank
 
-        def is_seen(one: Label | Span) -> bool:
+        def is_seen(one: Label | Span | Segment) -> bool:
             return one.address not in PAGED or one.bank in (None, bank)
 
         def seen_part(one: Segment) -> Segment:
@@ -326,6 +393,7 @@ class Image:
             symbols={},
             labels=labels,
             spans=spans,
+            displaced=tuple(filter(is_seen, self.displaced)),
             viewed_bank=bank,
         )
 
@@ -335,8 +403,12 @@ class Image:
 
     @cached_property
     def _locations(self) -> dict[str, int]:
-        banks = {(one.name, one.address): one.bank for one in self.labels}
-        return {name: located(at, banks.get((name, at))) for name, at in self.symbols.items()}
+        """Those of the symbols that have been asked for."""
+        return {}
+
+    @cached_property
+    def _label_banks(self) -> dict[tuple[str, int], int | None]:
+        return {(one.name, one.address): one.bank for one in self.labels}
 
     @cached_property
     def _global_labels(self) -> tuple[list[int], dict[int, Label]]:

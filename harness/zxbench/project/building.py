@@ -43,7 +43,7 @@ class Building:
         with freshly_built(
             command.arguments(settings), flags.working_dir, outputs, command.seconds
         ):
-            return open_program(self.source, replace(flags, defines={}))
+            return open_program(self.source, replace(flags, defines={}, is_fresh=True))
 
 
 def read_building(table: Table) -> Building:

@@ -23,6 +23,7 @@ def counted_size(image: Image, data: Sequence[tuple[str, str | int | None]]) -> 
     return sum(
         at not in uncounted and located(at, one.bank or 0) not in uncounted
         for one in image.segments
+        if not one.is_work_area
         for at in range(one.address, one.end)
     )
 

@@ -1,6 +1,7 @@
 """A profile as tables and as JSON."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Sequence, Set
 from pathlib import Path
 
 from zxbench.formats.image import SourceLine
@@ -48,6 +49,12 @@ def profile_record(profile: Profile, clock: Clock) -> dict[str, object]:
 def show_profile(profile: Profile, clock: Clock, cases: int, top: int) -> None:
     """The `top` slowest rows of each table, or with 0 all. One more row sums up the rest."""
 
+    sources = [*(line.source for line in profile.lines), *profile.macro_calls]
+    names = _short_names({line.file for line in sources if line})
+
+    def place(line: SourceLine | None) -> str:
+        return f"{names[line.file]}:{line.number}" if line else "-"
+
     def cost(tstates: int) -> list[str]:
         return [f"{tstates:,}", f"{tstates / (profile.tstates or 1):.1%}"]
 
@@ -71,14 +78,14 @@ def show_profile(profile: Profile, clock: Clock, cases: int, top: int) -> None:
         ["Line", "T-states", "%", "Hits", "Source"],
         "<>>><",
         [
-            (_place(line.source), line.tstates, [f"{line.passes:,}", _short(line.text)])
+            (place(line.source), line.tstates, [f"{line.passes:,}", _short(line.text)])
             for line in profile.lines
         ],
     )
     table(
         ["Macro call", "T-states", "%", "Source"],
         "<>><",
-        [(_place(at), tstates, [_short(at.text)]) for at, tstates in profile.macro_calls.items()],
+        [(place(at), tstates, [_short(at.text)]) for at, tstates in profile.macro_calls.items()],
     )
     print(
         f"Total: {profile.tstates:,} T-states, or {duration(clock.seconds(profile.tstates))} at "
@@ -92,8 +99,15 @@ def _place_record(line: SourceLine | None) -> dict[str, object]:
     return {"file": line and line.file, "line": line and line.number}
 
 
-def _place(line: SourceLine | None) -> str:
-    return f"{Path(line.file).name}:{line.number}" if line else "-"
+def _short_names(files: Set[str]) -> dict[str, str]:
+    """Each file's name, with as many of its folders as tell it from the others."""
+    paths = {file: Path(file).parts for file in files}
+    endings = Counter(parts[start:] for parts in paths.values() for start in range(len(parts)))
+    names = {}
+    for file, parts in paths.items():
+        start = max((at for at in range(len(parts)) if endings[parts[at:]] == 1), default=0)
+        names[file] = Path(*parts[start:]).as_posix()
+    return names
 
 
 def _short(text: str) -> str:

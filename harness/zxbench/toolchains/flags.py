@@ -17,5 +17,7 @@ class BuildFlags:
     """Where a binary lies."""
     symbols: Sequence[Path] = ()
     """Files that name the addresses of a program that another toolchain built."""
+    is_fresh: bool = False
+    """The output and the symbol files are known to come from one build."""
     machine: str | None = None
     """`48k` or `128k`: what a tape with a loader of its own is loaded on."""

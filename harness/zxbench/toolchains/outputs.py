@@ -7,11 +7,12 @@ from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes
 from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Build, Image
 from zxbench.formats.intel_hex import HEX_ENDINGS, read_hex
-from zxbench.formats.snapshot import SNAPSHOT_ENDINGS, read_snapshot
-from zxbench.formats.symbols import SYMBOL_ENDINGS
+from zxbench.formats.snapshot import SNAPSHOT_ENDINGS, WRITTEN_ENDINGS, read_snapshot
+from zxbench.formats.symbols import SYMBOL_ENDINGS, read_symbols
 from zxbench.formats.tzx import TAPE_ENDINGS
 from zxbench.toolchains.flags import BuildFlags
 from zxbench.toolchains.labelling import labelled
+from zxbench.toolchains.staleness import check_same_build
 from zxbench.toolchains.tapes import open_tape
 
 CODE_ENDINGS = (".bin", *HEX_ENDINGS)
@@ -28,8 +29,15 @@ def open_output(path: Path, flags: BuildFlags) -> Build:
             raise InputError(f"{path}: it holds no machine code for {flags.symbols[0]} to name")
         return built
     if not flags.symbols:
-        return replace(built, warnings=(*built.warnings, *_unused_symbols(path)))
-    return labelled(built, flags.symbols, [flags.working_dir, *flags.include_dirs])
+        return replace(built, warnings=(*built.warnings, *_unused_symbols(path, built)))
+    # Assemblers write the .sna format. The others are saved from an emulator, at any later time.
+    is_saved = path.suffix.lower() in WRITTEN_ENDINGS
+    is_as_built = built.snapshot is None or path.suffix.lower() == ".sna"
+    folders = [flags.working_dir, *flags.include_dirs]
+    image = labelled(built, flags.symbols, folders, is_as_built=is_as_built)
+    for symbol_file in () if flags.is_fresh or is_saved else flags.symbols:
+        check_same_build(symbol_file, path, built)
+    return image
 
 
 def _open(path: Path, flags: BuildFlags) -> Build:
@@ -66,9 +74,19 @@ def _binary(path: Path, origin: int | None) -> Image:
     return Image(origin, code)
 
 
-def _unused_symbols(path: Path) -> list[str]:
+def _unused_symbols(path: Path, image: Image) -> list[str]:
     beside = (path.with_name(path.stem + ending) for ending in SYMBOL_ENDINGS)
     found = next(filter(Path.is_file, beside), None)
     if found is None:
         return []
+    if found.suffix == ".noi" and not (image.tape or image.snapshot):
+        symbols = read_symbols(found)
+        # A start-up file ends its work in the area _GSFINAL.
+        has_own = any(one.name == "l__GSFINAL" and one.value for one in symbols.names)
+        start_up = symbols.start_up
+        if start_up and (start_up.cleared or start_up.values) and not has_own:
+            raise InputError(
+                f"{path}: its variables get their first values only from {found}; "
+                "give that to --symbols (or `symbols`)"
+            )
     return [f"{found} is not used; to name the routines, give it to --symbols (or `symbols`)"]

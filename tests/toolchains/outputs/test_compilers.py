@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from zxbench import ProgramError, load_image
+from zxbench import InputError, ProgramError, load_image
+from zxbench.formats.intel_hex import read_hex
 from zxbench.observe.coverage import Coverage
 
 MAIN_C = """\
@@ -137,3 +138,90 @@ def test_a_label_that_a_compiler_has_decorated_is_suggested(cli, put):
     put(b_map="8000: .LABEL._top\n8001: ._stop")
     ran = cli("frames b.bin --origin 32768 --symbols b.map --loop top")
     assert "did you mean 'LABEL._top'?" in ran.err
+
+
+STATICS_C = """\
+unsigned char hits;
+unsigned char step = 2;
+unsigned next(void) {
+    static unsigned id = 500;
+    hits += step;
+    return id++ + hits;
+}
+"""
+
+
+def test_c_starts_with_all_three_kinds_of_variable_set(installed, put, load, cli, tmp_path):
+    put(s_c=STATICS_C)
+    flags = ["-mz80", "--debug", *LINK.split(), "s.c"]
+    subprocess.run([installed("sdcc", "Debian: sdcc"), *flags], cwd=tmp_path, check=True)
+    subprocess.run(["makebin", "-s", "65536", "-p", "s.ihx", "all"], cwd=tmp_path, check=True)
+    Path("s.bin").write_bytes(Path("all").read_bytes()[0x8000:])
+    for file, origin, symbols in [
+        ("ihx", None, "noi"),
+        ("bin", 0x8000, "noi"),
+        ("ihx", None, "cdb"),
+    ]:
+        program = load(f"s.{file}", origin=origin, symbols=f"s.{symbols}")
+        assert [program.call("_next").de for _ in range(2)] == [502, 505]
+    linked = read_hex(Path("s.ihx")).size
+    assert load_image("s.ihx", symbols="s.noi").size == linked + 1  # That is `step`.
+    assert "first values only from s.noi" in cli("run s.ihx").err
+    Path("s.noi").unlink()
+    assert "give s.noi too" in cli("run s.ihx --symbols s.cdb").err
+
+
+@pytest.fixture
+def mapped(put, load, tmp_path):
+    """LD A,1 and RET at 0x8000, and LD A,2 and RET at 0x8003, with these lines for a map."""
+
+    def load_with(*lines, **keywords):
+        (tmp_path / "g.bin").write_bytes(bytes.fromhex("3e01c9 3e02c9"))
+        put(g_map="\n".join(lines))
+        return load("g.bin", origin=0x8000, symbols="g.map", **keywords)
+
+    return load_with
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("_f = $8000 ; addr, local, , a_c, code, a.c:1", "_f = $8003 ; addr, public, , b_c, code,"),
+        ("_f = $0005 ; const, local, , a, , a.asm:1", "_f = $8003 ; addr, local, , b, , b.asm:1"),
+        ("_f = $8000 ; L a_c", "_f = $8003 ; G b_c", "__code_size = $0006 ; G "),
+        ("_f   = 8000, L: a", "_f   = 8003, G: ", "", "_f   = 8003, G: "),
+        ("_f = $8003",),
+    ],
+)
+def test_a_public_label_wins_in_each_version_of_the_map(mapped, lines):
+    assert mapped(*lines).call("_f").a == 2
+
+
+def test_statics_of_one_name_need_their_module(mapped):
+    program = mapped("_f = $8000 ; addr, local, , a_c, code,", "_f = $8003 ; addr, local, , b_c, ,")
+    assert (program.call("a_c._f").a, program.call("b_c._f").a) == (1, 2)
+    with pytest.raises(InputError, match=r"several meanings; choose one of a_c\._f, b_c\._f"):
+        program.call("_f")
+
+
+def test_z88dks_banks_data_and_constants(mapped):
+    image = mapped(
+        "_f = $8000 ; addr, public, , a_c, code_compiler, a.c:1",
+        "__C_LINE_1_a = $8000 ; addr, local, , a_c, code_compiler, a.c:1",
+        "__code_compiler_tail = $8003 ; const, public, def, , ,",
+        *(f"__C_LINE_2_a = $8003 ; addr, local, , a_c, {one}, a.c:2" for one in ("data_", "BSS_3")),
+        "__C_LINE_3_a = $8004 ; addr, local, , a_c, rodata_compiler, a.c:3",
+        "_music = $4C000 ; addr, public, , b_c, tunes, b.c:1",
+        "_zero = $C000 ; addr, public, , c_c, BANK_00, c.c:1",
+        "LESS = $FFFFFFFF ; const, public, , a_c, , a.c:1",
+        "__BSS_head = $8005 ; const, public, def, , ,",
+        "__BSS_END_tail = $8008 ; const, public, def, , ,",
+    ).built
+    assert [(span.line.number, span.size) for span in image.spans] == [(1, 3)]
+    assert (image.symbol_banks, image.symbols["LESS"]) == ({"_music": 4, "_zero": 0}, -1)
+    assert (image.size, [image.byte_at(at) for at in range(0x8004, 0x8008)]) == (6, [2, 0, 0, 0])
+
+
+def test_a_z88dk_map_for_the_next_is_refused(mapped):
+    with pytest.raises(InputError, match="Next, which is not emulated"):
+        mapped("__ZXNEXT = $0001 ; const, public, , crt, ,")

@@ -60,10 +60,10 @@ def test_a_symbol_file_that_lies_unused_is_pointed_out(cli):
     assert "not used" not in cli("run demo.bin --origin 32768 --symbols demo.sym").err
 
 
-def test_symbols_at_another_origin_are_pointed_out(cli):
+def test_symbols_at_another_origin_are_refused(cli):
     for file in ("demo.sym", "demo.sld"):
         ran = cli(f"run demo.bin --origin 40000 --symbols {file} --limit 10")
-        assert "none of its labels lies in the program" in ran.err
+        assert (ran.status, "none of its labels lies in the program" in ran.err) == (2, True)
 
 
 def test_sources_are_found_with_the_include_flag(cli, tmp_path):

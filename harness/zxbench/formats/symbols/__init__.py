@@ -5,7 +5,7 @@ from pathlib import Path
 from zxbench.errors import InputError
 from zxbench.formats.files import decode, read_bytes, split_lines
 from zxbench.formats.symbols import boriel, equates, sdcc, sld, z88dk
-from zxbench.formats.symbols.records import BadLineError, Symbols
+from zxbench.formats.symbols.records import BadLineError, Symbols, UnsupportedError
 from zxbench.formats.symbols.rows import is_blank
 
 SYMBOL_ENDINGS = (".sld", ".sld.txt", ".noi", ".cdb", ".map", ".sym")
@@ -35,7 +35,9 @@ def read_symbols(path: Path) -> Symbols:
                 f"{path}:{error.index + 1}: {lines[error.index].strip()[:60]!r} does not belong "
                 f"in {title}; build the file again"
             ) from None
-        if not symbols.names and not symbols.lines:
+        except UnsupportedError as error:
+            raise InputError(f"{path}: {error}") from None
+        if not (symbols.names or symbols.lines or symbols.instructions):
             advice = "; sjasmplus fills it only after a DEVICE line" if read is sld.read else ""
             raise InputError(f"{path}: it holds no symbols{advice}")
         return symbols

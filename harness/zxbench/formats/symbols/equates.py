@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from zxbench.formats.numbers import whole_number
-from zxbench.formats.symbols.records import BadLineError, Kind, Symbol, Symbols
+from zxbench.formats.symbols.records import BadLineError, Kind, Symbol, Symbols, signed
 from zxbench.formats.symbols.rows import rows
 
 ROW = re.compile(r"([^\s:]++):?\s++(?i:equ)\s++(\S++)\s*+(?:;.*)?")
 
-_NAMELESS = re.compile(r"[0-9A-F]{8}|\d+>.*")
+_NAMELESS = re.compile(r"\d[0-9A-F]{7}|\d+>.*")
 """What pasmo calls a LOCAL label, and what sjasmplus calls one in a macro."""
 
 
@@ -19,7 +19,7 @@ def read(lines: Sequence[str]) -> Symbols:
         if (value := whole_number(row[2])) is None:
             raise BadLineError([line.strip() for line in lines].index(row[0]))
         if not _NAMELESS.fullmatch(row[1]):
-            values[row[1]] = value
+            values[row[1]] = signed(value)
     # sjasmplus writes `.loop` after `draw` as `draw.loop`, and `draw` in a module likewise.
     return Symbols(
         [

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from zxbench.formats.image import MEMORY_SIZE
-from zxbench.formats.symbols.records import Kind, Line, Position, Symbol, Symbols
+from zxbench.formats.symbols.records import Kind, Line, Position, StartUp, Symbol, Symbols
 from zxbench.formats.symbols.rows import rows
 
 NOI_ROW = re.compile(r"DEF (\S++) 0x([0-9A-Fa-f]{1,8})|LOAD .*")
@@ -16,16 +16,31 @@ _C_LINE = re.compile(r"C\$([^$]+)\$(\d{1,9})\$.*")
 _INSTRUCTION = "A$"
 _C_NAME = re.compile(r"(?:G|F([^$]+))\$([^$]+)\$.*")
 """A global, or a static with its module."""
+_VARIABLE = re.compile(r"S:[^(]+\([^)]*\),E,")
+"""E is the address space of all variables that are neither in registers nor on the stack."""
+_ASSEMBLY_LINE = re.compile(r".+\.\d+")
+"""What the assembler's -j calls each line."""
 _AREA_FIGURES = ("s__", "l__", ".__.")
 """The linker's own names, for the start and the length of each area."""
 
 
 def read_noi(lines: Sequence[str]) -> Symbols:
-    return _symbols(_values(NOI_ROW, lines))
+    values = _values(NOI_ROW, lines)
+
+    def area(name: str) -> range:
+        start = values.get(f"s__{name}", 0)
+        return range(start, start + values.get(f"l__{name}", 0))
+
+    symbols = _symbols(values)
+    target = values.get("s__INITIALIZED", 0)
+    symbols.start_up = StartUp(area("DATA"), area("INITIALIZER"), target, area("GSINIT"))
+    return symbols
 
 
 def read_cdb(lines: Sequence[str]) -> Symbols:
-    return _symbols(_values(CDB_ROW, lines))
+    symbols = _symbols(_values(CDB_ROW, lines))
+    symbols.needs_noi = any(map(_VARIABLE.match, lines))
+    return symbols
 
 
 def _values(pattern: re.Pattern[str], lines: Sequence[str]) -> dict[str, int]:
@@ -39,14 +54,14 @@ def _symbols(values: Mapping[str, int]) -> Symbols:
 
 
 def _names(values: Mapping[str, int]) -> Iterator[Symbol]:
-    """As the assembler spells them. A static whose name is not unique gets its module's too."""
+    """The names that the assembler knows. A static that is not unique gets its module's too."""
     c_names = [(found, values[name]) for name in values if (found := _C_NAME.fullmatch(name))]
     uses = Counter(found[2] for found, _ in c_names)
     for found, value in c_names:
         module = f"{found[1]}." if found[1] and uses[found[2]] > 1 else ""
         yield Symbol(f"{module}_{found[2]}", value, Kind.LABEL)
     for name, value in values.items():
-        if "$" not in name:
+        if "$" not in name and not _ASSEMBLY_LINE.fullmatch(name):
             kind = Kind.CONSTANT if name.startswith(_AREA_FIGURES) else Kind.LABEL
             yield Symbol(name, value, kind)
 

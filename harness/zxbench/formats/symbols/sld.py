@@ -6,38 +6,54 @@ from collections.abc import Iterator, Sequence
 from zxbench.errors import InputError
 from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, SourceLine
 from zxbench.formats.locations import BANKS, PAGED, address_of
-from zxbench.formats.symbols.records import Comment, Kind, Line, Position, Symbol, Symbols
+from zxbench.formats.symbols.records import (
+    NEXT_REFUSAL,
+    Kind,
+    Position,
+    Statement,
+    Symbol,
+    Symbols,
+    UnsupportedError,
+)
 from zxbench.formats.symbols.rows import rows
 
 ROW = re.compile(
-    r"\|.*|(?P<file>[^|]+)\|(?P<line>\d{1,9})[\d:]*+\|(?P<macro_file>[^|]*)\|(?P<macro_line>\d{1,9})"
-    r"[\d:]*+\|(?P<page>-?\d{1,9})\|(?P<value>-?\d{1,10})\|(?P<type>[A-Z])\|(?P<data>.*)"
+    r"\|.*|(?P<file>[^|]+)\|(?P<line>\d{1,9})(?P<columns>[\d:]*+)"
+    r"\|(?P<macro_file>[^|]*)\|(?P<macro_line>\d{1,9})(?P<macro_columns>[\d:]*+)"
+    r"\|(?P<page>-?\d{1,9})\|(?P<value>-?\d{1,10})\|(?P<type>[A-Z])\|(?P<data>.*)"
 )
 
 _VERSION = "|SLD.data.version|1"
 _KEYWORDS = "||K|KEYWORDS|WPMEM,LOGPOINT,ASSERTION"
 _DEVICE_48K = "pages.size:16384,pages.count:4,slots.count:4,slots.adr:0,16384,32768,49152"
-_DEVICE_128K = "pages.size:16384,pages.count:8,"
-_NOT_NAMES = {"+module", "+endmod", "+macro", "+sizeof"}
+_DEVICE = re.compile(r"pages\.size:(\d{1,9}),pages\.count:(\d{1,9})")
+_NEXT_PAGES = 8192, 224
+_NOT_NAMES = {"+module", "+endmod", "+macro"}
 _CONSTANTS = {"+equ", "+struct_def"}
 
 
 def read(lines: Sequence[str]) -> Symbols:
-    symbols, has_banks = Symbols(), False
+    symbols, has_banks, full_name = Symbols(), False, ""
+    files: dict[str, None] = {}
     for row in rows(ROW, lines):
-        if row["type"] == "Z":
-            has_banks = row["data"].startswith(_DEVICE_128K)
-        elif row["type"] in ("K", "L", "T"):
-            value, page = int(row["value"]), int(row["page"])
-            bank = page if has_banks and value in PAGED and page in BANKS else None
-            if row["type"] == "T":
-                symbols.lines.append(_line(row, value, bank))
-            elif row["type"] == "K":
-                line = _line(row, value, bank)
-                comment = Comment(value, line.position, row["data"], bank, line.macro_call)
-                symbols.comments.append(comment)
-            else:
-                symbols.names += _names(row["data"], value, bank)
+        if not (kind := row["type"]):
+            _read_heading(row[0], symbols)
+            continue
+        files[row["file"]] = files[row["macro_file"] or row["file"]] = None
+        value, page = int(row["value"]), int(row["page"])
+        bank = page if has_banks and value in PAGED and page >= 0 else None
+        if kind == "T":
+            symbols.instructions.append(_statement(row, value, bank))
+        elif kind == "K":
+            symbols.comments.append(_statement(row, value, bank))
+        elif kind == "Z":
+            has_banks = _has_banks(row["data"])
+        elif kind == "L" and (named := _name_and_kind(row["data"], full_name)):
+            before = len(symbols.instructions)
+            symbols.names.append(Symbol(named[0], value, named[1], bank, None, before))
+        # The older record that comes just before an L has the name right, where L may add a module.
+        full_name = row["data"] if kind in "FD" else ""
+    symbols.files = list(files)
     return symbols
 
 
@@ -49,24 +65,42 @@ def write(images: Sequence[Image]) -> str:
     return "\n".join([_VERSION, _KEYWORDS, device, *records, ""])
 
 
-def _line(row: re.Match[str], address: int, bank: int | None) -> Line:
-    outer = Position(row["file"], int(row["line"]))
-    if not int(row["macro_line"]):
-        return Line(address, outer, bank, last=address)
-    inner = Position(row["macro_file"] or outer.file, int(row["macro_line"]))
-    return Line(address, inner, bank, last=address, macro_call=outer)
+def _read_heading(line: str, symbols: Symbols) -> None:
+    """Any other line that starts with a bar is a comment."""
+    name, _, value = line.rpartition("|")
+    if name == _VERSION.rpartition("|")[0] and line != _VERSION:
+        raise UnsupportedError(
+            f"version {value} of SLD data is not supported; sjasmplus writes version 1 since 1.18"
+        )
+    if name == _KEYWORDS.rpartition("|")[0]:
+        symbols.keywords = frozenset(value.split(","))
 
 
-def _names(data: str, value: int, bank: int | None) -> list[Symbol]:
+def _has_banks(device: str) -> bool:
+    """Whether the device's pages are a 128K's banks, as those of ZXSPECTRUM256 and up are too."""
+    found = _DEVICE.match(device)
+    size, count = map(int, found.groups()) if found else (0, 0)
+    if (size, count) == _NEXT_PAGES:
+        raise UnsupportedError(NEXT_REFUSAL)
+    return size == BANK_SIZE and count >= len(BANKS)
+
+
+def _statement(row: re.Match[str], address: int, bank: int | None) -> Statement:
+    position, call = Position(row["file"], int(row["line"])), None
+    if number := int(row["macro_line"]):
+        position, call = Position(row["macro_file"] or position.file, number), position
+    is_whole_line = not (row["columns"] or row["macro_columns"])
+    return Statement(address, bank, position, call, is_whole_line, row["data"])
+
+
+def _name_and_kind(data: str, full_name: str) -> tuple[str, Kind] | None:
     """`data` is the module, the label, the local label and then any traits."""
     fields = data.split(",")
     parts, traits = fields[:3], set(fields[3:])
     if traits & _NOT_NAMES or not any(parts[1:]):
-        return []
-    name = ".".join(filter(None, parts))
-    if traits & _CONSTANTS:
-        return [Symbol(name, value, Kind.CONSTANT)]
-    return [Symbol(name, value, Kind.LOCAL if any(parts[2:]) else Kind.LABEL, bank)]
+        return None
+    kind = Kind.CONSTANT if traits & _CONSTANTS else Kind.LOCAL if any(parts[2:]) else Kind.LABEL
+    return full_name or ".".join(filter(None, parts)), kind
 
 
 def _records(image: Image) -> Iterator[str]:

@@ -7,24 +7,45 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from zxbench.formats.locations import MEMORY_SIZE, PAGED
-from zxbench.formats.symbols.records import Kind, Line, Position, Symbol, Symbols
+from zxbench.formats.symbols.records import (
+    NEXT_REFUSAL,
+    Kind,
+    Line,
+    Position,
+    StartUp,
+    Symbol,
+    Symbols,
+    UnsupportedError,
+    signed,
+)
 from zxbench.formats.symbols.rows import rows
 
 ROW = re.compile(
-    r"([^\s=]++)\s*+= \$([0-9A-Fa-f]{1,16}) ; (\w+),([^,]*),[^,]*,([^,]*),([^,]*),(.*)"
+    r"""(?P<name>[^\s=]++) \s*+ =\s (?:
+        \$(?P<value>[0-9A-Fa-f]{1,16}) (?:
+            \s;\s (?P<type>\w+), \s*(?P<scope>[^,]*), [^,]*, \s*(?P<module>[^,]*),
+                \s*(?P<section>[^,]*) (?:,\s*(?P<location>.*))?
+          | \s;\s (?P<older_scope>[GL]) (?:\s+(?P<older_module>\S+))?
+        )?
+      | (?P<oldest_value>[0-9A-F]{4,8}) ,\s (?P<oldest_scope>[GL]): \s*(?P<oldest_module>\S*)
+    )""",
+    re.VERBOSE,
 )
+"""Older versions tell only whether a name is global or local, and its module, or not even that."""
 
 _C_LINE = "__C_LINE_"
 _MARKERS = (_C_LINE, "__ASM_LINE_", "__CDBINFO__")
-_BANKED_SECTION = re.compile(r"(?:BANK|CODE|RODATA|DATA|BSS)_0?([0-7])(?!\d)")
+_SECTION_FIGURE = re.compile(r"(?:__\w*|ASM)(?i:head|tail|size)(?:_\w+)?")
+_BANKED_SECTION = re.compile(r"(?:BANK|CODE|RODATA|DATA|BSS)_(\d{1,3})(?!\d)")
 _DATA_SECTIONS = ("data", "rodata", "bss")
 
 
 class _Entry(NamedTuple):
     name: str
     value: int
-    type: str
-    scope: str
+    is_address: bool | None
+    """None if the map does not say."""
+    is_public: bool
     module: str
     section: str
     location: str
@@ -32,40 +53,64 @@ class _Entry(NamedTuple):
 
     @property
     def address(self) -> int:
-        """A banked section may have its bank in the bits above."""
         return self.value % MEMORY_SIZE
 
     @property
     def bank(self) -> int | None:
+        """It is in the bits above the address, or else in the section's name."""
+        if self.address not in PAGED:
+            return None
         found = _BANKED_SECTION.match(self.section)
-        return int(found[1]) if found and self.address in PAGED else None
+        return self.value // MEMORY_SIZE or (int(found[1]) if found else None)
 
 
 def read(lines: Sequence[str]) -> Symbols:
-    entries = [
-        _Entry(row[1], int(row[2], 16), *map(str.strip, row.groups()[2:]))
-        for row in rows(ROW, lines)
-    ]
+    entries = list(map(_entry, rows(ROW, lines)))
     named = [entry for entry in entries if not entry.name.startswith(_MARKERS)]
-    exporters = {one.module for one in named if (one.type, one.scope) == ("addr", "public")}
-    names = [_symbol(entry, entry.module in exporters) for entry in named]
-    return Symbols(names, list(_c_lines(entries, named)))
+    public = {entry.name: entry.value for entry in named if entry.is_public}
+    if public.get("__ZXNEXT"):
+        raise UnsupportedError(NEXT_REFUSAL)
+    exporters = {one.module for one in named if one.is_public and one.is_address is not False}
+    variables = range(public.get("__BSS_head", 0), public.get("__BSS_END_tail", 0))
+    return Symbols(
+        [_symbol(entry, entry.module in exporters) for entry in named],
+        list(_c_lines(entries, named)),
+        start_up=StartUp(variables) if variables and variables.start else None,
+    )
+
+
+def _entry(row: re.Match[str]) -> _Entry:
+    name, kind = row["name"], row["type"]
+    is_address = kind != "const" if kind else False if _SECTION_FIGURE.fullmatch(name) else None
+    return _Entry(
+        name,
+        signed(int(row["value"] or row["oldest_value"], 16)),
+        is_address,
+        (row["scope"] or row["older_scope"] or row["oldest_scope"]) not in ("local", "L"),
+        row["module"] or row["older_module"] or row["oldest_module"] or "",
+        row["section"] or "",
+        row["location"] or "",
+    )
 
 
 def _symbol(entry: _Entry, has_public_labels: bool) -> Symbol:
-    if entry.type != "addr":
-        return Symbol(entry.name, entry.value, Kind.CONSTANT)
+    private_to = None if entry.is_public else entry.module
+    is_number = entry.value < 0 or (entry.is_address is None and entry.value >= 8 * MEMORY_SIZE)
+    if entry.is_address is False or is_number:
+        return Symbol(entry.name, entry.value, Kind.CONSTANT, None, private_to)
     # A static function is `local` too, and so is every label of a program in one module.
     is_inner = not entry.name.startswith("_") if entry.module.endswith("_c") else has_public_labels
-    kind = Kind.LOCAL if is_inner and entry.scope == "local" else Kind.LABEL
-    return Symbol(entry.name, entry.address, kind, entry.bank)
+    kind = Kind.LABEL if entry.is_address else Kind.UNKNOWN
+    if is_inner and not entry.is_public:
+        kind = Kind.LOCAL
+    return Symbol(entry.name, entry.address, kind, entry.bank, private_to)
 
 
 def _c_lines(entries: Sequence[_Entry], named: Sequence[_Entry]) -> Iterator[Line]:
     """A line has no length. It ends at the latest with its section, or at the next C name."""
     stops = defaultdict(list)
     for entry in sorted(named, key=lambda entry: entry.address):
-        if entry.type == "addr" and (entry.scope == "public" or entry.name.startswith("_")):
+        if entry.is_address and (entry.is_public or entry.name.startswith("_")):
             stops[entry.section].append(entry.address)
         elif entry.name.endswith("_tail"):
             stops[entry.name[2:].removesuffix("_tail")].append(entry.address)

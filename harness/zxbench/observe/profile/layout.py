@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from zxbench.formats.image import Image, Span
 from zxbench.formats.locations import (
@@ -16,6 +17,7 @@ from zxbench.formats.locations import (
 )
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.observe.profile import opcodes
+from zxbench.observe.profile.overlays import Overlays
 from zxbench.observe.profile.pieces import Piece, pieces
 
 ROM, NO_SOURCE, EDITOR = -1, -2, -3
@@ -55,14 +57,19 @@ class Layout:
         self._first_spans: dict[int, Span] = {}
         self._compound: set[tuple[int, int | None]] = set()
         self._names = _label_names(image)
-        self._lay_out(None, range(MEMORY_SIZE))
+        self._lay_out(image.in_bank(None), None, range(MEMORY_SIZE))
+        self.overlays = Overlays(image.overlays) if image.overlays else None
+        for overlay, offset in self.overlays.placed if self.overlays else ():
+            self._add_overlay(overlay.flattened(), offset)
 
     def add_banks(self) -> None:
         """Reach over all of a 128K."""
+        if len(self.regions) > MEMORY_SIZE:
+            return
         self.regions += [NO_SOURCE] * (EDITOR_ROM - MEMORY_SIZE) + [EDITOR] * ROM_SIZE
         self._spans += [None] * (LOCATIONS - MEMORY_SIZE)
         for bank in BANKS:
-            self._lay_out(bank, PAGED)
+            self._lay_out(self._image.in_bank(bank), bank, PAGED)
 
     def span_at(self, location: int) -> Span | None:
         return self._spans[location]
@@ -83,17 +90,25 @@ class Layout:
         name = self._names.get(address_of(location))
         return f"{name}@{format_location(location)}" if name else format_location(location)
 
-    def _lay_out(self, bank: int | None, window: range) -> None:
-        view = self._image.in_bank(bank)
-        if not any(segment.end > window.start for segment in view.segments):
+    def _add_overlay(self, overlay: Image, offset: int) -> None:
+        self.add_banks()
+        more = offset + MEMORY_SIZE - len(self.regions)
+        self.regions += [NO_SOURCE] * more
+        self._spans += [None] * more
+        self._names |= {at + offset: name for at, name in _label_names(overlay).items()}
+        self._lay_out(replace(overlay, bank=None), None, range(MEMORY_SIZE), offset)
+
+    def _lay_out(self, view: Image, bank: int | None, window: range, offset: int = 0) -> None:
+        if not any(one.end > window.start for one in (*view.segments, *view.displaced)):
             return
         # A routine whose label names no bank is the same one in whichever it is run.
         unbanked = {label.address for label in view.landmarks if label.bank is None}
         for piece, start in _routine_starts(view):
             first = max(piece.address, window.start)
             if (size := piece.end - first) > 0:
-                where = slice(located(first, bank), located(first, bank) + size)
+                where = slice(at := located(first, bank) + offset, at + size)
                 region = start if start in unbanked else located(start, bank)
+                region += offset if region >= 0 else 0
                 self.regions[where], self._spans[where] = [region] * size, [piece.span] * size
                 if piece.span:
                     self._first_spans.setdefault(region, piece.span)

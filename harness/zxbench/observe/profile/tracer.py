@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from zxbench.formats.locations import BANK_SIZE, LOCATIONS
-from zxbench.machine.engine import MEMORY_SIZE, Engine, Steps
+from zxbench.formats.locations import BANK_SIZE
+from zxbench.machine.engine import Engine, Steps
 from zxbench.machine.observers import Observer
 from zxbench.machine.paging import location_in, page_offsets
 from zxbench.observe.profile import opcodes
@@ -36,17 +36,24 @@ class Tracer(Observer):
     def __init__(self, layout: Layout) -> None:
         self.stack = CallStack()
         self.total = 0
-        self.tstates: Numbers = np.zeros(MEMORY_SIZE, np.int64)
+        self.tstates: Numbers = np.zeros(len(layout.regions), np.int64)
         """By location."""
-        self.hits: Numbers = np.zeros(MEMORY_SIZE, np.int64)
+        self.hits: Numbers = np.zeros(len(layout.regions), np.int64)
         self._layout, self._regions = layout, layout.regions
         self._region_table = np.array(layout.regions)
+        self._overlays = layout.overlays
+        if self._overlays:  # A batch of steps then ends before an overlay is entered.
+            self.addresses = self._overlays.entries
         self._left_at: tuple[int, int] | None = None
         self._paging: int | None = None
         """On a 128K, as it is before the coming steps."""
 
     def stepped(self, engine: Engine, steps: Steps, was_halted: bool) -> None:
         pc = address = steps.pcs[0]
+        if self._overlays:
+            self.hits[self._location(address)] -= was_halted
+            self._digest(engine, steps)
+            return
         times = steps.times
         has_paged = False
         if self._paging is not None:
@@ -74,6 +81,8 @@ class Tracer(Observer):
             if self._paging is None:
                 self._add_banks()
             self._paging = engine.ports.paging
+        if self._overlays:
+            self._overlays.look_at(engine.memory)
         pc = self._location(engine.pc)
         if self._left_at is None or self._left_at[0] != engine.now:
             self.stack.start(self._routine_at(pc), self.total)
@@ -83,9 +92,11 @@ class Tracer(Observer):
     def _add_banks(self) -> None:
         self._layout.add_banks()
         self._region_table = np.array(self._regions)
-        self.tstates, self.hits = np.zeros((2, LOCATIONS), np.int64)
+        self.tstates, self.hits = np.zeros((2, len(self._regions)), np.int64)
 
     def _location(self, address: int) -> int:
+        if self._overlays and (offset := self._overlays.offsets[address]):
+            return address + int(offset)
         return address if self._paging is None else location_in(self._paging, address)
 
     def _locate(self, engine: Engine, addresses: Numbers) -> tuple[Numbers, memoryview]:
@@ -107,6 +118,11 @@ class Tracer(Observer):
     def _digest(self, engine: Engine, steps: Steps) -> None:
         addresses, sps, times = (np.array(column, np.int64) for column in steps)
         pcs, seen = self._locate(engine, addresses)
+        if overlays := self._overlays:
+            pcs, seen = pcs.copy(), overlays.as_last_seen(seen)
+            overlays.locate(addresses, pcs)
+            overlays.look_at(engine.memory)
+            pcs[-1] = self._location(int(addresses[-1]))
         sites, costs, ends = pcs[:-1], np.diff(times), times[1:] - times[0]
         np.add.at(self.tstates, sites, costs)
         np.add.at(self.hits, sites, 1)

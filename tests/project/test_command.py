@@ -3,9 +3,11 @@
 import json
 import os
 import select
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -104,6 +106,34 @@ def test_a_hung_build_is_ended_with_its_children(project, cli, tmp_path):
     # The pipe ends once no process holds it.
     assert select.select([reader], [], [], 10)[0]
     os.close(reader)
+
+
+def test_a_build_ends_with_zxbench(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    script = (
+        "from pathlib import Path\nfrom zxbench.toolchains.command import freshly_built\n"
+        "with freshly_built(['sh', '-c', 'sleep 60 > pipe; true'], Path(), [], 99): pass"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path) as bench:
+        reader = os.open(tmp_path / "pipe", os.O_RDONLY)  # This waits for the build to start.
+        bench.kill()
+    assert select.select([reader], [], [], 10)[0]
+    os.close(reader)
+
+
+def test_make_does_not_reuse_an_object_file_of_another_variant(project, cli, edit, installed):
+    project()
+    python = json.dumps([sys.executable, "-S", "build.py", "{N}"])
+    edit("zxbench.toml", python, json.dumps([installed("make", "Debian: make"), "N={N}"]))
+    link = f"f.bin: f.obj\n\t{sys.executable} -S build.py `cat f.obj`\n"
+    Path("Makefile").write_text(f"{link}f.obj:\n\techo $(N) > f.obj\n")
+    assert [one["max_tstates"] for one in cli("compare --vary N --json").records] == [21, 29]
+
+
+def test_the_lock_is_the_projects_and_not_the_caches(project, cli):
+    probe = "from filelock import FileLock\nFileLock('.zxbench-build.lock').acquire(timeout=0)"
+    project(build=f"import site; site.main()\n{probe}")
+    assert "Timeout" in cli("check").err
 
 
 @pytest.mark.parametrize("name", ["f.bin", "f.sym", "f.lst", "input.c"])

@@ -15,7 +15,6 @@ from filelock import FileLock
 
 from zxbench.errors import InputError, MissingToolError
 from zxbench.formats.files import read_bytes
-from zxbench.toolchains import cache
 
 DEFAULT_SECONDS = 300.0
 
@@ -24,6 +23,11 @@ _LONG_AGO_NS = 400_000_000 * 10**9
 _MAX_LOG_BYTES = _MAX_PROTECTED_BYTES = 32 * 1024 * 1024
 _SHOWN_LINES, _SHOWN_WIDTH = 40, 300
 _POLL_SECONDS = 0.2
+_LOCK_NAME = ".zxbench-build.lock"
+_REMAKE_ALL = {"MAKEFLAGS": "B"}
+"""make cannot tell that an object file was built with other options, by this command or any."""
+_WATCHDOG = ("/bin/sh", "-c", "read line; kill -s KILL 0")
+"""It kills its process group once its input is closed, which happens however zxbench ends."""
 
 
 @contextmanager
@@ -50,10 +54,12 @@ def freshly_built(
 @contextmanager
 def _alone_in(folder: Path) -> Iterator[None]:
     with ExitStack() as stack:
-        # With no cache to keep a lock in, builds in one process still come one at a time.
-        with suppress(OSError, RuntimeError):
-            key = cache.key_of("command", os.path.realpath(folder))
-            stack.enter_context(FileLock(cache.folder() / f"{key}.lock"))
+        try:
+            stack.enter_context(FileLock(folder / _LOCK_NAME))
+        except OSError as error:
+            raise InputError(
+                f"{folder}: cannot write {_LOCK_NAME}, by which builds take turns: {error.strerror}"
+            ) from error
         yield
 
 
@@ -99,7 +105,7 @@ def _protect(paths: Iterable[Path]) -> None:
 
 
 def _run(command: Sequence[str], folder: Path, seconds: float) -> None:
-    with TemporaryFile() as log:
+    with TemporaryFile() as log, _process_group() as group:
         try:
             process = subprocess.Popen(
                 command,
@@ -107,7 +113,8 @@ def _run(command: Sequence[str], folder: Path, seconds: float) -> None:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,  # So that its children can be ended with it.
+                env={**os.environ, **_REMAKE_ALL},
+                process_group=group,
             )
         except FileNotFoundError as error:
             raise MissingToolError(
@@ -118,7 +125,8 @@ def _run(command: Sequence[str], folder: Path, seconds: float) -> None:
         try:
             failure = _wait(process, log, seconds)
         finally:
-            _end(process)
+            process.kill()
+            process.wait()
         if failure:
             raise InputError("\n".join([f"`{shlex.join(command)}` {failure}", *_excerpt(log)]))
 
@@ -135,12 +143,17 @@ def _wait(process: subprocess.Popen[bytes], log: IO[bytes], seconds: float) -> s
     return f"ran past its limit of {seconds:g} s (command_seconds sets another)"
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    if process.poll() is None:
-        if os.name == "posix":
-            os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        process.wait()
+@contextmanager
+def _process_group() -> Iterator[int | None]:
+    """A group of which no process outlives the block, or zxbench. Windows has none."""
+    if os.name != "posix":
+        yield None
+        return
+    with subprocess.Popen(_WATCHDOG, stdin=subprocess.PIPE, process_group=0) as watchdog:
+        try:
+            yield watchdog.pid
+        finally:  # A process that was forked meanwhile would keep the input open.
+            os.killpg(watchdog.pid, signal.SIGKILL)
 
 
 def _excerpt(log: IO[bytes]) -> list[str]:

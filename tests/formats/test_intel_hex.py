@@ -40,11 +40,26 @@ def test_a_base_and_a_start_address(read):
 
 
 @pytest.mark.parametrize(
+    ("ending", "start"),
+    [
+        (record(3, 0, b"\x08\0\0\2") + END, 0x8002),
+        (record(1, 0x8002), 0x8002),
+        (record(5, 0, bytes(4)) + END, 0x8000),
+    ],
+)
+def test_each_way_to_give_the_start(read, ending, start):
+    assert read(GOOD.removesuffix(END) + ending).start == start
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         (GOOD.replace("3E", "3F"), ":1: the record has a bad checksum"),
         (GOOD.replace("3E", ""), ":1: this is not a record"),
         (GOOD.removesuffix(END), ": it has no end record"),
+        (GOOD + GOOD, ":3: this comes after the end record"),
+        (record(5, 0, b"\0\1\x80\0") + GOOD, ":1: the start address 0x18000 is outside"),
+        (record(2, 0, b"\x08") + GOOD, ":1: this is not a record"),
         (END, ": it holds no code"),
         (record(0, 0xFFFF, b"ab") + END, ":1: the bytes at 0xffff do not fit"),
         (record(4, 0, b"\0\1") + GOOD, ":2: the bytes at 0x18000 do not fit"),

@@ -3,9 +3,9 @@ import struct
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from skoolkit.snapshot import write_snapshot
+from skoolkit.snapshot import Snapshot, write_snapshot
 
-from zxbench import InputError
+from zxbench import InputError, Spectrum, assemble_text
 from zxbench.formats.snapshot import read_snapshot
 
 REGISTERS = {
@@ -57,6 +57,73 @@ def test_another_machine_is_named_as_such(tmp_path):
     path.write_bytes(path.read_bytes().replace(b"ZXST\1\4\2", b"ZXST\1\4\5"))
     with pytest.raises(InputError, match="model is not supported"):
         read_snapshot(path)
+
+
+@pytest.mark.parametrize(
+    ("ending", "offset", "value", "cause"),
+    [
+        ("szx", 6, 0, "model is not supported"),
+        ("z80", 37, 0x80, "model is not supported"),
+        ("z80", 36, 0xFF, "the Interface 1's ROM in use"),
+        ("sna", 24, 0x10, "damaged"),
+    ],
+)
+def test_a_16k_another_rom_and_a_stack_in_the_rom(tmp_path, ending, offset, value, cause):
+    path = saved(tmp_path / f"a.{ending}")
+    content = bytearray(path.read_bytes())
+    content[offset] = value
+    path.write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        read_snapshot(path)
+
+
+def test_blocks_of_an_szx_about_add_ons_and_its_writer(tmp_path):
+    path = saved(tmp_path / "a.szx")
+    plain = path.read_bytes()
+
+    def with_block(kind, body):
+        path.write_bytes(plain + kind + struct.pack("<I", len(body)) + body)
+        return read_snapshot(path).snapshot.registers["af"]
+
+    assert with_block(b"B128", b"\1\0\0\0") == with_block(b"CRTR", b"libspectrum: 0.5.01") == 0x102
+    assert with_block(b"CRTR", bytes(36) + b"libspectrum: 0.5.0") == 0x201
+    with pytest.raises(InputError, match="TR-DOS in use"):
+        with_block(b"B128", b"\5\0\0\0")
+
+
+# The handler of IM 2 counts in E. Each program starts at `go` as the interrupt is due.
+HANDLER = "org $90FF\n dw count\ncount: inc e\n ret\n org $8000\n"
+
+
+@pytest.mark.parametrize("contended", [False, True])
+@pytest.mark.parametrize(
+    ("source", "registers", "expected"),
+    [
+        ("go: halt\ndone:", {34: 2}, {"e": 1}),
+        ("halt\ngo:\ndone:", {34: 2}, {"e": 1}),
+        ("ei\ngo: ld d,e\n nop\ndone:", {34: 1}, {"d": 0, "e": 1}),
+        ("ei\ngo: ld d,e\ndone:", {}, {"d": 1}),
+        ("go: ld a,i\ndone:", {26: 0}, {"overflow": 1, "e": 0, "iff": 0}),
+        ("go: call back\n halt\ndone: nop\nback: retn", {26: 0, 30: 1}, {"e": 1}),
+        ("go: in a,(254)\ndone:", {26: 0, 27: 0}, {"a": 0xFF}),
+    ],
+)
+def test_an_szx_resumes_in_a_halt_after_ei_or_in_an_nmi(
+    tmp_path, contended, source, registers, expected
+):
+    """`registers` changes bytes of that block: IFF1 is at 26, the time at 29, the flags at 34."""
+    image, path = assemble_text(HANDLER + source), tmp_path / "a.szx"
+    ram = list(bytes(0x4000) + image.code.ljust(0x8000, b"\0"))
+    start = [f"pc={image.address('go')}", "sp=0xBF00", "i=0x90"]
+    write_snapshot(str(path), ram, start, ["iff=1", "im=2", "tstates=2", "fe=16"])
+    file = Snapshot.get(str(path))
+    for offset, value in registers.items():
+        file.blocks[b"Z80R"][offset] = value
+    file.write(str(path))
+    spectrum = Spectrum(contended=contended)
+    spectrum.load(read_snapshot(path))
+    found = spectrum.run(limit=100_000, stop_at=image.address("done")).registers
+    assert {name: getattr(found, name) for name in expected} == expected
 
 
 @pytest.fixture(scope="module", params=["sna", "z80", "szx"])

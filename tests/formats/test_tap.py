@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from zxbench import BasicProgram, BuildWarning, InputError
+from zxbench import BasicProgram, InputError
 from zxbench.formats.tap import (
     MAX_TAPE_BYTES,
     Block,
@@ -65,12 +65,16 @@ def test_bad_tapes(tmp_path, data, message):
 
 @pytest.mark.parametrize(
     ("tail", "fault"),
-    [(b"\0", "is truncated"), (b"\0\0", "is too short"), (b"\3\0\xff\1\0", "has a bad checksum")],
+    [(b"\1", "is truncated"), (b"\1\0x", "is too short"), (b"\3\0\xff\1\0", "has a bad checksum")],
 )
-def test_damage_outside_the_files_is_a_warning(tmp_path, tail, fault):
+def test_damage_outside_the_files_is_an_error(tmp_path, tail, fault):
     (tmp_path / "a.tap").write_bytes(TAPE + tail)
-    with pytest.warns(BuildWarning, match=rf"a\.tap: block 5 {fault}"):
-        assert read_tape(tmp_path / "a.tap") == [*BLOCKS, Block(255, b"")]
+    with pytest.raises(InputError, match=rf"a\.tap: block 5 {fault}"):
+        read_tape(tmp_path / "a.tap")
+
+
+def test_padding_and_bytes_that_the_rom_never_hears_are_no_damage():
+    assert parse_tape(b"\x14" + TAPE[1:21] + b"\xff" + TAPE[21:] + bytes(5), "a.tap") == BLOCKS
 
 
 @pytest.mark.parametrize(("address", "size"), [(65535, 2), (-1, 1), (0, 65534)])
@@ -91,5 +95,5 @@ def test_any_bytes_give_blocks_or_an_input_error(cut, noise, resume):
         blocks = parse_tape(data, "a.tap")
     except InputError:
         return
-    assert tape_bytes(blocks) == data
+    assert all(tape_bytes([block])[2:] in data for block in blocks)
     assert len(tape_files(blocks)) <= len(blocks) // 2

@@ -16,7 +16,7 @@ _MOST_NAMED = 20
 
 
 def list_basic(
-    tape: Annotated[Path, Argument(metavar="FILE", help="A .tap or .tzx file.")],
+    tape: Annotated[Path, Argument(metavar="FILE", help="A .tap, .tzx or .pzx file.")],
     program: Annotated[
         str | None,
         Option(
@@ -25,7 +25,7 @@ def list_basic(
     ] = None,
 ) -> None:
     """List the BASIC on a tape, as text that builds back to the same bytes."""
-    from zxbench.formats.tzx import read_programs
+    from zxbench.formats.recording import read_programs
     from zxbench.report.terminal import warn
 
     programs, warnings = read_programs(tape)

@@ -116,6 +116,14 @@ class Snapshot:
     """What was last written to port 0x7FFD."""
     ay_selected: int = 0
     ay_registers: bytes = bytes(16)
+    speaker: bool = False
+    """Bit 4 of what was last written to port 0xFE, which can be read back."""
+    is_halted: bool = False
+    """PC is then at the HALT."""
+    follows_ei: bool = False
+    """The interrupt must wait for one more instruction."""
+    is_in_nmi: bool = False
+    """IFF2 is set and IFF1 is not."""
 
 
 @dataclass(frozen=True)

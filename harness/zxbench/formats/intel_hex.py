@@ -14,36 +14,52 @@ _MAX_BYTES = 4 * 1024 * 1024
 _RECORD = re.compile(r":((?:[0-9A-Fa-f]{2}){5,260})")
 _DATA, _END, _SEGMENT_BASE, _SEGMENT_START, _LINEAR_BASE, _LINEAR_START = range(6)
 _BASE_SHIFTS = {_SEGMENT_BASE: 4, _LINEAR_BASE: 16}
+_START_SHIFTS = {_SEGMENT_START: 4, _LINEAR_START: 16}
+_SIZES = {_END: 0, _SEGMENT_BASE: 2, _LINEAR_BASE: 2, _SEGMENT_START: 4, _LINEAR_START: 4}
 
 
 def read_hex(path: Path) -> Image:
     """A segment for each run of addresses, the lowest first."""
     memory: dict[int, int] = {}
-    base, entry = 0, None
+    base, entry, has_ended = 0, 0, False
     for number, line in enumerate(split_lines(decode(read_bytes(path, _MAX_BYTES), str(path))), 1):
         if not line.strip():
             continue
         place = f"{path}:{number}"
+        if has_ended:
+            if _RECORD.match(line.strip()):
+                raise InputError(f"{place}: this comes after the end record; link it all as one")
+            continue
         kind, offset, data = _record(line.strip(), place)
         if kind == _END:
-            return _image(memory, entry, path)
-        if kind == _DATA:
+            # Tools for 8-bit processors put the start address here.
+            entry, has_ended = entry or offset, True
+        elif kind == _DATA:
             _store(memory, base + offset, data, place)
         elif kind in _BASE_SHIFTS:
             base = int.from_bytes(data) << _BASE_SHIFTS[kind]
         else:
-            entry = int.from_bytes(data[-2:])
-    raise InputError(f"{path}: it has no end record, so it is truncated; build it again")
+            entry = (int.from_bytes(data[:2]) << _START_SHIFTS[kind]) + int.from_bytes(data[2:])
+            if entry >= MEMORY_SIZE:
+                raise InputError(f"{place}: the start address {entry:#x} is outside the 64 KB")
+    if not has_ended:
+        raise InputError(f"{path}: it has no end record, so it is truncated; build it again")
+    return _image(memory, entry or None, path)
 
 
 def _record(line: str, place: str) -> tuple[int, int, bytes]:
     found = _RECORD.fullmatch(line)
     record = bytes.fromhex(found[1]) if found else b""
-    if not record or record[0] != len(record) - 5 or record[3] > _LINEAR_START:
+    if not record or record[0] != len(record) - 5 or not _has_its_size(record):
         raise InputError(f"{place}: this is not a record of Intel HEX; build the file again")
     if sum(record) % 256:
         raise InputError(f"{place}: the record has a bad checksum; build the file again")
     return record[3], int.from_bytes(record[1:3]), record[4:-1]
+
+
+def _has_its_size(record: bytes) -> bool:
+    size, kind = record[0], record[3]
+    return kind == _DATA or size == _SIZES.get(kind)
 
 
 def _store(memory: dict[int, int], start: int, data: bytes, place: str) -> None:

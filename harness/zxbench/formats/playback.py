@@ -3,7 +3,9 @@
 import io
 from collections.abc import Sequence
 from contextlib import redirect_stdout
+from copy import copy
 from dataclasses import dataclass
+from itertools import takewhile
 from math import prod
 from typing import Any
 
@@ -19,18 +21,23 @@ from skoolkit.snapshot import Snapshot as Saved
 from zxbench.errors import InputError
 from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, Segment
 from zxbench.formats.locations import PAGED
+from zxbench.formats.recording import Recording
 from zxbench.formats.snapshot import snapshot_image
-from zxbench.formats.tzx import Recording, Sound
+from zxbench.formats.sounds import MAX_PULSES, Sound, has_data
 
 LIMITS = "an hour, or 12,000,000 pulses"
 
 _SECOND = 3_500_000
-_MAX_PULSES, _MAX_TSTATES = 12_000_000, 3600 * _SECOND
+_MAX_TSTATES = 3600 * _SECOND
+_SILENCE = 3_500
+"""No loader takes a pulse this long for part of a bit."""
 _PATIENCE = 20 * _SECOND
 """How long a loader may leave the tape unread, as it does while it unpacks a block."""
 _TYPING_LIMIT = 10 * _SECOND
 _LD_START = 0x056C
 """A loader that gets here has entered the ROM's midway, which the bench's own deck can serve."""
+_ROM_LOADER = range(0x0556, 0x0605)
+_VARS, _PROG = 23627, 23635
 # For each machine: what starts a load, where the ROM has then got to, and the frames to wait first.
 _STARTS = {"48k": (["LOAD", '"', '"', "ENTER"], 0x0605, 4), "128k": (["ENTER"], 0x13BE, 13)}
 _SETTINGS = {
@@ -44,6 +51,7 @@ _SETTINGS = {
 }
 # Places in LoadTracer.state.
 _EDGE, _HAS_ENDED = 1, 2
+_MOST_STOPS, _HITS_IN_A_PILOT = 8, 256
 _DISTINCT_BYTES = 8
 """A block with fewer different bytes than this could be in memory by chance."""
 
@@ -55,33 +63,66 @@ class Playback:
     snapshot: Image | None
     """If a loader of the tape's own read any: the machine as it read the last of them."""
     unread: int
-    """Blocks that nothing had asked for by then."""
+    """Blocks that nothing had asked for by then, up to where the tape says to stop it."""
 
 
 def is_playable(recording: Recording) -> bool:
     tones = [tone for sound in recording.sounds() for tone in _tones(sound)]
     pulses, tstates = sum(count for count, _ in tones), sum(map(prod, tones))
-    return pulses <= _MAX_PULSES and tstates <= _MAX_TSTATES
+    return pulses <= MAX_PULSES and tstates <= _MAX_TSTATES
 
 
 def play(recording: Recording, machine: str) -> Playback:
     """Load the tape until it ends, or until the program has stopped reading it."""
-    sounds = list(recording.sounds())
-    while not _has_data(sounds[-1]) and not sounds[-1].timings.pulses:
-        sounds.pop()  # SkoolKit would wait for ever for a block after a last pause.
+    sounds = _without_last_silence(recording.sounds())
     try:
         with redirect_stdout(io.StringIO()):  # SkoolKit prints its progress.
+            sounds = _until_stopped(sounds, machine)
             player = _Player(sounds, machine, _LD_START if recording.is_standard else None)
             heard = player.heard()
             has_own_loader = player.has_sampled(heard, is_likely=not recording.is_standard)
             if has_own_loader and (player.stop or not player.state[_HAS_ENDED]):
                 # The program has run on since its last block, so end the tape there instead.
-                player = _Player(sounds[: sounds.index(heard[-1]) + 1], machine)
+                player = _Player(
+                    _without_last_silence(sounds[: sounds.index(heard[-1]) + 1]), machine
+                )
     except SkoolKitError as error:
         raise InputError(f"{recording.tape.name}: the tape does not load: {error}") from error
-    unread = sum(map(_has_data, sounds)) - sum(map(_has_data, heard))
+    later = list(filter(has_data, sounds))[sum(map(has_data, heard)) :]
+    unread = len(list(takewhile(lambda sound: not sound.follows_stop, later)))
+    if player.is_waiting_for_basic():
+        raise InputError(f'{recording.tape.name}: LOAD "" finds no BASIC program on the tape')
     by_rom = {sound.index: at for sound, at in player.by_rom.items() if sound.index is not None}
     return Playback(by_rom, player.snapshot() if has_own_loader else None, unread)
+
+
+def _until_stopped(sounds: list[Sound], machine: str) -> list[Sound]:
+    """Where the tape says to stop, it goes on only for a program that then loads from it."""
+    stops = [at for at, one in enumerate(sounds) if one.follows_stop and has_data(one)]
+    for at in stops[:_MOST_STOPS]:
+        if any(map(has_data, sounds[:at])):
+            last = max(index for index in range(at) if has_data(sounds[index]))
+            part = list(takewhile(lambda one: not one.follows_stop, sounds[last + 1 : at]))
+            before = _without_last_silence([*sounds[: last + 1], *part])
+            player = _Player(sounds[: at + 1], machine)
+            is_read = sounds[at] in player.by_rom or player.holds(sounds[at])
+            if not is_read and player.hits < _Player(before, machine).hits + _HITS_IN_A_PILOT:
+                return before
+    return sounds
+
+
+def _without_last_silence(sounds: Sequence[Sound]) -> list[Sound]:
+    """The program would run on in it, and SkoolKit would wait for ever after a last pause."""
+    kept = list(sounds)
+    while not has_data(kept[-1]) and not kept[-1].timings.pulses:
+        kept.pop()
+    if kept[-1].timings.data:
+        last = kept[-1] = copy(kept[-1])
+        timings = last.timings = copy(last.timings)
+        timings.pulses = pulses = list(timings.pulses)
+        while pulses[1:] and pulses[-1][1] > _SILENCE:
+            pulses.pop()
+    return kept
 
 
 class _Player(LoadTracer):  # type: ignore[misc]
@@ -93,7 +134,7 @@ class _Player(LoadTracer):  # type: ignore[misc]
         for sound in sounds:
             sound.keys = None
         # The same choice as LoadTracer makes for its own `blocks`.
-        self._sounds = [one for one in sounds if _has_data(one) or one is sounds[-1]]
+        self._sounds = [one for one in sounds if has_data(one) or one is sounds[-1]]
         typist = _ready_to_load(machine)
         loops = {Accelerator(*pattern) for pattern in ACCELERATORS.values()}
         super().__init__(
@@ -129,11 +170,22 @@ class _Player(LoadTracer):  # type: ignore[misc]
 
     def has_sampled(self, heard: Sequence[Sound], is_likely: bool) -> bool:
         """Reading the keyboard starts the tape too, so a standard block needs more proof."""
-        others = [bytes(sound.data or b"")[1:-1] for sound in heard if sound not in self.by_rom]
-        if not others or is_likely or any(loop.hits for loop in self.accelerators):
-            return bool(others)
-        ram = self._ram()
-        return any(len(set(data)) >= _DISTINCT_BYTES and data in ram for data in others)
+        others = [sound for sound in heard if sound not in self.by_rom]
+        return bool(others) and (is_likely or self.hits > 0 or any(map(self.holds, others)))
+
+    @property
+    def hits(self) -> int:
+        """How often one of the loops by which loaders are known to time a pulse has run."""
+        return sum(loop.hits for loop in self.accelerators)
+
+    def is_waiting_for_basic(self) -> bool:
+        memory = self.simulator.memory
+        is_empty = all(memory[_PROG + byte] == memory[_VARS + byte] for byte in (0, 1))
+        return is_empty and not self.by_rom and self.simulator.registers[PC] in _ROM_LOADER
+
+    def holds(self, sound: Sound) -> bool:
+        data = bytes(sound.data or b"")[1:-1]
+        return len(set(data)) >= _DISTINCT_BYTES and data in self._ram()
 
     def snapshot(self) -> Image:
         saved, registers = Saved(), self.simulator.registers
@@ -148,7 +200,7 @@ class _Player(LoadTracer):  # type: ignore[misc]
         saved.sp, saved.pc, saved.iff1, saved.im, saved.tstates = (
             registers[place] for place in (SP, PC, IFF, IM, T)
         )
-        for port in ("border", "out7ffd", "outfffd", "ay"):
+        for port in ("border", "out7ffd", "outfffd", "ay", "outfe"):
             setattr(saved, port, getattr(self, port))
         return snapshot_image(saved, self._ram())
 
@@ -170,13 +222,9 @@ def _tones(sound: Sound) -> list[tuple[int, int]]:
     ones = int.from_bytes(data).bit_count()
     return [
         *timings.pulses,
-        (2 * ones, timings.one[0]),
-        (16 * len(data) - 2 * ones, timings.zero[0]),
+        *((ones, length) for length in timings.one),
+        *((8 * len(data) - ones, length) for length in timings.zero),
     ]
-
-
-def _has_data(sound: Sound) -> bool:
-    return bool(sound.data or sound.timings.data)
 
 
 def _ready_to_load(machine: str) -> KeyboardTracer:

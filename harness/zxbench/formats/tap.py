@@ -10,9 +10,8 @@ from itertools import pairwise
 from operator import xor
 from os import PathLike
 from pathlib import Path
-from warnings import warn
 
-from zxbench.errors import BuildWarning, InputError
+from zxbench.errors import InputError
 from zxbench.formats.charset import CODES, character
 from zxbench.formats.files import read_bytes, write_whole
 from zxbench.formats.image import BasicProgram
@@ -58,7 +57,7 @@ class TapeFile:
 
 @dataclass
 class Tape:
-    """A tape as it was found. Damage matters only in a block that is read."""
+    """A tape as it was found. What is damage to the ROM may suit a loader of the tape's own."""
 
     name: str
     blocks: list[Block] = field(default_factory=list)
@@ -70,6 +69,10 @@ class Tape:
         """`body` has the flag and the checksum."""
         if len(self.blocks) == MAX_BLOCKS:
             raise InputError(f"{self.name}: the tape has over {MAX_BLOCKS:,} blocks, the limit")
+        # The ROM stops listening once it has the bytes that it expects, and then a checksum.
+        start = body[: _expected_size(self.blocks, body) + 2]
+        if _fault(body) and not _fault(start):
+            body = start
         if fault := fault or _fault(body):
             self.faults[len(self.blocks)] = f"{_describe(self.blocks, body)} {fault}"
         self.blocks.append(Block(body[0] if body else DATA_FLAG, b"" if fault else body[1:-1]))
@@ -82,18 +85,13 @@ class Tape:
                 found += [index, index + 1]
         return found
 
-    def check(self, read: Collection[int]) -> list[str]:
-        """Refuse damage to the first block or to those in `read`, and give warnings of the rest."""
+    def check(self, read: Collection[int]) -> None:
+        """Refuse damage to the first block, or to those in `read`."""
         if fatal := sorted(self.faults.keys() & {0, *read}):
             raise InputError(
                 f"{self.name}: {self.faults[fatal[0]]}; "
                 "the file is damaged or is not a tape: copy or build it again"
             )
-        if not self.faults:
-            return []
-        first, *others = self.faults.values()
-        more = f", and {len(others):,} more are damaged" if others else ""
-        return [f"{self.name}: {first}{more}; a program that reads that far may fail to load"]
 
 
 def program_blocks(name: str, program: BasicProgram) -> list[Block]:
@@ -121,11 +119,8 @@ def tape_bytes(blocks: Iterable[Block]) -> bytes:
 
 
 def read_tape(path: str | PathLike[str]) -> list[Block]:
-    """Damage to a file is an error. To a block that has no header, it is a BuildWarning."""
-    tape = scan_tape(read_bytes(Path(path), MAX_TAPE_BYTES), str(path))
-    for warning in tape.check(tape.indices_of(*FileKind)):
-        warn(warning, BuildWarning, stacklevel=2)
-    return tape.blocks
+    """The blocks of a .tap file, all of which must be sound."""
+    return parse_tape(read_bytes(Path(path), MAX_TAPE_BYTES), str(path))
 
 
 def scan_tape(data: bytes, name: str) -> Tape:
@@ -170,7 +165,7 @@ def _check_size(name: str, data: bytes) -> None:
 
 
 def _encode_name(name: str) -> bytes:
-    """Names come from file names, so they are cut and respelt to fit, never refused."""
+    """Names come from file names, so they are cut and changed to fit, never refused."""
     letters = [c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c)]
     return bytes(CODES.get(c, ord("?")) for c in letters[:_NAME_LENGTH]).ljust(_NAME_LENGTH)
 
@@ -198,7 +193,7 @@ def _tape_file(header: Block, data: bytes) -> TapeFile:
 
 
 def _check_format(data: bytes, name: str) -> None:
-    if not data:
+    if not any(data):
         raise InputError(f"{name}: the tape is empty; copy or build it again")
     if len(data) > MAX_TAPE_BYTES:
         raise InputError(f"{name}: the tape is larger than the limit of {MAX_TAPE_BYTES:,} bytes")
@@ -210,16 +205,24 @@ def _check_format(data: bytes, name: str) -> None:
 
 
 def _bodies(data: bytes) -> Iterator[tuple[bytes, str | None]]:
-    """Each block's bytes, and whether the file ends too soon for it."""
+    """Each block's bytes, and whether the file ends too soon for it. Zeros are only padding."""
     position = 0
     while position + 2 <= len(data):
         length = int.from_bytes(data[position : position + 2], "little")
         body = data[position + 2 : position + 2 + length]
         shortfall = f"is truncated: it has {len(body):,} of its {length:,} bytes"
-        yield body, shortfall if len(body) < length else None
+        if length:
+            yield body, shortfall if len(body) < length else None
         position += 2 + length
-    if position < len(data):
+    if any(data[position:]):
         yield b"", "is truncated inside its length"
+
+
+def _expected_size(before: Sequence[Block], body: bytes) -> int:
+    if body.startswith(bytes([HEADER_FLAG])):
+        return _HEADER.size
+    has_header = before and _is_header(before[-1])
+    return int(_HEADER.unpack(before[-1].data)[2]) if has_header else len(body)
 
 
 def _fault(body: bytes) -> str | None:

@@ -1,118 +1,105 @@
-"""Reads a tape of either format, .tzx or .tap, with the pulses that would be heard from it."""
+"""Reads the sounds of a .tzx tape, through SkoolKit, in the order in which they are played."""
 
+import struct
+import zlib
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 from zxbench.errors import InputError
-from zxbench.formats.files import read_bytes
-from zxbench.formats.tap import (
-    MAX_BLOCKS,
-    MAX_TAPE_BYTES,
-    FileKind,
-    Tape,
-    TapeFile,
-    scan_tape,
-    tape_files,
-)
+from zxbench.formats.sounds import STOP, Sound, check_count, damaged
+from zxbench.formats.tap import MAX_BLOCKS
+from zxbench.formats.tzx_pulses import csw_timings, generalized_timings
 
-TAPE_ENDINGS = (".tap", ".tzx")
+SIGNATURE = b"ZXTape!\x1a"
 
-_SIGNATURE = b"ZXTape!\x1a"
-_STANDARD, _TURBO, _PAUSE, _LOOP_START, _LOOP_END, _STOP_IF_48K = 0x10, 0x11, 0x20, 0x24, 0x25, 0x2A
-_GLUE = _SIGNATURE + b"\1\x14"
-"""A block that does nothing. It is the same as the start of a file, so that files can be joined."""
+_HEADING_SIZE = len(SIGNATURE) + 2
+_CSW, _GENERALIZED, _PAUSE = 0x18, 0x19, 0x20
+_JUMP, _LOOP_START, _LOOP_END, _CALL, _RETURN = range(0x23, 0x28)
+_STOP_IF_48K, _LEVEL = 0x2A, 0x2B
+_DECODERS = {_CSW: csw_timings, _GENERALIZED: generalized_timings}
+_REFUSED = {0x16: "Commodore 64 data", 0x17: "Commodore 64 data", 0x40: "a snapshot"}
+_MAX_STEPS = 10 * MAX_BLOCKS
 
 
-Sound = Any
-"""SkoolKit's TapeBlock: some pulses, with the bytes that they stand for."""
-
-
-@dataclass(frozen=True)
-class Recording:
-    tape: Tape
-    """The blocks that the ROM could load."""
-    content: bytes
-    tzx_sounds: Sequence[Sound] = ()
-
-    @property
-    def is_standard(self) -> bool:
-        """All of it is at the ROM's own speed."""
-        return all(sound.block_id in (_STANDARD, _PAUSE) for sound in self.tzx_sounds)
-
-    def sounds(self) -> Sequence[Sound]:
-        """Each has the `index` of its block in `tape`, or None."""
-        if self.tzx_sounds:
-            return self.tzx_sounds
-        from skoolkit.tape import parse_tap
-
-        sounds = [sound for sound in parse_tap(self.content).blocks if sound.timings]
-        for sound in sounds:
-            sound.index = sound.number - 1
-        return sounds
-
-
-def read_recording(path: Path, *, is_48k: bool = True) -> Recording:
-    """The format is told by the content, since tapes are often misnamed."""
-    content = read_bytes(path, MAX_TAPE_BYTES)
-    if not content.startswith(_SIGNATURE):
-        return Recording(scan_tape(content, str(path)), content)
-    tape, sounds = Tape(str(path)), []
-    for sound in _as_played(_parse(content, tape.name), tape.name, is_48k):
-        sound.index = None
-        if sound.block_id in (_STANDARD, _TURBO):
-            sound.index = len(tape.blocks)
-            tape.add(bytes(sound.data))
-        sounds.append(sound)
-    if not tape.blocks:
-        raise InputError(f"{path}: the tape holds no block that the ROM can load")
-    tape.check(())
-    return Recording(tape, content, sounds)
-
-
-def read_programs(path: Path) -> tuple[list[TapeFile], list[str]]:
-    """The BASIC on a tape, and warnings of any damage to the rest."""
-    tape = read_recording(path, is_48k=False).tape
-    warnings = tape.check(tape.indices_of(FileKind.PROGRAM))
-    return [file for file in tape_files(tape.blocks) if file.kind == FileKind.PROGRAM], warnings
-
-
-def _parse(content: bytes, name: str) -> list[Sound]:
-    from skoolkit import SkoolKitError
-    from skoolkit.tape import parse_tzx
-
-    try:
-        # SkoolKit passes over a short last block. Such a block would swallow the one added here.
-        blocks = parse_tzx(content + _GLUE, stop=MAX_BLOCKS + 2, info=False, timings=True).blocks
-    except (SkoolKitError, IndexError):
-        blocks = []
-    _check_count(len(blocks), name)
-    if not blocks or blocks[-1].block_id != _GLUE[0]:
-        raise InputError(f"{name}: the tape is truncated or damaged; copy or build it again")
-    return list(blocks[:-1])
-
-
-def _as_played(blocks: Sequence[Sound], name: str, is_48k: bool) -> Iterator[Sound]:
-    played: list[Sound] = []
-    loop_start, repeats = 0, 1
-    for block in blocks:
-        if block.timings and block.timings.error:
-            raise InputError(f"{name}: {block.timings.error}; save a snapshot from an emulator")
+def read_tzx(content: bytes, name: str, *, is_48k: bool) -> list[Sound]:
+    """Blocks that describe the tape, and menus of its parts, have no sound."""
+    if len(content) < _HEADING_SIZE:
+        raise damaged(name)
+    if (version := content[len(SIGNATURE)]) != 1:
+        raise InputError(f"{name}: version {version} of TZX is not supported; use version 1")
+    sounds: list[Sound] = []
+    level = None
+    for block in _in_order(list(_blocks(content, name)), name):
         if block.block_id == _STOP_IF_48K and is_48k:
             break
-        if block.block_id == _LOOP_START:
-            loop_start, repeats = len(played), int.from_bytes(bytes(block.block_data), "little")
-        elif block.block_id == _LOOP_END:
-            _check_count(loop_start + (len(played) - loop_start) * repeats, name)
-            played[loop_start:] *= repeats
-            repeats = 1
+        if block.block_id == _LEVEL:
+            level = block.body[-1] & 1
+        elif block.block_id == _PAUSE and not block.timings.pause:
+            sounds.append(STOP)
         elif block.timings:
-            played.append(block)
-    return map(copy, played)
+            sounds.append(sound := copy(block))
+            if level is not None:
+                sound.timings = copy(sound.timings)
+                sound.timings.polarity, level = level, None
+        check_count(len(sounds), name)
+    return sounds
 
 
-def _check_count(blocks: int, name: str) -> None:
-    if blocks > MAX_BLOCKS:
-        raise InputError(f"{name}: the tape has over {MAX_BLOCKS:,} blocks, the limit")
+def _blocks(content: bytes, name: str) -> Iterator[Sound]:
+    """SkoolKit's own loop passes over a short last block, and drops the operands of a jump."""
+    from skoolkit import SkoolKitError
+    from skoolkit.tape import _get_tzx_block
+
+    start, number = _HEADING_SIZE, 0
+    while start < len(content):
+        check_count(number := number + 1, name)
+        kind = content[start]
+        if kind in _REFUSED:
+            raise InputError(f"{name}: block {number} is {_REFUSED[kind]}, which cannot be played")
+        try:
+            end, block = _get_tzx_block(content, start, number, False, True)
+            block.body, start = content[start + 1 : end], end
+            if end > len(content):
+                raise damaged(name)
+            if kind in _DECODERS:
+                block.timings = _DECODERS[kind](block.body[4:])
+        except SkoolKitError as error:
+            raise InputError(
+                f"{name}: block {number} is of the unknown type {kind:#04x}; "
+                "the tape is damaged, or is for another computer"
+            ) from error
+        except OverflowError as error:
+            raise InputError(f"{name}: block {number} has {error}") from error
+        except (IndexError, ValueError, ZeroDivisionError, struct.error, zlib.error) as error:
+            raise damaged(name) from error
+        yield block
+
+
+def _in_order(blocks: Sequence[Sound], name: str) -> Iterator[Sound]:
+    """Follow the jumps, the loops and the calls. The format does not let two of a kind nest."""
+    at, loop_start, rounds_left = 0, 0, 0
+    after_return: list[int] = []
+    for _ in range(_MAX_STEPS):
+        if at == len(blocks):
+            return
+        if not 0 <= at < len(blocks):
+            raise InputError(f"{name}: a jump or a call leads off the tape, which is damaged")
+        block, following = blocks[at], at + 1
+        if block.block_id == _JUMP:
+            following = at + _offsets(block.body)[0]
+        elif block.block_id == _LOOP_START:
+            loop_start, rounds_left = following, int.from_bytes(block.body, "little") - 1
+        elif block.block_id == _LOOP_END and rounds_left > 0:
+            following, rounds_left = loop_start, rounds_left - 1
+        elif block.block_id == _CALL:
+            after_return = [following, *(at + one for one in reversed(_offsets(block.body[2:])))]
+            following = after_return.pop()
+        elif block.block_id == _RETURN and after_return:
+            following = after_return.pop()
+        yield block
+        at = following
+    raise InputError(f"{name}: the tape's jumps and loops go on past {_MAX_STEPS:,} blocks")
+
+
+def _offsets(operands: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(operands) // 2}h", operands)

@@ -4,6 +4,7 @@ The simulator can stop at one address, and has no hook on writes. So a `Scout` r
 how far the simulator can go before anything needs attention.
 """
 
+import re
 import struct
 from array import array
 from collections.abc import Sequence
@@ -63,6 +64,8 @@ _RECORDED = range(_SP, _T + 1)
 
 _IN_A_N, _IN_R_C, _IN_R_C_BITS = 0xDB, 0x40, 0xC7
 _LOAD_A_FROM_I_OR_R = (0xED, 0x57), (0xED, 0x5F)
+_SETS_IFF1 = re.compile(rb"[\xf3\xfb]|\xed[\x45\x4d\x55\x5d\x65\x6d\x75\x7d]")
+"""DI, EI, RETN and RETI."""
 _PARITY = 0x04
 _TRIAL_TSTATES = 4_000
 _NOT_RECORDING = None, None
@@ -83,6 +86,8 @@ class ContendedEngine(Engine):
         self._scout = self._switch_on(hardware)
         self._previous_pc = 0
         """Of the last instruction, if an interrupt may follow it. EI puts that off."""
+        self._is_in_nmi = False
+        """The simulator has one IFF. Meanwhile that stands for IFF2, and IFF1 is reset."""
         self._goal = 0
         """The time at which the present run ends."""
         self._clear_until, self._stop = 0, NOWHERE
@@ -108,11 +113,15 @@ class ContendedEngine(Engine):
         return self._state[_PC] in stops and not self._state[_HALTED]
 
     def registers(self) -> Registers:
-        return tuple.__new__(Registers, _WORDS.unpack(bytes(_from_slots(bytes(self._state)))))
+        state = tuple.__new__(Registers, _WORDS.unpack(bytes(_from_slots(bytes(self._state)))))
+        return state._replace(iff=0) if self._is_in_nmi else state
 
     def set_registers(self, state: Sequence[int]) -> None:
         _IN_SLOTS.pack_into(self._state_bytes, 0, *_to_slot_order(_WORDS.pack(*state)))
-        self._previous_pc = 0
+        self._previous_pc, self._is_in_nmi = 0, False
+
+    def set_iff2(self) -> None:
+        self._state[_IFF], self._is_in_nmi = 1, True
 
     def mark_writes(self, addresses: range, marked: bool) -> None:
         self._scout.mark_writes(addresses, marked)
@@ -174,10 +183,10 @@ class ContendedEngine(Engine):
         self._cpu.set_tracer(SimpleNamespace(border=0, read_port=read, write_port=write))
 
     def _save_cpu(self) -> Any:
-        return bytes(self._state), bytes(self._all_memory), self._previous_pc
+        return bytes(self._state), bytes(self._all_memory), self._previous_pc, self._is_in_nmi
 
     def _restore_cpu(self, state: Any) -> None:
-        self._state_bytes[:], self._all_memory[:], self._previous_pc = state
+        self._state_bytes[:], self._all_memory[:], self._previous_pc, self._is_in_nmi = state
 
     def _run_undisturbed(self, until: int, stops: frozenset[int]) -> bool:
         if self.is_at(stops):
@@ -185,6 +194,9 @@ class ContendedEngine(Engine):
         if self._state[_HALTED]:
             self._stay_halted(until)
             return False
+        if self._is_in_nmi:
+            self._run_instruction()
+            return self.is_at(stops)
         if self.now >= self._clear_until:
             self._look_ahead(stops)
         # The interrupt depends on which instruction ran last, so the end of a frame is stepped.
@@ -228,6 +240,8 @@ class ContendedEngine(Engine):
 
     def _run_instruction(self) -> None:
         self._previous_pc = pc = self._state[_PC]
+        if self._is_in_nmi:
+            self._is_in_nmi = not _SETS_IFF1.match(self.memory[pc : pc + 2])
         try:
             if self.watcher and self.now >= self._clear_until and self.memory[pc] != HALT:
                 self._scout.show_writes(self)
@@ -236,7 +250,7 @@ class ContendedEngine(Engine):
 
     def _take_interrupt(self) -> bool:
         state, cpu = self._state, self._cpu
-        if not state[_IFF]:
+        if not state[_IFF] or self._is_in_nmi:
             return False
         previous, sp = 0 if state[_HALTED] else self._previous_pc, state[_SP]
         state[_PC] = pc = (state[_PC] + state[_HALTED]) % MEMORY_SIZE

@@ -14,7 +14,7 @@ from zxbench.machine.ports import Ports, Ports128
 from zxbench.machine.registers import Registers
 
 ROM_SIZE = BANK_SIZE
-HALT = 0x76
+HALT, EI = 0x76, 0xFB
 LONGEST_INSTRUCTION = 23
 """In T-states, where nothing is contended."""
 
@@ -180,6 +180,10 @@ class Engine(ABC):
     @abstractmethod
     def set_registers(self, state: Sequence[int]) -> None:
         """Set all of them, in the order of Registers, and forget MEMPTR and any HALT or EI."""
+
+    @abstractmethod
+    def set_iff2(self) -> None:
+        """Leave interrupts disabled as an NMI does, so that RETN enables them again."""
 
     @abstractmethod
     def mark_writes(self, addresses: range, marked: bool) -> None:

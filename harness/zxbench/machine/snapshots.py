@@ -3,10 +3,13 @@
 from zxbench.errors import InputError
 from zxbench.formats.image import Image, Segment, Snapshot
 from zxbench.formats.locations import BANKS, PAGED, located
-from zxbench.machine.engine import HALT, MEMORY_SIZE, ROM_SIZE, Engine
+from zxbench.machine.engine import EI, HALT, MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.model import Model, model_named
 from zxbench.machine.paging import AS_48K, FIXED_BANKS
+from zxbench.machine.ports import SPEAKER
 from zxbench.machine.registers import Registers, assign
+
+_ULA = 0xFE
 
 
 def put_snapshot(engine: Engine, model: Model, image: Image, snapshot: Snapshot) -> None:
@@ -23,10 +26,30 @@ def put_snapshot(engine: Engine, model: Model, image: Image, snapshot: Snapshot)
     for segment in image.segments:
         engine.store(located(segment.address, segment.bank), segment.data)
     ports = engine.ports
-    ports.border, ports.ay_registers = snapshot.border, bytes(snapshot.ay_registers)
+    ports.ay_registers = bytes(snapshot.ay_registers)
     ports.ay_selected = snapshot.ay_selected % len(ports.ay_registers)
+    ports.write(_ULA, snapshot.border | SPEAKER * snapshot.speaker)
+    _resume(engine, Registers(*registers), snapshot)
     # It starts in the second frame, since the interrupt of the first is never taken.
-    engine.begin(registers, engine.frame + snapshot.tstates % own.frame * engine.frame // own.frame)
+    engine.now = engine.frame + snapshot.tstates % own.frame * engine.frame // own.frame
+
+
+def _resume(engine: Engine, registers: Registers, snapshot: Snapshot) -> None:
+    """The way to have an engine in a HALT, or just after an EI, is to run that instruction."""
+    pc, before = registers.pc, (registers.pc - 1) % MEMORY_SIZE
+    if snapshot.is_halted:  # Emulators differ on whether PC has passed the HALT.
+        last = next((at for at in (pc, before) if engine.memory[at] == HALT), None)
+    else:
+        is_after_ei = snapshot.follows_ei and registers.iff and engine.memory[before] == EI
+        last = before if is_after_ei else None
+    if last is None:
+        engine.begin(registers)
+    else:
+        refresh = registers.ir & 0xFF80 | (registers.r - 1) & 0x7F
+        engine.begin(registers._replace(pc=last, ir=refresh))
+        engine.run_instruction()
+    if snapshot.is_in_nmi:
+        engine.set_iff2()
 
 
 def take_snapshot(engine: Engine, model: Model) -> Image:
@@ -46,6 +69,7 @@ def take_snapshot(engine: Engine, model: Model) -> Image:
         paging=ports.paging if model.has_paging else 0,
         ay_selected=ports.ay_selected,
         ay_registers=ports.ay_registers,
+        speaker=bool(ports.ear),
     )
     first, *further = _banks(engine) if model.has_paging else [_all_ram(engine)]
     return Image(

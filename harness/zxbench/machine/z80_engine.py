@@ -78,6 +78,9 @@ class Z80Engine(Engine):
         _STATE.pack_into(self._bytes, 0, *state)
         self._bytes[_IFF2] = state[-2]
 
+    def set_iff2(self) -> None:
+        self._bytes[_IFF2] = 1
+
     def mark_writes(self, addresses: range, marked: bool) -> None:
         if not self._has_marks:
             self._cpu.set_write_callback(weakly(self._write_memory))

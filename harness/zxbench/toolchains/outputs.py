@@ -7,9 +7,9 @@ from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes
 from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Build, Image
 from zxbench.formats.intel_hex import HEX_ENDINGS, read_hex
+from zxbench.formats.recording import TAPE_ENDINGS
 from zxbench.formats.snapshot import SNAPSHOT_ENDINGS, WRITTEN_ENDINGS, read_snapshot
 from zxbench.formats.symbols import SYMBOL_ENDINGS, read_symbols
-from zxbench.formats.tzx import TAPE_ENDINGS
 from zxbench.toolchains.flags import BuildFlags
 from zxbench.toolchains.labelling import labelled
 from zxbench.toolchains.staleness import check_same_build

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from zxbench.errors import InputError
 from zxbench.formats.image import MEMORY_SIZE, BasicProgram, Build, Image, Segment
+from zxbench.formats.recording import Recording, read_recording
 from zxbench.formats.tap import FileKind, Tape, TapeFile, tape_files
-from zxbench.formats.tzx import Recording, read_recording
 from zxbench.toolchains.loading_tape import SCREEN_BYTES, loading_tape
 
 if TYPE_CHECKING:
@@ -22,32 +22,30 @@ def open_tape(path: Path, machine: str) -> Build:
     recording = read_recording(path, is_48k=machine == "48k")
     tape = recording.tape
     files = dict(_files(tape))
-    if all(file.kind != FileKind.PROGRAM for file in files.values()):
-        notes = tape.check(tape.indices_of(*FileKind))
-        return _code_alone(path, _segments(files, {}), notes)
+    programs = [file for file in files.values() if file.kind == FileKind.PROGRAM]
+    if not programs and not recording.has_samples:
+        tape.check(tape.faults)
+        return _code_alone(path, _segments(files, {}))
     playback = _playback(recording, len(files), machine)
     loaded = playback.by_rom if playback else {}
+    tape.check(loaded)
+    # The bench's own deck can serve later the blocks whose bytes are known, but only to the ROM.
+    is_for_deck = not (playback and playback.snapshot) and not recording.has_samples
+    if playback and playback.unread and not (is_for_deck and recording.is_standard):
+        raise InputError(
+            f"{path}: loading stopped with {playback.unread} of the tape's blocks unread, as it "
+            "does at a menu or on the wrong machine; load it in an emulator, and save a snapshot"
+        )
     if playback and playback.snapshot:
-        # A loader of the tape's own need not use checksums as the ROM does.
-        tape.check(loaded)
-        return replace(playback.snapshot, warnings=tuple(_unread(path, playback)))
-    notes = tape.check(loaded if playback else tape.indices_of(*FileKind))
-    if playback and not recording.is_standard:
-        notes += _unread(path, playback)
+        return playback.snapshot  # A loader of the tape's own need not use the ROM's checksums.
+    tape.check(tape.faults)
     is_data = {index for index, block in enumerate(tape.blocks) if block.flag}
     places = {index: place for index, place in loaded.items() if place and index in is_data}
+    if not programs:
+        raise InputError(f'{path}: the tape holds no BASIC program for LOAD "" to start')
     if segments := _segments(files, places):
-        return replace(_image(segments, notes), tape=tape.blocks)
-    first = next(file for file in files.values() if file.kind == FileKind.PROGRAM)
-    return BasicProgram(first.data, autostart=first.start, tape=tape.blocks, warnings=tuple(notes))
-
-
-def _unread(path: Path, playback: "Playback") -> list[str]:
-    warning = (
-        f"{path}: loading stopped with {playback.unread} of the tape's blocks unread; "
-        "if the program needs them, save a snapshot from an emulator"
-    )
-    return [warning] if playback.unread else []
+        return replace(_image(segments), tape=tape.blocks)
+    return BasicProgram(programs[0].data, autostart=programs[0].start, tape=tape.blocks)
 
 
 def _files(tape: Tape) -> Iterator[tuple[int, TapeFile]]:
@@ -84,22 +82,21 @@ def _segments(files: dict[int, TapeFile], loaded: dict[int, Segment]) -> list[Se
     return sorted(in_order, key=lambda one: one.end <= _SCREEN_END)  # A picture is no start.
 
 
-def _image(segments: list[Segment], warnings: list[str]) -> Image:
+def _image(segments: list[Segment]) -> Image:
     first, *further = segments
     return Image(
         first.address,
         first.data,
         bank=first.bank,
         further_segments=tuple(further),
-        warnings=tuple(warnings),
     )
 
 
-def _code_alone(path: Path, segments: list[Segment], notes: list[str]) -> Image:
+def _code_alone(path: Path, segments: list[Segment]) -> Image:
     if not segments:
         raise InputError(f"{path}: the tape holds neither a BASIC program nor code")
     if any((one.address, one.end) not in _PICTURES for one in segments):
-        return _image(segments, notes)
+        return _image(segments)
     shown = f"{path}: the tape holds only a picture, so it is loaded and shown, not called"
-    tape = loading_tape("picture", [_image(segments[-1:], [])], start=None)
-    return replace(_image(segments, [*notes, shown]), tape=tape)
+    tape = loading_tape("picture", [_image(segments[-1:])], start=None)
+    return replace(_image(segments), tape=tape, warnings=(shown,))

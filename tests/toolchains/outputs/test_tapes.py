@@ -1,14 +1,17 @@
 import struct
+import zlib
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from skoolkit.tape import write_pzx
 
 from zxbench import Block, Image, InputError, assemble_text, load_image, loading_tape, tokenise_text
+from zxbench.formats.recording import read_programs, read_recording
 from zxbench.formats.tap import code_blocks, program_blocks, tape_bytes
-from zxbench.formats.tzx import read_programs, read_recording
 
 TZX = b"ZXTape!\x1a\1\x14"
+STOP = b"\x20\0\0"
 GAME = assemble_text("org 40000\n ld hl,1982\n ld de,2024\n ld bc,$A55A\n ei\ndone: jr done")
 DONE = GAME.address("done")
 # It times pulses with a loop of its own. The block's flag goes just below GAME.
@@ -103,11 +106,76 @@ def test_a_loader_of_its_own_is_simulated(run, kind, machine):
     assert record["tstates"] < 1000
 
 
-def test_a_turbo_tape_stops_after_the_last_block_that_is_read(run):
-    content = TZX + standard(loader(12)) + turbo(GAME.code) + turbo(b"level 2")
-    ran = run("a.tzx", content, f"--stop-at {DONE}")
-    assert "1 of the tape's blocks unread" in ran.err
-    assert 40 < ran.records[0]["tstates"] < 1000
+def test_blocks_that_are_left_unread_are_refused_unless_the_tape_says_to_stop(run):
+    content = TZX + standard(loader(12)) + turbo(GAME.code)
+    ran = run("a.tzx", content + turbo(b"level 2"), f"--stop-at {DONE}")
+    assert (ran.status, "1 of the tape's blocks unread" in ran.err) == (2, True)
+    ran = run("a.tzx", content + STOP + turbo(b"level 2"), f"--stop-at {DONE}")
+    assert (ran.err, 40 < ran.records[0]["tstates"] < 1000) == ("", True)
+
+
+def pulses_of(block):
+    bits = f"{int.from_bytes(tape_bytes([block])[2:]):0{8 * len(block.data) + 16}b}"
+    return [*[2168] * 3223, 667, 735, *(855 << int(bit) for bit in bits for _ in "12"), 945]
+
+
+def with_length(kind, body):
+    return bytes([kind]) + struct.pack("<I", len(body)) + body
+
+
+def direct(block):
+    levels = "".join(str(n % 2) * round(one / 79) for n, one in enumerate(pulses_of(block)))
+    levels += "0" * (800 - len(levels) % 8)
+    data = int(levels, 2).to_bytes(len(levels) // 8)
+    return struct.pack("<BHHB", 0x15, 79, 1000, 8) + len(data).to_bytes(3, "little") + data
+
+
+def csw(block):
+    samples = bytes(round(one / 70) for one in pulses_of(block)) + b"\0\0\4\0\0"
+    heading = struct.pack("<H3sBI", 1000, (50_000).to_bytes(3, "little"), 2, len(samples) - 4)
+    return with_length(0x18, heading + zlib.compress(samples))
+
+
+def generalized(block):
+    body = tape_bytes([block])[2:]
+    heading = struct.pack("<HIBBIBB", 1000, 2, 2, 2, 8 * len(body), 2, 2)
+    pilot = struct.pack("<BHHBHHBHBH", 0, 2168, 0, 0, 667, 735, 0, 3223, 1, 1)
+    bits = struct.pack("<BHHBHH", 0, 855, 855, 0, 1710, 1710)
+    return with_length(0x19, heading + pilot + bits + body)
+
+
+def pure(block):
+    body = tape_bytes([block])[2:]
+    start = struct.pack("<BHHBBHHBHHBH", 0x12, 2168, 3223, 0x13, 2, 667, 735, 0x14, 855, 1710, 8, 9)
+    return start + len(body).to_bytes(3, "little") + body
+
+
+@pytest.mark.parametrize("encoded", [direct, csw, generalized, pure])
+def test_the_rom_loads_a_block_of_any_kind(run, encoded):
+    *start, code = loading_tape("game", [GAME], start=GAME.origin)
+    (record,) = run("a.tzx", TZX + standard(start) + encoded(code), f"--stop-at {DONE}").records
+    assert (record["ending"], record["registers"]["hl"]) == ("stopped", 1982)
+
+
+def test_jumps_loops_and_calls_give_the_order_of_the_blocks(tmp_path):
+    a, b, c, d = (standard([Block(255, letter.encode())]) for letter in "abcd")
+    jump, call, loop, end, back = b"\x23\2\0", b"\x26\2\0\5\0\7\0", b"\x24\2\0", b"\x25", b"\x27"
+    parts = [jump, a, call, loop, b, end, b"\x23\5\0", c, back, d, back, b"\x2a\0\0\0\0", a]
+    (path := tmp_path / "a.tzx").write_bytes(TZX + b"".join(parts))
+    for is_48k, order in [(True, b"cdbb"), (False, b"cdbba")]:
+        assert (
+            b"".join(one.data for one in read_recording(path, is_48k=is_48k).tape.blocks) == order
+        )
+
+
+def test_a_pzx_runs_as_the_tap_does(run, tmp_path):
+    blocks = loading_tape("game", [GAME], start=GAME.origin)
+    write_pzx(tmp_path / "made.pzx", [tape_bytes([block])[2:] for block in blocks])
+    content, flags = (tmp_path / "made.pzx").read_bytes(), f"--stop-at {DONE}"
+    expected = run("a.tap", tape_bytes(blocks), flags).records
+    assert run("a.pzx", content + b"note\1\0\0\0x", flags).records == expected
+    assert "truncated" in run("a.pzx", content[:-1]).err
+    assert "version 2 of PZX" in run("a.pzx", content[:8] + b"\2" + content[9:]).err
 
 
 def test_a_block_with_no_header_is_found_where_the_rom_put_it(tmp_path):
@@ -125,11 +193,11 @@ def test_reading_the_keyboard_is_not_loading(tmp_path):
     assert load_image(tmp_path / "a.tap").snapshot is None
 
 
-def test_damage_is_an_error_only_in_a_block_that_is_read(run):
+def test_damage_is_an_error_in_any_block_that_the_rom_may_read(run):
     code = tape_bytes(code_blocks("extra", 40000, b"xy"))[:-1] + b"\0"
     unread = run("a.tap", tape_bytes(basic("PRINT 6*7")) + code)
-    assert (unread.status, unread.records[0]["report"]) == (0, "0 OK, 1:1")
-    assert 'warning: a.tap: block 4 (the data of "extra") has a bad checksum' in unread.err
+    assert unread.status == 2
+    assert 'a.tap: block 4 (the data of "extra") has a bad checksum' in unread.err
     read = run("a.tap", tape_bytes(basic('LOAD "" CODE')) + code)
     assert (read.status, "has a bad checksum" in read.err) == (2, True)
 
@@ -181,14 +249,20 @@ SOUND = TZX + standard(loading_tape("a", [Image(40000, b"\xc9")], start=40000)) 
     [
         (SOUND[:-1], "truncated"),
         (TZX, "no block that the ROM can load"),
-        (SOUND + b"\x77", "truncated or damaged"),
-        (SOUND + b"\x19\0\0\0\0", "save a snapshot"),
+        (SOUND + b"\x77", "block 6 is of the unknown type 0x77"),
+        (SOUND + b"\x40\0\0\0\0", "block 6 is a snapshot"),
+        (SOUND + b"\x23\0\0", "jumps and loops go on past"),
+        (SOUND + b"\x23\x09\0", "leads off the tape"),
+        (SOUND + with_length(0x18, b"\0\0\1\0\0\2\xff\xff\xff\xff"), "over 12,000,000 pulses"),
+        (TZX + direct(Block(255, b"x")), "finds no BASIC program"),
+        (b"ZXTape!\x1a\2\0", "version 2 of TZX"),
+        (SOUND + b"\x19\0\0\0\0", "truncated or damaged"),
         (SOUND + b"\x24\xff\xff\x20\1\0\x25", "over 20,000 blocks"),
         (SOUND + b"\x12\1\0\xff\xff" * 200, "over the limit of an hour, or 12,000,000"),
         (SOUND + b"\x12\xff\xff\xff\xff" * 3, "over the limit of an hour"),
         (SOUND + bytes(5_000_000), "larger than the limit"),
     ],
-    ids=range(8),
+    ids=range(14),
 )
 def test_bad_tzx_files(run, content, cause):
     ran = run("a.tzx", content)

@@ -164,7 +164,7 @@ class Image:
 
     @cached_property
     def segments(self) -> tuple[Segment, ...]:
-        """In the order of loading. Code that cannot lie in memory is refused here."""
+        """The segments in the order of loading. Code that cannot lie in memory is refused here."""
         return Segment(self.origin, self.code, self.bank), *self.further_segments
 
     @property
@@ -179,7 +179,7 @@ class Image:
 
     @property
     def content(self) -> bytes:
-        """With `origin`, all that tells one build from another. For one segment, its bytes."""
+        """The bytes that, with `origin`, tell one build from another."""
         is_paged = self.bank is not None and self.origin >= PAGED.start
         if not self.further_segments and not is_paged and self.snapshot is None:
             return bytes(self.code)
@@ -250,7 +250,7 @@ class Image:
         return labels[addresses[index - 1]] if (index := bisect(addresses, address)) else None
 
     def flattened(self) -> "Image":
-        """For a 48K, where nothing needs to name bank 0, and a label needs no bank at all."""
+        """The image for a 48K, where no label has a bank and no segment names bank 0."""
         parts: list[Label | Span | Segment] = [*self.labels, *self.spans, *self.segments]
         directives = tuple(replace(d, location=address_of(d.location)) for d in self.directives)
         parts += [*self.displaced, *(one.segments[0] for one in self.overlays)]
@@ -280,7 +280,7 @@ class Image:
         )
 
     def loaded_into(self, bank: int) -> "Image":
-        """With this bank given to all that names none, and was loaded from 0xC000 up."""
+        """The image, with this bank given to all that names none and lies from 0xC000 up."""
         loose = [one for one in self.segments if one.bank is None and one.end > PAGED.start]
         if not loose or self.loaded_bank is not None:
             return self
@@ -299,7 +299,7 @@ class Image:
         return replace(self, labels=labels, spans=spans, directives=directives, loaded_bank=bank)
 
     def in_bank(self, bank: int | None) -> "Image":
-        """What the Z80 sees of it with this bank paged in.
+        """What the Z80 sees of the image with this bank paged in.
 
         With None it has only what names no bank, and the bank that a snapshot has paged in.
         """
@@ -339,7 +339,7 @@ class Image:
         return segment.data[address_of(address) - segment.address] if segment else None
 
     def span_at(self, address: int) -> Span | None:
-        """The address may be a location."""
+        """The span that holds an address or a location."""
         view, address = self._resolved(address)
         return view._spans_by_address.get(address)
 
@@ -358,7 +358,7 @@ class Image:
         return located(value, bank)
 
     def _rival_banks(self, address: int) -> list[int]:
-        """Those that are paged out and have something of their own at this address."""
+        """The banks that are paged out and have bytes of their own at this address."""
         usual = self.bytes_at(address, LONGEST_INSTRUCTION).ljust(LONGEST_INSTRUCTION, b"\0")
         paged_in = self.snapshot.paging % len(BANKS) if self.snapshot else 0
         return [
@@ -411,7 +411,7 @@ class Image:
 
     @cached_property
     def _locations(self) -> dict[str, int]:
-        """Those of the symbols that have been asked for."""
+        """The locations of the symbols that have been asked for."""
         return {}
 
     @cached_property

@@ -31,14 +31,14 @@ def bank_of(location: int) -> int | None:
 
 
 def format_location(location: int) -> str:
-    """Such as `0x8000`, `3:0xc000` or `ROM0 0x0038`."""
+    """A location as text, such as `0x8000`, `3:0xc000` or `ROM0 0x0038`."""
     bank = bank_of(location)
     prefix = "ROM0 " if location >= EDITOR_ROM else "" if bank is None else f"{bank}:"
     return f"{prefix}{address_of(location):#06x}"
 
 
 def checked_location(address: int, bank: object) -> int:
-    """From an address and a bank that a user gave."""
+    """The location of an address and a bank that a user gave."""
     if type(bank) is not int or bank not in BANKS:
         raise InputError(f"there is no bank {bank!r:.40}; a 128K has banks 0 to 7")
     if address not in PAGED:

@@ -97,7 +97,7 @@ def play(recording: Recording, machine: str) -> Playback:
 
 
 def _until_stopped(sounds: list[Sound], machine: str) -> list[Sound]:
-    """Where the tape says to stop, it goes on only for a program that then loads from it."""
+    """The sounds up to the first stop after which the program does not go on loading."""
     stops = [at for at, one in enumerate(sounds) if one.follows_stop and has_data(one)]
     for at in stops[:_MOST_STOPS]:
         if any(map(has_data, sounds[:at])):
@@ -112,7 +112,7 @@ def _until_stopped(sounds: list[Sound], machine: str) -> list[Sound]:
 
 
 def _without_last_silence(sounds: Sequence[Sound]) -> list[Sound]:
-    """The program would run on in it, and SkoolKit would wait for ever after a last pause."""
+    """The sounds less any silence at their end, in which the program would run on."""
     kept = list(sounds)
     while not has_data(kept[-1]) and not kept[-1].timings.pulses:
         kept.pop()

@@ -14,6 +14,7 @@ TAPE_ENDINGS = (".tap", ".tzx", ".pzx")
 
 _READERS = {tzx.SIGNATURE: tzx.read_tzx, pzx.SIGNATURE: pzx.read_pzx}
 _ROM_BITS = (855, 855), (1710, 1710)
+_ROM_TOLERANCE = 0.15
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,20 @@ class Recording:
 
     @property
     def is_standard(self) -> bool:
-        """All of it is at the ROM's own speed."""
+        """Whether all of the tape is at the ROM's own speed."""
         return all(map(_is_standard, filter(has_data, self.own_sounds)))
+
+    @property
+    def suits_the_rom(self) -> bool:
+        """Whether all of the tape is near enough to that speed for the ROM to load it."""
+        return all(map(_suits_the_rom, filter(has_data, self.own_sounds)))
 
     @property
     def has_samples(self) -> bool:
         return any(map(is_sampled, self.own_sounds))
 
     def sounds(self) -> Sequence[Sound]:
-        """Each has the `index` of its block in `tape`, or None, and says if it `follows_stop`."""
+        """The sounds, each with `follows_stop` and the `index` of its block in `tape` or None."""
         if self.own_sounds:
             return self.own_sounds
         from skoolkit.tape import parse_tap
@@ -77,6 +83,14 @@ def read_programs(path: Path) -> tuple[list[TapeFile], list[str]]:
     if recording.has_samples:
         warnings.append(f"{path}: some of the tape is a recording of sound, which is not listed")
     return [file for file in tape_files(tape.blocks) if file.kind == FileKind.PROGRAM], warnings
+
+
+def _suits_the_rom(sound: Sound) -> bool:
+    bits = sound.timings.zero, sound.timings.one
+    return not is_sampled(sound) and all(
+        len(own) == len(usual) and abs(sum(own) / sum(usual) - 1) <= _ROM_TOLERANCE
+        for own, usual in zip(bits, _ROM_BITS, strict=True)
+    )
 
 
 def _is_standard(sound: Sound) -> bool:

@@ -56,7 +56,7 @@ def read_snapshot(path: Path) -> Image:
 
 
 def snapshot_image(saved: Any, ram: Sequence[int]) -> Image:
-    """From one of SkoolKit's snapshots. `ram` is 48 KB, or the eight banks in order."""
+    """The image of one of SkoolKit's snapshots. `ram` is 48 KB, or the eight banks in order."""
     machine = _MACHINES[saved.machine]
     # The first version of SZX has no flags.
     has_flags = saved.type == "SZX" and bytes(saved.header[4:6]) > b"\1\0"

@@ -27,6 +27,11 @@ def damaged(name: str) -> InputError:
     return InputError(f"{name}: the tape is truncated or damaged; copy or build it again")
 
 
+def check_pulses(pulses: int, name: str) -> None:
+    if pulses > MAX_PULSES:
+        raise InputError(f"{name}: the tape has over {MAX_PULSES:,} pulses, the limit")
+
+
 def check_count(blocks: int, name: str) -> None:
     if blocks > MAX_BLOCKS:
         raise InputError(f"{name}: the tape has over {MAX_BLOCKS:,} blocks, the limit")

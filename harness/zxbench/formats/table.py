@@ -37,7 +37,7 @@ def quoted_key(key: str) -> str:
 
 
 def shown(value: object) -> str:
-    """A value for a message, spelt much as it was in the file."""
+    """A value for a message, written much as it was in the file."""
     text = json.dumps(value, default=str, ensure_ascii=False)
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."
 

@@ -6,17 +6,22 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 
 from zxbench.errors import InputError
-from zxbench.formats.sounds import STOP, Sound, check_count, damaged
+from zxbench.formats import tzx_pulses
+from zxbench.formats.sounds import STOP, Sound, check_count, check_pulses, damaged
 from zxbench.formats.tap import MAX_BLOCKS
-from zxbench.formats.tzx_pulses import csw_timings, generalized_timings
 
 SIGNATURE = b"ZXTape!\x1a"
 
 _HEADING_SIZE = len(SIGNATURE) + 2
-_CSW, _GENERALIZED, _PAUSE = 0x18, 0x19, 0x20
+_DIRECT, _CSW, _GENERALIZED, _PAUSE = 0x15, 0x18, 0x19, 0x20
 _JUMP, _LOOP_START, _LOOP_END, _CALL, _RETURN = range(0x23, 0x28)
 _STOP_IF_48K, _LEVEL = 0x2A, 0x2B
-_DECODERS = {_CSW: csw_timings, _GENERALIZED: generalized_timings}
+_DECODERS = {_CSW: tzx_pulses.csw_timings, _GENERALIZED: tzx_pulses.generalized_timings}
+_COUNTERS = {
+    _DIRECT: tzx_pulses.count_direct,
+    _CSW: tzx_pulses.count_csw,
+    _GENERALIZED: tzx_pulses.count_generalized,
+}
 _REFUSED = {0x16: "Commodore 64 data", 0x17: "Commodore 64 data", 0x40: "a snapshot"}
 _MAX_STEPS = 10 * MAX_BLOCKS
 
@@ -50,26 +55,29 @@ def _blocks(content: bytes, name: str) -> Iterator[Sound]:
     from skoolkit import SkoolKitError
     from skoolkit.tape import _get_tzx_block
 
-    start, number = _HEADING_SIZE, 0
+    start, number, pulses = _HEADING_SIZE, 0, 0
     while start < len(content):
         check_count(number := number + 1, name)
         kind = content[start]
         if kind in _REFUSED:
             raise InputError(f"{name}: block {number} is {_REFUSED[kind]}, which cannot be played")
         try:
+            # A few bytes can stand for so many pulses that listing them would take minutes.
+            if kind in _COUNTERS:
+                check_pulses(
+                    pulses := pulses + _COUNTERS[kind](memoryview(content)[start + 1 :]), name
+                )
             end, block = _get_tzx_block(content, start, number, False, True)
             block.body, start = content[start + 1 : end], end
             if end > len(content):
                 raise damaged(name)
             if kind in _DECODERS:
-                block.timings = _DECODERS[kind](block.body[4:])
+                block.timings = _DECODERS[kind](block.body)
         except SkoolKitError as error:
             raise InputError(
                 f"{name}: block {number} is of the unknown type {kind:#04x}; "
                 "the tape is damaged, or is for another computer"
             ) from error
-        except OverflowError as error:
-            raise InputError(f"{name}: block {number} has {error}") from error
         except (IndexError, ValueError, ZeroDivisionError, struct.error, zlib.error) as error:
             raise damaged(name) from error
         yield block

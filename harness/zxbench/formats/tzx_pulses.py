@@ -1,5 +1,6 @@
-"""Turns into pulses the two kinds of TZX block that SkoolKit cannot play."""
+"""Counts the pulses of TZX blocks, and lists those of the two kinds that SkoolKit cannot play."""
 
+import re
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
@@ -7,41 +8,59 @@ from io import BytesIO
 from itertools import repeat
 from typing import Any
 
-from zxbench.formats.sounds import MAX_PULSES
-
 _SECOND, _MILLISECOND = 3_500_000, 3_500
 _COMPRESSED = 2
 _SAME_LEVEL, _LOW, _HIGH = 1, 2, 3
 """How a symbol starts, if not with an edge."""
-_TOO_MANY = f"over {MAX_PULSES:,} pulses, the limit"
+_CSW, _GENERALIZED, _RUN = map(struct.Struct, ("<4xH3sBI", "<4xHIBBIBB", "<BH"))
+_CSW_PULSES = re.compile(rb"([^\0]*)(?:\0(.{4}))?", re.DOTALL)
+"""A pulse is a byte, or else a zero and four more."""
 
 _Symbol = tuple[int, list[tuple[int, int]]]
 """How it starts, and its pulses as SkoolKit lists them: each a count of 1 and a length."""
 
 
+def count_direct(body: memoryview) -> int:
+    """How many pulses a direct recording has. `body` starts after the block's ID, as below."""
+    size = int.from_bytes(body[5:8], "little")
+    samples = int.from_bytes(body[8 : 8 + size])
+    return (samples ^ samples >> 1).bit_count()
+
+
+def count_csw(body: memoryview) -> int:
+    return int(_CSW.unpack_from(body)[-1])
+
+
+def count_generalized(body: memoryview) -> int:
+    """The most pulses that the block's symbols can come to."""
+    _, runs, pilot_longest, pilot_kinds, count, longest, _ = _GENERALIZED.unpack_from(body)
+    start = _GENERALIZED.size + (pilot_kinds or 256) * (1 + 2 * pilot_longest)
+    in_pilot = sum(times for _, times in _RUN.iter_unpack(body[start : start + _RUN.size * runs]))
+    return int(in_pilot * max(pilot_longest, 1) + count * max(longest, 1))
+
+
 def csw_timings(body: bytes) -> Any:
-    pause, rate, compression, count = struct.unpack_from("<H3sBI", body)
-    if count > MAX_PULSES:
-        raise OverflowError(_TOO_MANY)
-    data, samples_a_second = body[10:], int.from_bytes(rate, "little")
+    pause, rate, compression, count = _CSW.unpack_from(body)
+    data, sample = body[_CSW.size :], _SECOND / int.from_bytes(rate, "little")
     if compression == _COMPRESSED:
         data = zlib.decompressobj().decompress(data, 5 * count + 1)
-    stream, pulses = BytesIO(data), []
-    for _ in range(count):
-        samples = stream.read(1)[0] or struct.unpack("<I", stream.read(4))[0]
-        pulses.append((1, round(samples * _SECOND / samples_a_second)))
-    return _timings(pulses, pause)
+    short = [(1, round(samples * sample)) for samples in range(256)]
+    pulses: list[tuple[int, int]] = []
+    for shorts, long in _CSW_PULSES.findall(data):
+        pulses += map(short.__getitem__, shorts)
+        if long:
+            pulses.append((1, round(int.from_bytes(long, "little") * sample)))
+    if len(pulses) < count:
+        raise ValueError
+    return _timings(pulses[:count], pause)
 
 
 def generalized_timings(body: bytes) -> Any:
-    stream = BytesIO(body)
-    pause, runs, *pilot_shape, count, longest, kinds = struct.unpack("<HIBBIBB", stream.read(14))
+    stream = BytesIO(body[_GENERALIZED.size :])
+    pause, runs, *pilot_shape, count, longest, kinds = _GENERALIZED.unpack_from(body)
     pilot_symbols = _alphabet(stream, *pilot_shape) if runs else []
-    pilot = [struct.unpack("<BH", stream.read(3)) for _ in range(runs)]
+    pilot = [_RUN.unpack(stream.read(_RUN.size)) for _ in range(runs)]
     data_symbols = _alphabet(stream, longest, kinds) if count else []
-    in_pilot = sum(times for _, times in pilot) * max(pilot_shape[0], 1)
-    if in_pilot + count * max(longest, 1) > MAX_PULSES:
-        raise OverflowError(_TOO_MANY)
     symbols = [one for index, times in pilot for one in repeat(pilot_symbols[index], times)]
     symbols += map(data_symbols.__getitem__, _numbers(stream.read(), count, len(data_symbols)))
     has_levels = any(start in (_LOW, _HIGH) for start, _ in [*pilot_symbols, *data_symbols])
@@ -58,7 +77,7 @@ def _alphabet(stream: BytesIO, longest: int, kinds: int) -> list[_Symbol]:
 
 
 def _numbers(data: bytes, count: int, kinds: int) -> Iterator[int]:
-    """Each has as few bits as can tell the kinds of symbol apart."""
+    """The numbers of the symbols, each in as few bits as can tell the kinds apart."""
     width = (kinds - 1).bit_length()
     if not (count and width):
         return repeat(0, count)

@@ -16,7 +16,7 @@ _AY_RESOLUTION = 80
 
 
 def wav_file(flips: Sequence[int], ay_writes: Sequence[AyWrite], end: int, hertz: int) -> bytes:
-    """From T-state 0 to `end`, with `hertz` T-states in a second. `flips` are the beeper's."""
+    """A WAV file of the beeper's `flips` up to T-state `end`, at `hertz` T-states a second."""
     from skoolkit.audio import CLOCK_SPEED, FRAME_DURATION, AudioWriter, BeeperOptions
     from skoolkit.ay import AYAudioWriter, AYOptions
 

@@ -7,7 +7,7 @@ MAX_LENGTH = 400
 
 
 def shortened(text: str) -> str:
-    """Without its middle, since a message starts with the cause and ends with the advice."""
+    """A long message without its middle, since it starts with the cause and ends with advice."""
     kept = (MAX_LENGTH - len(" ... ")) // 2
     return text if len(text) <= MAX_LENGTH else f"{text[:kept]} ... {text[-kept:]}"
 

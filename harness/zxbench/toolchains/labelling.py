@@ -72,7 +72,7 @@ def _read(paths: Sequence[Path]) -> dict[Path, Symbols]:
 
 
 def _with_names(image: Image, names: Sequence[Symbol]) -> Image:
-    """Of several that share a name a public one wins, and then an address."""
+    """The image with its symbols. Among namesakes a public one wins, and then an address."""
     namesakes = defaultdict(list)
     for symbol in names:
         namesakes[symbol.name].append(symbol)
@@ -121,7 +121,7 @@ def _address(symbol: Symbol) -> str:
 
 
 def _labels(image: Image, names: Sequence[Symbol]) -> tuple[Label, ...]:
-    """In order of address, so that each local label follows its routine's."""
+    """The labels in order of address, so that each local label follows its routine's."""
     told = {symbol.name for symbol in names if symbol.kind is not Kind.UNKNOWN}
     told_with_bank = {symbol.name for symbol in names if symbol.bank is not None}
     labels = {}
@@ -142,7 +142,7 @@ def _order(thing: Label | Line | Span) -> tuple[int, int]:
 
 
 def _in_order(spans: Iterable[Span]) -> tuple[Span, ...]:
-    """Each span ends where the next begins, if not sooner."""
+    """The spans in order of address, each cut short where the next begins."""
     ordered = sorted({_order(span): span for span in spans}.values(), key=_order)
     return tuple(
         replace(one, size=after.address - one.address)

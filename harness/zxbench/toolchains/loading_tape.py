@@ -101,7 +101,7 @@ def _with_our_loader(
 
 
 def _loader(files: Sequence[Image], ending: list[str]) -> BasicProgram:
-    """It is kept to one line so that code can lie as low as 24000."""
+    """The loader, which is kept to one line so that code can lie as low as 24000."""
     steps = ['LOAD ""CODE'] * len(files)
     if any(image.origin < _PRINTER_BUFFER for image in files):
         steps = [_SILENCE, *steps, _RESTORE_PRINTING]

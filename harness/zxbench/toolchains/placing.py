@@ -6,10 +6,10 @@ between the addresses tell, since they must be the lengths of the instructions.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, groupby, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from zxbench.errors import InputError
@@ -114,11 +114,10 @@ def placed(
         if block.is_found and (block.lengths or (is_as_built and not absent)):
             _check_processor(block, name)
     spans, moved = [], []
-    for (shift, bank), group in groupby(blocks, lambda block: (block.shift, block.bank)):
-        parts = [one for one in group if not one.shares_address or one.is_found]
+    for parts in _stored_together(one for one in blocks if one.is_found or not one.shares_address):
         found = [span for block in parts for span in _spans(block, sources)]
-        if shift:
-            moved.append(_moved(parts, bank, found, symbols.names))
+        if parts[0].shift:
+            moved.append(_moved(parts, found, symbols.names))
         else:
             spans += found
     return spans, moved
@@ -214,7 +213,7 @@ def _find_stored(image: Image, blocks: Sequence[_Block], names: Sequence[Symbol]
 def _likely_starts(
     block: _Block, previous: _Block | None, names: Sequence[Symbol]
 ) -> Iterator[tuple[int, int | None]]:
-    """Addresses with their banks, the likeliest first."""
+    """Where the block may be stored, as addresses with their banks, the likeliest first."""
     if previous and previous.shift and block.start > previous.last:
         yield block.start + previous.shift, None
     yield from ((one.value, one.bank) for one in reversed(names) if one.value != block.start)
@@ -228,7 +227,7 @@ def _search(
     starts: Sequence[tuple[int, int | None]],
     lengths: dict[Segment, bytes],
 ) -> None:
-    """Try each likely start, then onwards from the last of them, and then everywhere."""
+    """Seek the block at each likely start, then after the last of them, and then everywhere."""
     pattern = re.compile(
         b"".join(b"[%c-%c].{%d}" % (least, most, most - 1) for least, most in block.lengths[:64]),
         re.DOTALL,
@@ -255,6 +254,18 @@ def _length_at_each_byte(data: bytes) -> bytes:
     return bytes(instruction_length(data[at : at + 2]) for at in range(len(data)))
 
 
+def _stored_together(blocks: Iterable[_Block]) -> list[list[_Block]]:
+    """The blocks in groups, with only data between those of a group."""
+    groups: list[list[_Block]] = []
+    for one in blocks:
+        last = groups[-1][-1] if groups else None
+        if last and (last.shift, last.bank) == (one.shift, one.bank) and last.last < one.start:
+            groups[-1].append(one)
+        else:
+            groups.append([one])
+    return groups
+
+
 def _spans(block: _Block, sources: SourceFiles) -> Iterator[Span]:
     """A line that makes several instructions is listed as a line that DUP repeats is.
 
@@ -274,9 +285,7 @@ def _spans(block: _Block, sources: SourceFiles) -> Iterator[Span]:
         previous = place
 
 
-def _moved(
-    blocks: Sequence[_Block], bank: int | None, spans: Sequence[Span], names: Sequence[Symbol]
-) -> Moved:
+def _moved(blocks: Sequence[_Block], spans: Sequence[Span], names: Sequence[Symbol]) -> Moved:
     start, end = spans[0].address, spans[-1].address + spans[-1].size
     code = bytearray(end - start)
     for block in blocks:
@@ -285,7 +294,7 @@ def _moved(
     indices = range(blocks[0].first, blocks[-1].first + len(blocks[-1].statements))
     own = (one for one in names if one.instructions_before in indices and start <= one.value < end)
     return Moved(
-        Segment(start, bytes(code[: end - start]), bank),
+        Segment(start, bytes(code[: end - start]), blocks[0].bank),
         tuple(spans),
         tuple(own),
         any(block.shares_address for block in blocks),

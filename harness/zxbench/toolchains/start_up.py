@@ -11,7 +11,7 @@ from zxbench.formats.symbols.records import StartUp
 
 def started_up(image: Image, start_up: StartUp, name: str) -> Image:
     """A snapshot's variables are in use already."""
-    cleared, values, target, code = start_up
+    cleared, values, target, code, keeps_loaded = start_up
     initialised = range(target, target + len(values))
     if image.snapshot:
         return image
@@ -34,7 +34,8 @@ def started_up(image: Image, start_up: StartUp, name: str) -> Image:
                 "check the origin, and that the file holds all that was linked"
             )
     first_values = memory[values.start : values.stop]
-    memory[cleared.start : cleared.stop] = bytes(len(cleared))
+    if not keeps_loaded:
+        memory[cleared.start : cleared.stop] = bytes(len(cleared))
     memory[initialised.start : initialised.stop] = first_values
     if code and not run_initialiser(memory, code):
         raise InputError(f"{name}: _GSINIT, the code that gives statics their values, has no end")

@@ -29,9 +29,8 @@ def open_tape(path: Path, machine: str) -> Build:
     playback = _playback(recording, len(files), machine)
     loaded = playback.by_rom if playback else {}
     tape.check(loaded)
-    # The bench's own deck can serve later the blocks whose bytes are known, but only to the ROM.
-    is_for_deck = not (playback and playback.snapshot) and not recording.has_samples
-    if playback and playback.unread and not (is_for_deck and recording.is_standard):
+    # The bench's own deck can serve the remaining blocks later, but only to the ROM.
+    if playback and playback.unread and (playback.snapshot or not recording.suits_the_rom):
         raise InputError(
             f"{path}: loading stopped with {playback.unread} of the tape's blocks unread, as it "
             "does at a menu or on the wrong machine; load it in an emulator, and save a snapshot"
@@ -49,14 +48,14 @@ def open_tape(path: Path, machine: str) -> Build:
 
 
 def _files(tape: Tape) -> Iterator[tuple[int, TapeFile]]:
-    """Each with the index of its data."""
+    """The files, each with the index of its data."""
     for index in range(1, len(tape.blocks)):
         for file in tape_files(tape.blocks[index - 1 : index + 1]):
             yield index, file
 
 
 def _playback(recording: Recording, file_count: int, machine: str) -> "Playback | None":
-    """None where the headers say it all. They do not say which bank a file is for."""
+    """How the tape loads, or None where its headers say it all. They never give a bank."""
     tape = recording.tape
     is_plain = len(tape.blocks) == 2 * file_count and not tape.faults and machine == "48k"
     if is_plain and recording.is_standard:

@@ -219,7 +219,7 @@ def test_z88dks_banks_data_and_constants(mapped):
     ).built
     assert [(span.line.number, span.size) for span in image.spans] == [(1, 3)]
     assert (image.symbol_banks, image.symbols["LESS"]) == ({"_music": 4, "_zero": 0}, -1)
-    assert (image.size, [image.byte_at(at) for at in range(0x8004, 0x8008)]) == (6, [2, 0, 0, 0])
+    assert (image.size, [image.byte_at(at) for at in range(0x8004, 0x8008)]) == (6, [2, 0xC9, 0, 0])
 
 
 def test_a_z88dk_map_for_the_next_is_refused(mapped):

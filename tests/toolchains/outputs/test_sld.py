@@ -18,6 +18,7 @@ def sld(*records, pages=4):
     rows += [
         one if isinstance(one, str) else "p.asm|{}||0|{}|{}|{}|{}".format(*one) for one in records
     ]
+    Path("p.asm").touch()
     Path("p.sld").write_text("\n".join(["|SLD.data.version|1", *rows]))
 
 

@@ -114,6 +114,17 @@ def test_blocks_that_are_left_unread_are_refused_unless_the_tape_says_to_stop(ru
     assert (ran.err, 40 < ran.records[0]["tstates"] < 1000) == ("", True)
 
 
+def test_blocks_near_the_roms_speed_can_be_loaded_after_a_key(run):
+    def slow(block):
+        body = tape_bytes([block])[2:]
+        timings = struct.pack("<6HBH", 2200, 700, 700, 900, 1800, 3000, 8, 0)
+        return b"\x11" + timings + len(body).to_bytes(3, "little") + body
+
+    blocks = basic('PAUSE 0: LOAD "" CODE: PRINT PEEK 40000') + code_blocks("b", 40000, b"\x2a")
+    (record,) = run("a.tzx", TZX + b"".join(map(slow, blocks)), "--keys x").records
+    assert "42" in "".join(record["screen"])
+
+
 def pulses_of(block):
     bits = f"{int.from_bytes(tape_bytes([block])[2:]):0{8 * len(block.data) + 16}b}"
     return [*[2168] * 3223, 667, 735, *(855 << int(bit) for bit in bits for _ in "12"), 945]

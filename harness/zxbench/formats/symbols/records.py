@@ -62,6 +62,8 @@ class StartUp(NamedTuple):
     values_go_to: int = 0
     code: range = range(0)
     """It is run from its first byte to its end."""
+    keeps_loaded: bool = False
+    """Whether only the bytes that the program's file lacks are to be cleared."""
 
 
 @dataclass

@@ -58,7 +58,7 @@ def read(lines: Sequence[str]) -> Symbols:
 
 
 def write(images: Sequence[Image]) -> str:
-    """For a 48K, whose pages are numbered by their addresses."""
+    """An SLD file for a 48K, whose pages are numbered by their addresses."""
     records = [record for image in images for record in _records(image)]
     first_file = records[0].partition("|")[0] if records else ""
     device = f"{first_file}|1||0|-1|-1|Z|{_DEVICE_48K}"
@@ -66,7 +66,7 @@ def write(images: Sequence[Image]) -> str:
 
 
 def _read_heading(line: str, symbols: Symbols) -> None:
-    """Any other line that starts with a bar is a comment."""
+    """Read the version or the keywords. Any other line that starts with a bar is a comment."""
     name, _, value = line.rpartition("|")
     if name == _VERSION.rpartition("|")[0] and line != _VERSION:
         raise UnsupportedError(

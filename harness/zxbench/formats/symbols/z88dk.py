@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from zxbench.formats.locations import MEMORY_SIZE, PAGED
+from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, PAGED
 from zxbench.formats.symbols.records import (
     NEXT_REFUSAL,
     Kind,
@@ -57,7 +57,7 @@ class _Entry(NamedTuple):
 
     @property
     def bank(self) -> int | None:
-        """It is in the bits above the address, or else in the section's name."""
+        """The bank from the bits above the address, or else from the section's name."""
         if self.address not in PAGED:
             return None
         found = _BANKED_SECTION.match(self.section)
@@ -71,11 +71,12 @@ def read(lines: Sequence[str]) -> Symbols:
     if public.get("__ZXNEXT"):
         raise UnsupportedError(NEXT_REFUSAL)
     exporters = {one.module for one in named if one.is_public and one.is_address is not False}
-    variables = range(public.get("__BSS_head", 0), public.get("__BSS_END_tail", 0))
+    bss = range(public.get("__BSS_head", 0), public.get("__BSS_END_tail", 0))
+    has_bss = BANK_SIZE <= bss.start < bss.stop <= MEMORY_SIZE
     return Symbols(
         [_symbol(entry, entry.module in exporters) for entry in named],
         list(_c_lines(entries, named)),
-        start_up=StartUp(variables) if variables and variables.start else None,
+        start_up=StartUp(bss, keeps_loaded=True) if has_bss else None,
     )
 
 
@@ -95,8 +96,8 @@ def _entry(row: re.Match[str]) -> _Entry:
 
 def _symbol(entry: _Entry, has_public_labels: bool) -> Symbol:
     private_to = None if entry.is_public else entry.module
-    is_number = entry.value < 0 or (entry.is_address is None and entry.value >= 8 * MEMORY_SIZE)
-    if entry.is_address is False or is_number:
+    may_be_address = 0 <= entry.value < MEMORY_SIZE or (entry.value > 0 and entry.bank in BANKS)
+    if not (may_be_address if entry.is_address is None else entry.is_address):
         return Symbol(entry.name, entry.value, Kind.CONSTANT, None, private_to)
     # A static function is `local` too, and so is every label of a program in one module.
     is_inner = not entry.name.startswith("_") if entry.module.endswith("_c") else has_public_labels

@@ -65,8 +65,8 @@ def losses(code: bytes, variables: bytes) -> Iterator[str]:
 
 def in_ascii(listing: str) -> str:
     """The same program, with escapes for the characters that ASCII lacks."""
-    spelt = listing.replace("↑", "^")
-    return "".join(letter if letter.isascii() else _escape(CODES[letter]) for letter in spelt)
+    typed = listing.replace("↑", "^")
+    return "".join(letter if letter.isascii() else _escape(CODES[letter]) for letter in typed)
 
 
 def _size(data: bytes) -> str:

@@ -16,7 +16,7 @@ from zxbench.toolchains.basic.refusal import LineError, located
 from zxbench.toolchains.basic.source_lines import SourceLines
 from zxbench.toolchains.basic.spaced_names import mistaken_names
 from zxbench.toolchains.basic.statement_syntax import enter
-from zxbench.toolchains.basic.val_strings import spelt_keywords
+from zxbench.toolchains.basic.val_strings import untokenised_keywords
 from zxbench.toolchains.brevity import first_warnings
 
 MAX_SOURCE_BYTES = 1024 * 1024
@@ -59,7 +59,7 @@ def tokenise_line(
         return encode(unescape(text.removeprefix(RAW_MARK), braces=braces)), []
     lexer = Lexer(unescape(text, braces=braces), names, labels)
     body = enter(lexer.keys())
-    return body, [*lexer.warnings, *spelt_keywords(body, names), *mistaken_names(body, names)]
+    return body, [*lexer.warnings, *untokenised_keywords(body, names), *mistaken_names(body, names)]
 
 
 def _check_length(text: str, name: str) -> None:

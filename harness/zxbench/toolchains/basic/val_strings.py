@@ -1,4 +1,4 @@
-"""Warns of a keyword spelt out in VAL's string, where the ROM looks for the keyword's code."""
+"""Warns of a keyword written out in VAL's string, where the ROM looks for the keyword's code."""
 
 import re
 from collections.abc import Iterator
@@ -12,15 +12,15 @@ _OF_EXPRESSIONS = {word for word, code in TOKENS.items() if code <= TOKENS["<>"]
 _WORD = re.compile(r'""[^"]*""|(?P<word>[A-Za-z]+\$?)[A-Za-z0-9]*|(?P<sign><=|>=|<>)')
 
 
-def spelt_keywords(body: bytes, names: Names) -> Iterator[str]:
+def untokenised_keywords(body: bytes, names: Names) -> Iterator[str]:
     """A warning for each string after VAL or VAL$ in a stored line that spells a keyword."""
     for string in _evaluated_strings(body):
         for found in _WORD.finditer(string):
-            spelt = found["word"] or found["sign"] or ""
-            if spelt.upper() in _OF_EXPRESSIONS and found[0] not in names:
+            written = found["word"] or found["sign"] or ""
+            if written.upper() in _OF_EXPRESSIONS and found[0] not in names:
                 yield (
-                    f"VAL will read {spelt} as separate characters, not as the keyword; "
-                    f"write \\{{{spelt.upper()}}} in the string"
+                    f"VAL will read {written} as separate characters, not as the keyword; "
+                    f"write \\{{{written.upper()}}} in the string"
                 )
                 break
 

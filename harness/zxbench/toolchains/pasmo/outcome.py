@@ -12,7 +12,7 @@ from zxbench.toolchains.pasmo.source import Listing
 from zxbench.toolchains.pasmo.tokens import BLOCK_OPENERS, RESERVED, is_name, parse, tokenise
 
 FORMAT = 4
-"""Raise it when an outcome's shape, or what is checked, changes: old cache entries then lapse."""
+"""Raise it when an outcome's shape, or what is checked, changes: that retires old cache entries."""
 
 
 _Warning = tuple[int, tuple[int, ...], str]

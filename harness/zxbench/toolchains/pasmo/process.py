@@ -51,7 +51,7 @@ def find() -> str:
 
 
 def version() -> str | None:
-    """That of the pasmo that would be run, or None if there is none."""
+    """The version of the pasmo that would be run, or None if there is none."""
     try:
         program = find()
         return _version_of(program, Path(program).stat().st_mtime_ns)

@@ -49,7 +49,7 @@ class Step:
     warnings: list[str] = field(default_factory=list)
 
     def operators(self, operand: Tokens) -> frozenset[str]:
-        """Those that went into an operand's value, through equates too."""
+        """The operators that went into an operand's value, through equates too."""
         inherited = [symbol.operators for symbol in self.symbols if symbol.name in operand]
         return OPERATORS.intersection(map(str.upper, operand)).union(*inherited)
 

@@ -175,6 +175,6 @@ def _spellings(name: str, encoding: str) -> list[str]:
 
 
 def _tidy(path: Path) -> Path:
-    """Without its `..` steps, unless a symbolic link gives them another meaning."""
+    """The path without its `..` steps, unless a symbolic link gives them another meaning."""
     short = Path(os.path.normpath(path))
     return short if short.exists() and short.samefile(path) else path

@@ -55,16 +55,18 @@ class Loader:
         picture: str | PathLike[str],
         *,
         ignore: "Iterable[Area]" = (),
+        beam: bool = False,
     ) -> None:
         """Fail unless the screen and its border look like this PNG file.
 
         `ignore` lists (rows, columns) of cells to leave out, each a number or a range.
+        `beam` compares the last whole frame as the ULA drew it.
         """
         from zxbench.observe.screens import ScreenCheck  # Its libraries are slow to import.
 
         __tracebackhide__ = True
         path = Path(self._folder, picture)
-        check = ScreenCheck(spectrum_of(machine), path, ignore)
+        check = ScreenCheck(spectrum_of(machine), path, ignore, beam=beam)
         if self._claims is None:
             failure = check.failure()
         else:

@@ -12,7 +12,7 @@ def frames_of(text, count):
     spectrum.call(0x8000, limit=1000)
     for _ in range(count):
         spectrum.run(limit=spectrum.clock.frame)
-        seen.append(spectrum.engine.ports.keys)
+        seen.append(port_values(spectrum.engine.ports.pressed))
     return seen
 
 
@@ -40,7 +40,7 @@ def test_the_keys_of_each_frame(text, frames):
     ("text", "cause"),
     [
         ("{hold}", "names no key"),
-        ("{hold fire}", "no key types 'fire'"),
+        ("{hold jump}", "no key types 'jump'"),
         ("{wait}", "needs a number of frames"),
         ("{wait -1}", "needs a number of frames"),
         ("{wait 1.5s}", "needs a number of frames"),

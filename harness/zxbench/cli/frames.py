@@ -27,10 +27,17 @@ Idle = Annotated[
     ),
 ]
 Per = Annotated[
-    float | None, Option(metavar="FRAMES", help="The budget of one pass, in frames. Default: 1.")
+    float | None, Option(metavar="FRAMES", help="How many frames a pass may last. Default: 1.")
 ]
 Count = Annotated[
-    int | None, Option(metavar="N", min=1, help="How many passes to play. Default: 500.")
+    int | None,
+    Option(metavar="N", min=1, help="How many passes. Default: 500, or more for the keys."),
+]
+Skip = Annotated[
+    int | None, Option(metavar="N", min=0, help="Play this many passes first, and leave them out.")
+]
+Tearing = Annotated[
+    bool, Option("--tearing", help="Find the passes whose drawing the beam catches half done.")
 ]
 Pass = Annotated[
     int | None,
@@ -55,11 +62,16 @@ def frames(
     idle: Idle = None,
     per: Per = None,
     count: Count = None,
+    skip: Skip = None,
+    tearing: Tearing = False,
     keys: run.Keys = "",
     chosen: Pass = None,
     call: run.Call = None,
     registers: run.Registers = None,
     limit: run.Limit = None,
+    stack: run.Stack = None,
+    writable: run.Writable = None,
+    readonly: run.Readonly = None,
     include_dirs: arguments.IncludeDirs = None,
     equates: arguments.Equates = None,
     auto_local: arguments.AutoLocal = False,
@@ -92,13 +104,17 @@ def frames(
     hardware = Hardware(rom=rom, machine=machine)
     script = keys.replace("\\n", "\n") or None
     given: dict[str, Any] = {"loop": loop, "idle": idle, "per": per, "count": count, "keys": script}
+    given |= {"skip": skip, "tearing": tearing or None}
+    guards = run.read_guards(stack, writable, readonly)
     given = {name: value for name, value in given.items() if value is not None}
     if file:
         project_flags = {"--config": config, "--program": program, "--option": options}
         _refuse("is for a project, not for a FILE", project_flags)
         scenario, name = Scenario(**given), file.name
         flags = run.build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
-        loaded, launch = run.load(file, flags, hardware, call, registers, "", None, limit)
+        loaded, launch = run.load(
+            file, flags, hardware, call, registers, "", None, limit, guards=guards
+        )
         outputs.protect_inputs()
         found = play_scenario(loaded, launch, scenario, str(file))
     else:
@@ -110,6 +126,8 @@ def frames(
         )
         workload = _played_program(config, program)
         workload.scenario, name = replace(workload.scenario, **given), workload.name
+        for key in filter(guards.get, guards):
+            setattr(workload, key, guards[key])
         settings = settle(workload.options, arguments.assignments("--option", options))
         found = workload.frames(settings, hardware)
     for warning in found.warnings:
@@ -125,7 +143,7 @@ def frames(
         outputs.save("--html", lambda: frames_page(name, found, chosen))
     if found.failure:
         raise ProgramError(found.failure)
-    if found.overruns:
+    if not found.passed:
         raise Exit(ProgramError.exit_status)
 
 

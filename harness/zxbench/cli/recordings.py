@@ -38,7 +38,7 @@ class Recordings:
         listeners = {"--ports": log, "--wav": sound}
         with spectrum.observing(*(one for flag, one in listeners.items() if flag in self._files)):
             result = program.start(launch)
-        outputs.save("--png", spectrum.screen_png)
+        outputs.save("--png", lambda: spectrum.screen_png(beam=result.ending == "limit"))
         outputs.save("--ports", log.text)
         outputs.save("--wav", sound.wav)
         self.warnings += [log.warning] if log.warning else []
@@ -51,9 +51,8 @@ class Recordings:
             image = program.spectrum.snapshot()
             self._outputs.save("--snapshot", lambda: snapshot_file(image, path.suffix))
         if "--trace" in self._files:
-            # A diagnosis turns back the engine's clock, which a call starts from 0.
-            is_call = program.is_called_by(launch)
-            elapsed = program.spectrum.engine.now - launch.phase if is_call else program.tstates
+            # A diagnosis turns back the engine's clock to the fault.
+            elapsed = program.spectrum.engine.now - program.started_at
             trace = Trace(program.image, elapsed)
             program.reset()
             with program.spectrum.observing(trace):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -28,7 +28,7 @@ Keys = Annotated[
     Option(
         metavar="TEXT",
         help="Keys to type while it runs. {enter} or \\n is ENTER; "
-        "{hold p}, {release p} and {wait 50} play a game.",
+        "{hold p}, {release p}, {hold fire}, {wait 50}, {passes 20} and {until LABEL} play a game.",
     ),
 ]
 StopAt = Annotated[
@@ -52,6 +52,23 @@ Phase = Annotated[
     int | None,
     Option(metavar="T", min=0, help="Start the call at this T-state of a frame. Default: the top."),
 ]
+Stack = Annotated[
+    int | None, Option(metavar="BYTES", min=0, help="Fail if it needs more stack than this.")
+]
+Writable = Annotated[
+    list[str] | None,
+    Option(
+        metavar="LABEL:SIZE",
+        help="Allow writes only here, or also to this part of the ROM. May be repeated.",
+    ),
+]
+Readonly = Annotated[
+    list[str] | None,
+    Option(
+        metavar="LABEL[:SIZE]|code",
+        help="Fail on a write to these bytes, or to any of the code. May be repeated.",
+    ),
+]
 
 _LONGEST_RETIMED = 50
 """In frames. Where a longer call starts hardly matters, and to try would slow the command."""
@@ -73,8 +90,12 @@ def run(
     keys: Keys = "",
     stop_at: StopAt = None,
     limit: Limit = None,
+    stack: Stack = None,
+    writable: Writable = None,
+    readonly: Readonly = None,
     png: Annotated[
-        Path | None, Option(metavar="FILE", help="Save the final screen as a PNG.")
+        Path | None,
+        Option(metavar="FILE", help="Save the screen as a PNG: at --limit, as the beam drew it."),
     ] = None,
     trace: Annotated[
         Path | None,
@@ -110,10 +131,12 @@ def run(
     recordings = Recordings(files, as_json=as_json)
     hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended, machine=machine)
     flags = build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
+    guards = read_guards(stack, writable, readonly)
     program, launch = load(
-        file, flags, hardware, call, registers, keys, stop_at, limit, stack_args, phase
+        file, flags, hardware, call, registers, keys, stop_at, limit, stack_args, phase, guards
     )
     result, spectrum = recordings.run(program, launch), program.spectrum
+    depth = program.stack_depth
     stop, ended = _stop_reached(spectrum, launch, result), spectrum.save()
     warnings = warnings_of(program, launch, result)
     failure = failure_of(file, program, result)  # This takes the machine back to the fault.
@@ -124,10 +147,11 @@ def run(
     for warning in warnings:
         warn(warning)
     if as_json:
-        extras = {"stopped_at": stop, "worst_start": worst and worst._asdict()}
+        extras: dict[str, object] = {"stopped_at": stop, "worst_start": worst and worst._asdict()}
+        extras["stack_depth"] = depth
         print_json(_record(spectrum, result) | extras | {"warnings": warnings})
     elif recordings.is_stdout_free:
-        _show(spectrum, result, stop if len(stop_at or ()) > 1 else None, worst)
+        _show(spectrum, result, stop if len(stop_at or ()) > 1 else None, worst, depth)
     if failure:
         raise failure
 
@@ -153,6 +177,26 @@ def build_flags(
     )
 
 
+def read_guards(
+    stack: int | None, writable: list[str] | None, readonly: list[str] | None
+) -> dict[str, Any]:
+    """The keywords for a Program."""
+
+    def start_and_size(flag: str, text: str) -> tuple[str, int]:
+        start, _, size = text.rpartition(":") if ":" in text else (text, "", "1")
+        return start, arguments.number(f"{flag} {start}", size)
+
+    return {
+        "stack": stack,
+        "writable": [start_and_size("--writable", text) for text in writable or ()] or None,
+        "readonly": [
+            text if text == "code" else start_and_size("--readonly", text)
+            for text in readonly or ()
+        ]
+        or None,
+    }
+
+
 def load(
     file: Path,
     flags: "BuildFlags",
@@ -164,6 +208,7 @@ def load(
     limit: str | None,
     stack_args: list[str] | None = None,
     phase: int | None = None,
+    guards: dict[str, Any] | None = None,
 ) -> "tuple[Program, Launch]":
     """Build a file, and read the flags that say how it is started and stopped.
 
@@ -182,7 +227,7 @@ def load(
         warn(warning)
     if call is not None and isinstance(built, BasicProgram):
         raise InputError(f"{file}: BASIC has no routine to call; leave out --call")
-    program = Program(built, hardware=hardware, from_tape=call is None, only_warn=True)
+    program = Program(built, hardware=hardware, from_tape=call is None, **(guards or {}))
 
     def value_of(text: str) -> int:
         number = whole_number(text)
@@ -207,7 +252,9 @@ def load(
 def warnings_of(program: "Program", launch: "Launch", result: "Run") -> list[str]:
     is_missed = launch.stop_at and result.ending != "stopped"
     missed = f"the run ended without reaching {' or '.join(map(str, launch.stop_at))}"
-    return [*program.warnings(), *([missed] if is_missed else [])]
+    unplayed = "the run ended before the keys did" if program.spectrum.has_keys_to_play else None
+    found = program.rom_write, program.ignored_paging, missed if is_missed else None, unplayed
+    return list(filter(None, found))
 
 
 def failure_of(file: Path, program: "Program", result: "Run") -> ProgramError | None:
@@ -265,7 +312,9 @@ def _record(spectrum: "Spectrum", result: "Run") -> dict[str, object]:
     }
 
 
-def _show(spectrum: "Spectrum", result: "Run", stop: str | None, worst: "Start | None") -> None:
+def _show(
+    spectrum: "Spectrum", result: "Run", stop: str | None, worst: "Start | None", stack: int | None
+) -> None:
     from zxbench.report.terminal import duration
     from zxbench.report.wording import contention
 
@@ -284,6 +333,8 @@ def _show(spectrum: "Spectrum", result: "Run", stop: str | None, worst: "Start |
         print(
             f"Worst:     {worst.tstates:,}, from a later start in the frame: --phase {worst.phase}"
         )
+    if stack:
+        print(f"Stack:     {stack:,} bytes at its deepest")
     if result.report is None:
         values = ((name, getattr(result.registers, name)) for name in _SHOWN_REGISTERS)
         print("Registers:", *(f"{name}=${value:0{2 * len(name)}X}" for name, value in values))

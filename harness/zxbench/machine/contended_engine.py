@@ -25,7 +25,6 @@ from zxbench.machine.engine import (
     HALT,
     LONGEST_INSTRUCTION,
     MEMORY_SIZE,
-    ROM_SIZE,
     Engine,
     Steps,
     weakly,
@@ -135,6 +134,12 @@ class ContendedEngine(Engine):
     def run_instruction(self) -> None:
         self._clear_until = 0
         self._run_instruction()
+
+    def run_unwatched(self, until: int) -> None:
+        if self.now < until and self._state[_HALTED]:
+            self._stay_halted(until)
+        elif self.now < until:
+            self._simulate(until, NOWHERE)
 
     def trace(self, until: int, stops: frozenset[int]) -> Steps:
         self._goal, self._clear_until = min(until, self.next_interrupt), 0
@@ -277,7 +282,9 @@ class ContendedEngine(Engine):
     def _read_port(self, _state: object, port: int) -> int:
         value = self.ports.read(port)
         if value is None:
-            value = ula.floating_bus(self.model, self._end_of_input(port) - 1, self._screen())
+            value = ula.floating_bus(
+                self.model, self._end_of_input(port) - 1, self.displayed_screen()
+            )
             if self._bus_values is not None:
                 self._bus_values.append(value)
         return value
@@ -302,6 +309,3 @@ class ContendedEngine(Engine):
     def _peek(self, address: int) -> int:
         """A byte as the simulator sees it, in the middle of a run."""
         return self.memory[address]
-
-    def _screen(self) -> memoryview:
-        return self.memory[ROM_SIZE:]

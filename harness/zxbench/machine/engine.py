@@ -2,12 +2,14 @@
 
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 from zxbench.formats.locations import BANK_SIZE
 from zxbench.formats.locations import MEMORY_SIZE as MEMORY_SIZE
+from zxbench.machine import ula
 from zxbench.machine.hardware import Hardware
 from zxbench.machine.paging import FIXED_BANKS
 from zxbench.machine.ports import Ports, Ports128
@@ -33,7 +35,10 @@ class Steps(NamedTuple):
 
 
 class GuardError(Exception):
-    """A watcher raises this to end the run after the instruction that writes."""
+    """A watcher or an observer raises this to end the run. Its text, if any, is the fault.
+
+    A write that a watcher refuses is still made.
+    """
 
 
 class WriteWatcher(Protocol):
@@ -67,6 +72,8 @@ class Engine(ABC):
         self.next_interrupt = self.frame
         self.interrupts = 0
         """How many were taken since `begin`."""
+        self._tops: tuple[EngineState, ...] = ()
+        """The state just after the interrupt of each of the last two frames."""
         self.watcher: WriteWatcher | None = None
         """It is shown the writes to the addresses of `mark_writes`, and maybe others."""
 
@@ -75,13 +82,14 @@ class Engine(ABC):
         self.set_registers(state)
         self.now = now
         self.next_interrupt = self.frame
-        self.interrupts = 0
+        self.interrupts, self._tops = 0, ()
 
     def save(self) -> EngineState:
-        return self._save_cpu(), self.ports.save(), self.now, self.next_interrupt, self.interrupts
+        clock = self.now, self.next_interrupt, self.interrupts
+        return self._save_cpu(), self.ports.save(), *clock, self._tops
 
     def restore(self, state: EngineState) -> None:
-        cpu, ports, self.now, self.next_interrupt, self.interrupts = state
+        cpu, ports, self.now, self.next_interrupt, self.interrupts, self._tops = state
         self._restore_cpu(cpu)
         self.ports.restore(ports)
 
@@ -93,7 +101,7 @@ class Engine(ABC):
                 if self._run_undisturbed(end, stops):
                     return True
             elif self.now >= self.next_interrupt + self._interrupt_length:
-                self.next_interrupt += self.frame
+                self._begin_frame()
                 if self.is_stuck:
                     return False
             elif self.is_at(stops):
@@ -108,7 +116,7 @@ class Engine(ABC):
         """Start the interrupt, if it comes before the next instruction."""
         late = self.now - self.next_interrupt
         if late >= self._interrupt_length:
-            self.next_interrupt += self.frame
+            self._begin_frame()
         elif late >= 0 and self._take_interrupt():
             self.interrupts += 1
             return True
@@ -117,6 +125,39 @@ class Engine(ABC):
     def run_instruction(self) -> None:
         """One instruction, once `take_due_interrupt` has said no."""
         self._run_instruction()
+
+    def run_unwatched(self, until: int) -> None:
+        """Go over part of a frame again, with no stops and no interrupt."""
+        while self.now < until:
+            self._run_undisturbed(until, frozenset())
+
+    @contextmanager
+    def looking_back(self, state: EngineState) -> Iterator[None]:
+        """Go back to a state, unseen by the watcher and the port log, and then to the present."""
+        present, usual = self.save(), (self.watcher, self._port_log)
+        self.watcher = self._port_log = None
+        try:
+            self.restore(state)
+            yield
+        finally:
+            self.restore(present)
+            self.watcher, self._port_log = usual
+
+    def top_of_last_frame(self) -> EngineState | None:
+        """Where the latest frame began that the beam has finished, if one has since `begin`."""
+        if self.frame != self.model.frame:
+            return None
+        is_finished = self.now >= self.next_interrupt - self.frame + ula.last_visible(self.model)
+        return next(reversed(self._tops if is_finished else self._tops[:-1]), None)
+
+    def _begin_frame(self) -> None:
+        self.next_interrupt += self.frame
+        latest, self._tops = self._tops[-1:], ()
+        self._tops = (*latest, self.save())
+
+    def displayed_screen(self) -> memoryview:
+        """From the first byte of the screen that the ULA is showing."""
+        return self.memory[ROM_SIZE:]
 
     def is_at(self, stops: frozenset[int]) -> bool:
         return self.pc in stops and not self.halted

@@ -2,12 +2,13 @@
 
 import re
 from collections import deque
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from zxbench.errors import InputError
 from zxbench.machine import rom
 from zxbench.machine.engine import ROM_SIZE, Engine
-from zxbench.machine.keyboard import NO_KEYS, PAUSE, Chord, chord, port_values
+from zxbench.machine.keyboard import NO_KEYS, PAUSE, Chord, chord
 from zxbench.machine.observers import Observer
 
 _STROKE = re.compile(r"\{([^{}]+)\}|(.)", re.DOTALL)
@@ -21,28 +22,55 @@ _WAIT = re.compile(r"[0-9]{1,7}")
 
 
 class Step(NamedTuple):
-    """Some frames during which the same keys are down."""
+    """Some time during which the same keys are down."""
 
     keys: Chord
-    frames: int
+    length: int
+    """In frames. With a `place`, the arrivals there to let pass before the one that ends it."""
     awaits_listener: bool = False
     """The step ends early once the program is listening."""
+    place: int | None = None
+    label: str | None = None
+    """What `{until}` called the place."""
+    has_begun: bool = False
 
 
 class Typist(Observer):
-    """BASIC drops keys while it is busy, so each typed key waits until the program is listening."""
+    """BASIC drops keys while it is busy, so each typed key waits until the program is listening.
+
+    Keys change at the top of a frame, or else at the arrival that a step was waiting for.
+    """
 
     def __init__(self) -> None:
         self.script: deque[Step] = deque()
 
-    def add(self, text: str) -> None:
-        self.script.extend(key_script(text))
+    def add(self, steps: Sequence[Step], engine: Engine) -> None:
+        is_first = not self.script
+        self.script.extend(steps)
+        if is_first and steps and steps[0].place is not None:
+            self._begin(engine)
 
     def resume(self, engine: Engine) -> None:
-        self.addresses = _LISTENERS if self.script[0].awaits_listener else frozenset()
+        step = self.script[0]
+        if step.place is not None and step.has_begun:
+            self.addresses = frozenset([step.place])
+        else:
+            self.addresses = _LISTENERS if step.awaits_listener else frozenset()
 
     def reached(self, engine: Engine, address: int) -> None:
         self._stop_waiting()
+
+    def before(self, engine: Engine, address: int) -> None:
+        script = self.script
+        if script[0].place != address:
+            return
+        while script[0].length == 0:
+            script.popleft()
+            self._begin(engine)
+            # This arrival begins a pass, but a second {until} waits for another.
+            if script[0].place not in engine.aliases or script[0].label:
+                return
+        script[0] = script[0]._replace(length=script[0].length - 1)
 
     def alarm(self, engine: Engine) -> int:
         return engine.now - engine.now % engine.frame + engine.frame
@@ -51,14 +79,22 @@ class Typist(Observer):
         is_pausing = engine.halted and engine.location not in rom.REPORT_HALTS
         if engine.location in _LISTENERS or is_own_code(engine, engine.pc) or is_pausing:
             self._stop_waiting()
-        keys, frames, awaits_listener = self.script.popleft()
-        if frames > 1:
-            self.script.appendleft(Step(keys, frames - 1, awaits_listener))
-        engine.ports.keys = port_values(keys)
+        self._begin(engine)
+        step = self.script[0]
+        if step.place is None:
+            self.script[0] = step._replace(length=step.length - 1)
+            if step.length == 1:
+                self.script.popleft()
+
+    def _begin(self, engine: Engine) -> None:
+        self.script[0] = self.script[0]._replace(has_begun=True)
+        engine.ports.pressed = self.script[0].keys
+        if not self.script[0].awaits_listener:
+            self.resume(engine)
 
     def _stop_waiting(self) -> None:
-        self.addresses = frozenset()
         if self.script[0].awaits_listener:
+            self.addresses = frozenset()
             self.script.popleft()
 
 
@@ -67,8 +103,13 @@ def is_own_code(engine: Engine, address: int) -> bool:
     return address >= ROM_SIZE and not (engine.has_paging and address in rom.PAGING_ROUTINES)
 
 
-def key_script(text: str) -> list[Step]:
-    """The steps for a text such as `1{wait 50}{hold p}{wait 20}{release p}`."""
+def key_script(
+    text: str, locate: Callable[[str], int] = lambda _label: 0, loop: int | None = 0
+) -> list[Step]:
+    """The steps for a text such as `1{wait 50}{hold p}{passes 20}{release p}`.
+
+    With the defaults it only checks how the text is written.
+    """
     hands = _Hands()
     for name, character in _STROKE.findall(text):
         match name.lower().split():
@@ -79,7 +120,16 @@ def key_script(text: str) -> list[Step]:
             case ["release", *names]:
                 hands.release(_chords(name, names))
             case ["wait", *frames]:
-                hands.wait(_frames(name, " ".join(frames)))
+                hands.wait(_number(name, frames, "frames", "{wait 50}"))
+            case ["passes", *passes]:
+                if loop is None:
+                    raise InputError(
+                        "{passes} counts those of `frames` with a loop label; name one"
+                    )
+                hands.wait_for(loop, _number(name, passes, "passes", "{passes 20}"))
+            case ["until", _]:
+                label = name.split()[1]
+                hands.wait_for(locate(label), 0, label)
             case _ if name.lower() == PAUSE:
                 hands.wait(_PAUSE_FRAMES)
             case _:
@@ -114,6 +164,10 @@ class _Hands:
             self._steps.append(Step(NO_KEYS.union(*self.held), frames))
             self._is_changed = False
 
+    def wait_for(self, place: int, passes: int, label: str | None = None) -> None:
+        self._steps.append(Step(NO_KEYS.union(*self.held), passes, place=place, label=label))
+        self._is_changed = True  # A step that ends at an arrival needs another to follow it.
+
     def type(self, keys: Chord) -> None:
         held = NO_KEYS.union(*self.held)
         if keys != chord("break"):
@@ -134,9 +188,9 @@ def _chords(stroke: str, names: list[str]) -> list[Chord]:
     return list(map(chord, names))
 
 
-def _frames(stroke: str, number: str) -> int:
-    if not _WAIT.fullmatch(number):
+def _number(stroke: str, words: list[str], unit: str, example: str) -> int:
+    if not _WAIT.fullmatch(number := " ".join(words)):
         raise InputError(
-            f"{{{stroke:.40}}} needs a number of frames below ten million, as in {{wait 50}}"
+            f"{{{stroke:.40}}} needs a number of {unit} below ten million, as in {example}"
         )
     return int(number)

@@ -1,4 +1,4 @@
-"""The forty keys: their names, and what the ports read while they are down."""
+"""The forty keys and the joystick: their names, and what the ports read while they are down."""
 
 from functools import lru_cache
 
@@ -20,6 +20,8 @@ _HALF_ROWS = (
     (" ", SYMBOL, *"mnb"),
 )
 _ALL_UP = 0xBF
+JOYSTICK = ("joy-right", "joy-left", "joy-down", "joy-up", "fire")
+"""From bit 0 outward."""
 _SYMBOLS = dict(zip("!@#$%&'()_<>;\"↑^-+=:£?/*,.", "1234567890rtophhjklzxcvbnm", strict=True))
 _WITH_CAPS = {"delete": "0", "edit": "1", "left": "5", "down": "6", "up": "7", "right": "8"}
 _CHORDS: dict[str, Chord] = {
@@ -27,6 +29,7 @@ _CHORDS: dict[str, Chord] = {
     **{key.upper(): frozenset([CAPS, key]) for key in "abcdefghijklmnopqrstuvwxyz"},
     **{symbol: frozenset([SYMBOL, key]) for symbol, key in _SYMBOLS.items()},
     **{name: frozenset([CAPS, key]) for name, key in _WITH_CAPS.items()},
+    **{name: frozenset([name]) for name in JOYSTICK},
     "enter": frozenset([ENTER]),
     "space": frozenset([" "]),
     "break": frozenset([CAPS, " "]),
@@ -44,9 +47,15 @@ def chord(name: str) -> Chord:
         names = ", ".join(f"{{{key}}}" for key in _CHORDS if len(key) > 1)
         raise InputError(
             f"no key types {name!r}; the named keys are {names} and {{{PAUSE}}}, "
-            "and a script may also use {hold KEY}, {release KEY} and {wait FRAMES}"
+            "and a script may also use {hold KEY}, {release KEY}, {wait FRAMES}, {passes N} "
+            "and {until LABEL}"
         )
     return frozenset().union(*(_CHORDS[part] for part in parts))
+
+
+@lru_cache(maxsize=128)
+def joystick_value(pressed: Chord) -> int:
+    return sum(1 << bit for bit, name in enumerate(JOYSTICK) if name in pressed)
 
 
 @lru_cache(maxsize=128)

@@ -121,7 +121,7 @@ class PagedEngine(ContendedEngine):
             return self._banks.banks[paging & BANK_BITS][address - PAGED.start]
         return self.memory[address]
 
-    def _screen(self) -> memoryview:
+    def displayed_screen(self) -> memoryview:
         return self._banks.banks[displayed_bank(self.ports.paging)]
 
     def _look_ahead(self, stops: frozenset[int]) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from zxbench.machine.keyboard import NO_KEYS, port_values
+from zxbench.machine.keyboard import NO_KEYS, Chord, joystick_value, port_values
 from zxbench.machine.paging import AS_48K, LOCK, PAGING_LINES
 
 PortState = tuple[Any, ...]
@@ -27,12 +27,12 @@ class Ports:
     ay_selected, ay_registers = 0, bytes(len(_AY_BITS))
 
     def __init__(self, *, has_kempston: bool) -> None:
-        self._has_kempston = has_kempston
+        self.has_kempston = has_kempston
         self.border = 7
         self.ear = 0
         """An issue 3 board reads back in bit 6 what was last written to the speaker."""
-        self.keys = port_values(NO_KEYS)
-        """What each port reads with the keys that are down."""
+        self.pressed: Chord = NO_KEYS
+        """The keys that are down, and the joystick's switches that are closed."""
         self.paging_writes = self.paging_port = 0
         """How often a program has tried to page a 48K, and the port that it last used.
 
@@ -41,9 +41,10 @@ class Ports:
 
     def read(self, port: int) -> int | None:
         """None if no device answers, which leaves the floating bus."""
-        if self._has_kempston and not port & _KEMPSTON_LINES:
-            return 0
-        return None if port & 1 else self.keys[port] | self.ear
+        if self.has_kempston and not port & _KEMPSTON_LINES:
+            joystick = joystick_value(self.pressed)
+            return joystick if port & 1 else joystick & port_values(self.pressed)[port]
+        return None if port & 1 else port_values(self.pressed)[port] | self.ear
 
     def write(self, port: int, value: int) -> None:
         if port % 2 == 0:
@@ -56,10 +57,10 @@ class Ports:
         return not port & PAGING_LINES and not self.paging & LOCK
 
     def save(self) -> PortState:
-        return self.border, self.ear, self.keys
+        return self.border, self.ear, self.pressed
 
     def restore(self, state: PortState) -> None:
-        self.border, self.ear, self.keys = state
+        self.border, self.ear, self.pressed = state
 
 
 class Ports128(Ports):

@@ -16,6 +16,8 @@ class Ending(StrEnum):
     LIMIT = "limit"
     HALTED = "halted"
     """With interrupts disabled, so for ever."""
+    RESET = "reset"
+    """At address 0."""
     NEEDS_KEY = "needs-key"
     NEEDS_TAPE = "needs-tape"
 

@@ -39,6 +39,14 @@ def screen_png(memory: memoryview, border: int, scale: int) -> bytes:
     return png.getvalue()
 
 
+def palette() -> bytes:
+    """Red, green and blue for the eight colours and then their bright ones, as in `screen_png`."""
+    from skoolkit.image import ImageWriter
+
+    _, black, *colours = ImageWriter().colours
+    return b"".join(bytes(rgb) for rgb in (black, *colours[:7], black, *colours[7:14]))
+
+
 def _cell(memory: memoryview, row: int, column: int) -> bytes:
     top = SCREEN.start + 2048 * (row // 8) + COLUMNS * (row % 8) + column
     return bytes(memory[top : top + 2048 : 256])

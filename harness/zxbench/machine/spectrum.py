@@ -1,7 +1,7 @@
 """The parts of a Spectrum, wired together."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from operator import itemgetter
@@ -18,7 +18,8 @@ from zxbench.machine import rom as rom_map
 from zxbench.machine.boot import TAPE_LOADER, USR_COMMAND, caller_registers, resume_basic, switch_on
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
 from zxbench.machine.hardware import Hardware
-from zxbench.machine.key_script import Typist
+from zxbench.machine.key_script import Step, Typist, key_script
+from zxbench.machine.labels import code_location
 from zxbench.machine.model import on_48k
 from zxbench.machine.observers import ObservedRun, Observer
 from zxbench.machine.paging import AS_48K, BANK_BITS, LOCK, displayed_bank
@@ -35,6 +36,7 @@ _ENDINGS = {
     rom_map.LOAD_BYTES: Ending.NEEDS_TAPE,
     rom_map.LOAD_START: Ending.NEEDS_TAPE,
     rom_map.REPORT_128: Ending.REPORT,
+    rom_map.RESET: Ending.RESET,
     **dict.fromkeys(rom_map.KEY_WAITS, Ending.NEEDS_KEY),
 }
 _STOPS = frozenset(_ENDINGS)
@@ -303,13 +305,35 @@ class Spectrum:
         finally:
             self.observers, self.tstates = usual
 
-    def type_keys(self, text: str) -> None:
-        """Have the text typed during the coming runs. `{enter}`, `{symbol+p}` name keys."""
-        self._typist.add(text)
+    def type_keys(self, text: str, loop: int | None = None) -> None:
+        """Have the text typed during the coming runs. `{enter}`, `{symbol+p}` name keys.
+
+        `loop` is the location whose passes `{passes 5}` counts.
+        """
+        steps = key_script(text, self.code_location, loop)
+        self._check_joystick(step.keys for step in steps)
+        self._typist.add(steps, self.engine)
 
     def hold(self, *keys: str) -> None:
         """Keep these keys down, and release any others."""
-        self.engine.ports.keys = keyboard.port_values(frozenset().union(*map(keyboard.chord, keys)))
+        chords = list(map(keyboard.chord, keys))
+        self._check_joystick(chords)
+        self.engine.ports.pressed = keyboard.NO_KEYS.union(*chords)
+
+    def code_location(self, place: Place) -> int:
+        """The location of an address or of a label, which may be a local one."""
+        location = code_location(self.image, place)
+        return location if self.engine.has_paging else on_48k(location)
+
+    @property
+    def script(self) -> Sequence[Step]:
+        """The keys that are still to be played."""
+        return self._typist.script
+
+    @property
+    def has_keys_to_play(self) -> bool:
+        """Whether the script is still to press or release any."""
+        return any(step.keys != self.engine.ports.pressed for step in self._typist.script)
 
     @property
     def is_typing(self) -> bool:
@@ -328,7 +352,12 @@ class Spectrum:
         """24 rows of 32 characters; U+FFFD stands for a cell that holds no character."""
         return screen.screen_text(self._as_displayed())
 
-    def screen_png(self, scale: int = 2) -> bytes:
+    def screen_png(self, scale: int = 2, *, beam: bool = False) -> bytes:
+        """With `beam`, the last whole frame as the ULA drew it, if the program has run for one."""
+        if beam and (top := self.engine.top_of_last_frame()):
+            from zxbench.machine.beam import frame_png  # NumPy is slow to import.
+
+            return frame_png(self.engine, top, scale)
         return screen.screen_png(self._as_displayed(), self.engine.ports.border, scale)
 
     def displayed_screen(self) -> bytes:
@@ -338,6 +367,10 @@ class Spectrum:
     def variables(self) -> dict[str, Any]:
         """BASIC's variables by lower-case name. An array is nested lists, under `a()`."""
         return system.variables(self.engine.view(AS_48K))
+
+    def _check_joystick(self, chords: Iterable[keyboard.Chord]) -> None:
+        if not self.hardware.kempston and any(map(keyboard.joystick_value, chords)):
+            raise InputError("the keys use the joystick, but `kempston` is false")
 
     def _report(self) -> str:
         engine = self.engine
@@ -383,7 +416,7 @@ class Spectrum:
         ending = Ending.STOPPED if reached else _ENDINGS[stop]
         if stop == self._stop_to_pass:
             self._pass_stop()
-        elif ending in (Ending.STOPPED, Ending.REPORT):
+        elif ending in (Ending.STOPPED, Ending.REPORT, Ending.RESET):
             self._stop_to_pass = stop
             return ending
         elif ending is Ending.NEEDS_KEY and self.memory[system.FLAGS] & system.NEW_KEY:

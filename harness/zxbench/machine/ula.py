@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from zxbench.machine.model import Model
 
-SCREEN_LINES, _FETCH_TSTATES = 192, 128
-MOST_DELAY_IN_A_FRAME = SCREEN_LINES * _FETCH_TSTATES
+SCREEN_LINES, FETCH_TSTATES = 192, 128
+BORDER_LINES = 24
+MOST_DELAY_IN_A_FRAME = SCREEN_LINES * FETCH_TSTATES
 _DELAYS = (6, 5, 4, 3, 2, 1, 0, 0)
 _ATTRIBUTES, _IDLE_BUS = 0x1800, 0xFF
 _FETCHES = {2: (False, 0), 3: (True, 0), 4: (False, 1), 5: (True, 1)}
@@ -40,7 +41,7 @@ def after_cycles(model: Model, time: int, paging: int, cycles: Sequence[tuple[in
     """The time after some machine cycles, each given as its address and its length."""
     for address, length in cycles:
         line, across = divmod(time % model.frame - model.first_pixel + 1, model.line)
-        if 0 <= line < SCREEN_LINES and across < _FETCH_TSTATES and is_contended(address, paging):
+        if 0 <= line < SCREEN_LINES and across < FETCH_TSTATES and is_contended(address, paging):
             time += _DELAYS[across % len(_DELAYS)]
         time += length
     return time
@@ -49,11 +50,20 @@ def after_cycles(model: Model, time: int, paging: int, cycles: Sequence[tuple[in
 def floating_bus(model: Model, time: int, screen: memoryview) -> int:
     """What a port with nothing attached reads: the byte that the ULA is fetching, if it is."""
     line, across = divmod(time % model.frame - model.first_pixel, model.line)
-    if not 0 <= line < SCREEN_LINES or across >= _FETCH_TSTATES or across % 8 not in _FETCHES:
+    if not 0 <= line < SCREEN_LINES or across >= FETCH_TSTATES or across % 8 not in _FETCHES:
         return _IDLE_BUS
     is_attribute, column = _FETCHES[across % 8]
-    row = _ATTRIBUTES + line // 8 * 32 if is_attribute else pixel_row(line)
+    row = attribute_row(line) if is_attribute else pixel_row(line)
     return screen[row + across // 8 * 2 + column]
+
+
+def last_visible(model: Model) -> int:
+    """The T-state of a frame by which the beam has drawn all that our pictures show."""
+    return model.first_pixel + (SCREEN_LINES + BORDER_LINES) * model.line
+
+
+def attribute_row(line: int) -> int:
+    return _ATTRIBUTES + line // 8 * 32
 
 
 def pixel_row(line: int) -> int:

@@ -123,7 +123,7 @@ class Z80Engine(Engine):
 
     def _floating_bus(self, port: int) -> int:
         beam = self._time * self.model.frame // self.frame
-        return ula.floating_bus(self.model, beam, self.memory[ROM_SIZE:])
+        return ula.floating_bus(self.model, beam, self.displayed_screen())
 
     def _write_port(self, port: int, value: int) -> None:
         if self._port_log is not None:

@@ -1,6 +1,7 @@
 """Compares the screen with a stored picture."""
 
 from collections.abc import Iterable
+from functools import partial
 from hashlib import sha256
 from io import BytesIO
 from itertools import groupby, product
@@ -38,10 +39,13 @@ _MARGIN, _CAPTION = 8, 28
 
 
 class ScreenCheck:
-    def __init__(self, spectrum: Spectrum, path: Path, ignored: Iterable[Area]) -> None:
+    def __init__(
+        self, spectrum: Spectrum, path: Path, ignored: Iterable[Area], *, beam: bool
+    ) -> None:
         if path.suffix.lower() != ".png" or path.name.lower().endswith(_DIFFERENCE):
             raise InputError(f"{path}: a screen's name must end in .png, but not in {_DIFFERENCE}")
         self._spectrum, self._path, self._compared = spectrum, path, _compared_cells(ignored)
+        self._png = partial(spectrum.screen_png, beam=beam)
         self._difference_path = path.with_suffix(_DIFFERENCE)
 
     def failure(self) -> str | None:
@@ -90,7 +94,7 @@ class ScreenCheck:
     def _png_with_flash(self) -> bytes:
         info, png = PngInfo(), BytesIO()
         info.add_text(_FLASH_KEY, np.packbits(self._flashing()).tobytes().hex())
-        Pillow.open(BytesIO(self._spectrum.screen_png())).save(png, "PNG", pnginfo=info)
+        Pillow.open(BytesIO(self._png())).save(png, "PNG", pnginfo=info)
         return png.getvalue()
 
     def _flashing(self) -> _Flags:
@@ -104,7 +108,7 @@ class ScreenCheck:
         """The two pictures, and whether each cell differs. The border counts as cells too."""
         expected, flashing = self._stored()
         scale = len(expected) // _HEIGHT
-        actual, side = self._decoded(self._spectrum.screen_png(scale))[0], _CELL * scale
+        actual, side = self._decoded(self._png(scale))[0], _CELL * scale
         by_cell = (expected != actual).reshape(_HEIGHT // _CELL, side, _WIDTH // _CELL, -1)
         cells = np.asarray(by_cell.any(axis=(1, 3)))
         if flashing is not None:

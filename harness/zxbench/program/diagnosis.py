@@ -2,30 +2,35 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
 
 from zxbench.formats.image import Image
-from zxbench.formats.locations import BANKS, PAGED, located
+from zxbench.formats.locations import BANKS, PAGED, format_location, located
 from zxbench.machine import Ending, Spectrum, rom
 from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
 from zxbench.machine.observers import Observer
+from zxbench.machine.opcodes import CALLS, RESTARTS, RET, RETURNS
 from zxbench.machine.paging import BANK_BITS, location_in
 from zxbench.machine.spectrum import SavedState
 from zxbench.machine.system import word
 from zxbench.program.guards import unbalanced
 from zxbench.program.listing import Step, instruction_row, next_step, state_rows
-from zxbench.program.places import is_known, place_of
+from zxbench.program.places import is_known, name_of, place_of
+
+if TYPE_CHECKING:
+    from zxbench.program.trail import Jump, Trail
 
 _SHOWN_INSTRUCTIONS = 6
 _STEPPED_TSTATES = 2_000
-_NOP, _RET = 0x00, 0xC9
-_RETURNS = frozenset([_RET, *range(0xC0, 0x100, 8)])
-_EXIT = re.compile(b"[%s]" % re.escape(bytes([HALT, *_RETURNS])))
+_SHOWN_JUMPS = 8
+_LOST_TSTATES, _LONGEST_TRAIL = 4_000_000, 40_000_000
+"""A program that has been out of its own code for that long is not followed any further."""
+_NOP = 0x00
+_EXIT = re.compile(b"[%s]" % re.escape(bytes([HALT, *RETURNS])))
 _CONDITIONS = ("zero", "carry", "overflow", "sign")
 """What a conditional RET tests, by bits 4 and 5 of its opcode. Bit 3 is the value that it wants."""
-_CALLS = frozenset([0xCD, *range(0xC4, 0x100, 8)])
-_RESTARTS = frozenset(range(0xC7, 0x100, 8))
 
 
 class _Checkpoint(NamedTuple):
@@ -34,24 +39,31 @@ class _Checkpoint(NamedTuple):
 
 
 class Checkpoints:
-    """The start of a call, and the last moments at which it was seen in its own code.
+    """The start of a run, and the last moments at which it was seen in its own code.
 
     A program that loses its way does so after those, or else soon after it starts.
     """
 
     def __init__(self, start: SavedState, time: int, image: Image) -> None:
-        self._segments = image.segments
+        self._image = image
         self._start = _Checkpoint(time, start)
         self._latest: deque[_Checkpoint] = deque(maxlen=2)
         self._first_offer: int | None = None
+        self._has_source = any(span.is_code for span in image.spans)
 
-    def offer(self, spectrum: Spectrum) -> None:
-        pc, now = spectrum.engine.pc, spectrum.engine.now
-        self._first_offer = self._first_offer or now
-        for segment in self._segments:
-            if segment.address <= pc < segment.end and not spectrum.engine.is_stuck:
-                self._latest.append(_Checkpoint(now, spectrum.save()))
-                break
+    def offer(self, engine: Engine, state: SavedState) -> None:
+        if engine.now == self._start.time:
+            return
+        self._first_offer = self._first_offer or engine.now
+        span = self._image.span_at(engine.location)
+        is_loaded = not (self._image.snapshot and self._has_source)
+        is_own = span.is_code if span else is_loaded and self._image.segment_at(engine.location)
+        if is_own and not engine.is_stuck:
+            self._latest.append(_Checkpoint(engine.now, state))
+
+    def earliest_of_latest(self) -> _Checkpoint:
+        """Far enough back to show the calls that led up to the end."""
+        return self._latest[0] if len(self._latest) > 1 else self._start
 
     def before(self, time: int) -> _Checkpoint:
         return max((self._start, *(one for one in self._latest if one.time <= time)))
@@ -64,30 +76,84 @@ class Checkpoints:
         yield last.state, end
 
 
-def explain(spectrum: Spectrum, image: Image, cause: str, checkpoints: Checkpoints) -> str:
-    """The cause, the place, the registers and the last instructions of the call that has ended.
+def explain(
+    spectrum: Spectrum,
+    image: Image,
+    cause: str,
+    checkpoints: Checkpoints,
+    *,
+    is_on_callers_stack: bool,
+    may_be_lost: bool,
+) -> str:
+    """The cause, the place, the registers and the last instructions of the run that has ended.
 
     It leaves the machine just after the last of those instructions.
     """
-    end = spectrum.engine.now
-    spectrum.restore(checkpoints.before(0).state)
-    watch = _Watch(image, spectrum.engine)
+    end, jumps, passed = spectrum.engine.now, list[str](), list[int]()
     with spectrum.off_the_record():
-        try:
-            for state, until in checkpoints.stretches(end):
-                spectrum.restore(state)
-                with spectrum.observing(watch):
-                    spectrum.run(limit=until - spectrum.engine.now)
-        except _FoundError as found:  # The trouble began earlier than it showed.
-            cause, end = found.cause or cause, found.time
+        if is_on_callers_stack:
+            found, passed = _bad_exit(spectrum, image, checkpoints, end)
+            if found:  # The trouble began earlier than it showed.
+                cause, end, may_be_lost = found.cause or cause, found.time, bool(found.cause)
+        else:
+            found = None
+        if may_be_lost:
+            trail = _trail(spectrum, image, checkpoints, end)
+            if trail.departure:
+                jumps = _jump_rows(image, trail.jumps_before_departure)
+            if trail.departure and not found:
+                (_, target), end = trail.departure.jump, trail.departure.time + 1
+                if target != rom.RESET:
+                    cause += f"; it left its own code for {format_location(target)}"
         history = _last_instructions(spectrum, checkpoints, end)
-    passed = (*watch.last_exit, *(step.location for step in history))
+    passed += [step.location for step in history]
     own = next((one for one in reversed(passed) if is_known(image, one)), None)
+    if own is None and jumps:
+        own = history[-1].location
     place = "" if own is None else f" at {place_of(image, own)}"
     rows = [f"    {instruction_row(image, step)}" for step in history[-_SHOWN_INSTRUCTIONS:]]
-    return "\n".join(
-        [f"{cause}{place}", *state_rows(spectrum, cause), "  Last instructions:", *rows]
-    )
+    state = state_rows(spectrum, cause)
+    return "\n".join([f"{cause}{place}", *state, *jumps, "  Last instructions:", *rows])
+
+
+def _bad_exit(
+    spectrum: Spectrum, image: Image, checkpoints: Checkpoints, end: int
+) -> "tuple[_FoundError | None, list[int]]":
+    """A RET or a HALT that leads nowhere, if there was one, and the last of either that ran."""
+    spectrum.restore(checkpoints.before(0).state)
+    watch = _Watch(image, spectrum.engine)
+    try:
+        for state, until in checkpoints.stretches(end):
+            spectrum.restore(state)
+            with spectrum.observing(watch):
+                spectrum.run(limit=until - spectrum.engine.now)
+    except _FoundError as found:
+        return found, watch.last_exit
+    return None, watch.last_exit
+
+
+def _trail(spectrum: Spectrum, image: Image, checkpoints: Checkpoints, end: int) -> "Trail":
+    from zxbench.program.trail import Trail  # NumPy is slow to import.
+
+    start = min(checkpoints.earliest_of_latest(), checkpoints.before(end - 1))
+    spectrum.restore(start.state)
+    engine, trail, ending = spectrum.engine, Trail(image), Ending.LIMIT
+    with spectrum.observing(trail):
+        while engine.now < end and ending is Ending.LIMIT:
+            if engine.now > start.time + _LONGEST_TRAIL:
+                return Trail(image)
+            if trail.departure and engine.now > trail.departure.time + _LOST_TSTATES:
+                break
+            ending = spectrum.run(limit=min(end - engine.now, engine.frame)).ending
+    return trail
+
+
+def _jump_rows(image: Image, jumps: "Sequence[Jump]") -> list[str]:
+    rows = []
+    for (site, target), same in groupby(jumps):
+        row = f"    {place_of(image, site)} to {name_of(image, target) or format_location(target)}"
+        rows.append(row + ", again and again" * (len(list(same)) > 1))
+    return ["  Last calls and jumps:", *rows[-_SHOWN_JUMPS:]] if rows else []
 
 
 def _last_instructions(spectrum: Spectrum, checkpoints: Checkpoints, end: int) -> list[Step]:
@@ -117,27 +183,25 @@ class _Watch(Observer):
         self._image, self._entry_sp = image, entry.sp
         self._named = {label.address for label in image.landmarks}
         self._entry_bank = entry.ports.paging & BANK_BITS
-        self._dead_ends = {rom.RESET: "it went to address 0, which resets the Spectrum"}
+        self._dead_ends: set[int] = set()
         exits: set[int] = set()
         for bank in BANKS if entry.has_paging else [None]:
             view = image.in_bank(bank)
             exits.update(located(address, bank) for address in _exits(view))
-            for address in _open_ends(view):
-                cause = "it ran off the end of the code with no RET"
-                self._dead_ends[located(address, bank)] = cause
+            self._dead_ends.update(located(address, bank) for address in _open_ends(view))
         self.addresses = frozenset([*exits, *self._dead_ends])
 
     def before(self, engine: Engine, address: int) -> None:
         opcode = engine.memory[engine.pc]
         if address in self._dead_ends:
             # Code may have been put after the image's end; empty memory holds NOPs.
-            if address == rom.RESET or opcode == _NOP:
-                raise _FoundError(self._dead_ends[address], engine.now)
+            if opcode == _NOP:
+                raise _FoundError("it ran off the end of the code with no RET", engine.now)
             return
         self.last_exit = [address]
         if opcode == HALT and not engine.registers().iff:
             raise _FoundError(None, engine.now + 1)
-        if opcode in _RETURNS and engine.sp < MEMORY_SIZE - 1:
+        if opcode in RETURNS and engine.sp < MEMORY_SIZE - 1:
             target = word(engine.memory, engine.sp)
             if not self._is_return_address(engine, target) and _is_taken(opcode, engine):
                 cause = f"{self._why_lost(engine)}, so RET went to {target:#06x}"
@@ -151,12 +215,12 @@ class _Watch(Observer):
 
     def _is_return_address(self, engine: Engine, address: int) -> bool:
         memory, image = engine.memory, self._image
-        if address == rom.UNUSED or memory[(address - 3) % MEMORY_SIZE] in _CALLS:
+        if address == rom.UNUSED or memory[(address - 3) % MEMORY_SIZE] in CALLS:
             return True
         location = location_in(engine.ports.paging, address) if engine.has_paging else address
         # A snapshot holds all of the RAM, so there only a label shows that code is meant.
         is_own = address in self._named if image.snapshot else image.segment_at(location)
-        is_after_restart = address >= 0x40 and memory[address - 1] in _RESTARTS
+        is_after_restart = address >= 0x40 and memory[address - 1] in RESTARTS
         return bool(is_own or image.span_at(location) or is_after_restart)
 
 
@@ -180,4 +244,4 @@ def _open_ends(view: Image) -> Iterator[int]:
 
 def _is_taken(opcode: int, engine: Engine) -> bool:
     flag = getattr(engine.registers(), _CONDITIONS[opcode >> 4 & 3])
-    return opcode == _RET or bool(flag == opcode >> 3 & 1)
+    return opcode == RET or bool(flag == opcode >> 3 & 1)

@@ -1,7 +1,7 @@
 """What a program is held to while it runs."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from zxbench.errors import InputError
@@ -17,14 +17,15 @@ _MARKERS = Registers(
 
 @dataclass(frozen=True)
 class Guards:
-    """The policy in which `run`, `profile`, pytest and workloads differ."""
+    """What a program may write to. Ranges are of locations."""
 
     stack: int | None = None
     """Bytes. With None, the stack may grow until it meets the code or BASIC."""
     writable: Sequence[range] | None = None
-    """Of locations. None is all of the RAM."""
-    only_warn: bool = False
-    """A bad write is then noted and the run goes on, as it would on a real Spectrum."""
+    """With None, all of the RAM is."""
+    writable_rom: Sequence[range] = ()
+    readonly: Mapping[range, str] = field(default_factory=dict)
+    """Each with what a fault calls it."""
 
 
 class Preserved:
@@ -73,6 +74,7 @@ def why_unfinished(run: Run, limit: int) -> str:
     return {
         Ending.LIMIT: f"no end within the limit of {limit:,} T-states",
         Ending.HALTED: "HALT with interrupts disabled, which never ends",
+        Ending.RESET: "it went to address 0, which resets the Spectrum",
         Ending.REPORT: f"BASIC stopped with the report {run.report}",
         Ending.NEEDS_KEY: "it is waiting for a key",
         Ending.NEEDS_TAPE: "it is waiting for more tape",

@@ -18,6 +18,8 @@ class Launch:
     phase: int = 0
     """The T-state of a frame at which a call starts."""
     keys: str = ""
+    loop: int | None = None
+    """The location whose passes the keys may count."""
     stop_at: Sequence[Place] = ()
     limit: int | None = None
     """The run may end here, or where it waits for a key, and that is no fault."""

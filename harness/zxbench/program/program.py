@@ -1,29 +1,27 @@
 """Every command, test and workload loads, starts and guards its program through this."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from os import PathLike
-from statistics import fmean
 from typing import Any
 
 from zxbench.errors import BenchError, InputError, ProgramError
 from zxbench.formats.image import BasicProgram, Build, Image
-from zxbench.formats.locations import PAGED, address_of, checked_location, format_location
+from zxbench.formats.locations import format_location
 from zxbench.formats.numbers import checked_whole
 from zxbench.formats.tap import FileKind, tape_files
 from zxbench.machine import Ending, Hardware, Run, Spectrum
-from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
-from zxbench.machine.model import on_48k
+from zxbench.machine.engine import MEMORY_SIZE, GuardError
 from zxbench.machine.registers import IFF, SP, WHOLE_PAIRS, check_overlaps
-from zxbench.machine.spectrum import NO_CODE, Places, SavedState
+from zxbench.machine.spectrum import NO_CODE, Places
 from zxbench.machine.spectrum import Place as Place
 from zxbench.machine.system import PPC, word
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
 from zxbench.program.call_start import CallStart
 from zxbench.program.diagnosis import Checkpoints, explain
 from zxbench.program.guards import (
-    Guards,
     Preserved,
     is_good_report,
     preserved,
@@ -31,25 +29,22 @@ from zxbench.program.guards import (
     why_unfinished,
 )
 from zxbench.program.launch import Launch
-from zxbench.program.listing import state_rows
-from zxbench.program.places import instruction_before, is_known, place_of
+from zxbench.program.memory import LabelledMemory, Ranges
+from zxbench.program.places import instruction_before, place_of
 from zxbench.program.register_noise import RegisterNoise
 from zxbench.program.results import Result, Timing
+from zxbench.program.stacks import StackFollower
 from zxbench.program.starts import (
-    Start,
     checked_phases,
-    slowest_start,
-    spread_start,
-    starts_to_average,
 )
+from zxbench.program.timing import time_calls
 from zxbench.program.watch import Watch, Watcher
-from zxbench.program.writes import BadWriteError, UnwatchedPushesError, WriteGuard
+from zxbench.program.writes import UnwatchedPushesError, WriteGuard
 
 _RETURNED = Ending.RETURNED  # Looking up an enum's member is slow, and a call should not be.
 # A diagnosis watches closely from the last checkpoint, which is up to fifty times slower.
 _CHECKPOINTS_WITHIN_LIMIT = 400
 _SHORTEST_STRIDE, _LONGEST_STRIDE = 20_000, 500_000
-_STARTS_IN_A_MEAN = 64
 
 
 def __tracebackhide__(raised: Any) -> bool:  # noqa: N807
@@ -57,12 +52,12 @@ def __tracebackhide__(raised: Any) -> bool:  # noqa: N807
     return raised is not None and isinstance(raised.value, BenchError)
 
 
-class Program:
+class Program(LabelledMemory):
     """Machine code or BASIC, loaded into a Spectrum of its own.
 
     A call raises ProgramError if it outlasts `limit` T-states, halts for ever, unbalances the
-    stack, needs more than `stack` bytes of it, or writes to the ROM or outside `writable`,
-    which lists (start, size) pairs. Memory keeps its content from call to call.
+    stack, needs more than `stack` bytes of it, or writes to the ROM, to `readonly` or outside
+    `writable`, which list (start, size) pairs. Memory keeps its content from call to call.
     On a 128K, calling a label pages its bank in.
     """
 
@@ -72,7 +67,8 @@ class Program:
         *,
         limit: int = DEFAULT_LIMIT,
         stack: int | None = None,
-        writable: Iterable[tuple[Place, int]] | None = None,
+        writable: Ranges | None = None,
+        readonly: Ranges | str | None = None,
         interrupts: bool = True,
         contended: bool | None = None,
         kempston: bool | None = None,
@@ -81,12 +77,10 @@ class Program:
         machine: str | None = None,
         hardware: Hardware | None = None,
         from_tape: bool = False,
-        only_warn: bool = False,
     ) -> None:
         """`hardware` stands for the five keywords before it.
 
         `from_tape` leaves the code of a tape for its own loader to load, once it is started.
-        With `only_warn` a bad write is noted and the run goes on, as on a real Spectrum.
         """
         if not isinstance(built, Image | BasicProgram):
             raise InputError(f"a Program takes what assemble or tokenise gives, not {built!r}")
@@ -94,7 +88,9 @@ class Program:
         hardware = hardware or Hardware(
             rom=rom, clock_mhz=clock_mhz, contended=contended, kempston=kempston, machine=machine
         )
-        self.spectrum = Spectrum(hardware=hardware.suited_to(built))
+        hardware = hardware.suited_to(built)
+        self.spectrum = Spectrum(hardware=hardware)
+        self._is_machine_chosen = hardware.machine is not None
         self.phase = 0
         """The T-state of a frame at which a call starts, unless it is given another."""
         self.interrupts = interrupts
@@ -103,18 +99,25 @@ class Program:
         """For the unset registers of a routine that is called by name."""
         self.fault: str | None = None
         """What went wrong in the latest run."""
+        self.started_at = 0
+        """The engine's time at the start of the latest run."""
         self.guarded_tstates = 0
         """How much of the machine's clock was spent where every guard applies."""
         self.longest_limit: int | None = None
         """A bound on any `limit` that is given to a call."""
         self._load(from_tape and bool(built.tape))
         self._loaded, self._clock_at_reset = self.spectrum.save(), self.spectrum.tstates
-        self._guards = replace(self._checked_guards(stack, writable), only_warn=only_warn)
-        self.writes = WriteGuard(self.spectrum.engine, self.image, self._guards)
+        if isinstance(built, BasicProgram) and (stack, writable, readonly) != (None,) * 3:
+            raise InputError("BASIC's writes are not watched: drop stack, writable and readonly")
+        guards = self._checked_guards(stack, writable, readonly)
+        self.writes = WriteGuard(self.spectrum.engine, self.image, guards)
         self._call_start = CallStart(self.spectrum)
         self._checkpoints: Checkpoints | None = None
-        self._latest_command: Run | None = None
-        """None if the latest run was a call."""
+        self._ending: Ending | None = None
+        """How the latest run ended, if it did not return to the bench."""
+        self._is_on_callers_stack = True
+        self._is_whole_program = False
+        """Whether `start` is running it."""
 
     @property
     def tstates(self) -> int:
@@ -125,40 +128,6 @@ class Program:
         """Put memory back as it was just after loading."""
         self.spectrum.restore(self._loaded)
         self._clock_at_reset = self.spectrum.tstates
-
-    def address(self, place: Place) -> int:
-        if isinstance(place, str):
-            symbols = self.image.symbols
-            return symbols[place] if place in symbols else address_of(self.image.location(place))
-        return checked_whole("an address", place)
-
-    def read(self, place: Place, size: int, *, bank: int | None = None) -> bytes:
-        """From the label's own bank or from `bank`, paged in or not. Or else from what is."""
-        where = self._range(place, size, bank)
-        return self.spectrum.read(where.start, len(where))
-
-    def write(self, place: Place, data: bytes | Iterable[int], *, bank: int | None = None) -> None:
-        try:
-            data = data if isinstance(data, bytes) else bytes(list(data))
-        except (TypeError, ValueError):
-            raise InputError(
-                f"the data for {place} must be bytes, or numbers of 0 to 255"
-            ) from None
-        where = self._range(place, len(data), bank)
-        if where.start < ROM_SIZE:
-            raise InputError(f"cannot write to {place}: {where.start:#06x} is in the ROM")
-        self.spectrum.engine.store(where.start, data)
-
-    def peek(self, place: Place, size: int = 1, *, bank: int | None = None) -> int:
-        """The unsigned number in `size` bytes, low byte first."""
-        return int.from_bytes(self.read(place, size, bank=bank), "little")
-
-    def poke(self, place: Place, value: int, size: int = 1, *, bank: int | None = None) -> None:
-        value = checked_whole(f"the value for {place}", value)
-        size = len(self._range(place, size, bank))
-        if not -(256**size) // 2 <= value < 256**size:
-            raise InputError(f"{value} does not fit in the {size} byte(s) at {place}")
-        self.write(place, (value % 256**size).to_bytes(size, "little"), bank=bank)
 
     def call(
         self,
@@ -219,25 +188,10 @@ class Program:
         phase: int | range | None = None,
     ) -> Timing:
         """Time a routine for each set of registers, from any start in the frame or in `phase`."""
-        calls, clock = list(inputs), self.spectrum.clock
-        if not calls:
+        if not (calls := list(inputs)):
             raise InputError(f"there are no inputs to time {routine} with")
-        phases = checked_phases(phase, clock)
-        starts_each = -(-_STARTS_IN_A_MEAN // len(calls))
-        least, counts, worst, slowest = [], list[int](), Start(0, -1), calls[0]
-        for registers in calls:
-            before = self.spectrum.save()
-            time_from = cache(partial(self._time_again, before, routine, registers))
-            usual = starts_to_average(time_from, phases, clock)
-            spread = [spread_start(usual, len(counts) + n) for n in range(starts_each)]
-            counts += map(time_from, spread)
-            found = slowest_start(time_from, phases, clock, to_beat=worst.tstates)
-            for start in (found, *(Start(one, time_from(one)) for one in spread)):
-                if start.tstates > worst.tstates:
-                    worst, slowest = start, registers
-            self.spectrum.restore(before)
-            least.append(self.call(routine, phase=phases[0], **dict[str, Any](registers)).tstates)
-        return Timing(min(*least, *counts), fmean(counts), worst.tstates, slowest, worst.phase)
+        phases = checked_phases(phase, self.spectrum.clock)
+        return time_calls(self.spectrum, partial(self.call, routine), calls, phases)
 
     def enter(self, command: str, *, limit: int | None = None) -> Run:
         """Run a BASIC command such as `RUN`. Any report but OK or STOP is a ProgramError."""
@@ -257,15 +211,20 @@ class Program:
         if not is_call and self.built.tape and not self._is_from_tape:
             self._load_tape_afresh()
         if launch.keys:
-            self.spectrum.type_keys(launch.keys)
+            self.spectrum.type_keys(launch.keys, launch.loop)
         limit, stops = launch.limit or launch.patience, self.spectrum.locations(launch.stop_at)
-        if is_call:
-            entry, stacked = self.entry(launch.routine), self._stacked(launch.stack_args)
-            run = self.try_call(
-                entry, launch.registers, limit, stop_at=stops, stacked=stacked, phase=launch.phase
-            )
-        else:
-            run = self._command(self._start_command(), limit, stops)
+        self.writes.rom_write = None
+        self._is_whole_program = self.writes.lets_rom_writes_pass = True
+        try:
+            if is_call:
+                entry, stacked = self.entry(launch.routine), self._stacked(launch.stack_args)
+                run = self.try_call(
+                    entry, launch.registers, limit, None, stops, False, stacked, launch.phase
+                )
+            else:
+                run = self._command(self._start_command(), limit, stops)
+        finally:
+            self._is_whole_program = self.writes.lets_rom_writes_pass = False
         if launch.limit and run.ending in (Ending.LIMIT, Ending.NEEDS_KEY):
             self.fault = None
         return run
@@ -310,17 +269,10 @@ class Program:
         is_saved = is_as_loaded and not stacked and address < MEMORY_SIZE
         self._call_start.remember(state, phase, self._loaded if is_saved else None)
         sp = (state[SP] + 2) % MEMORY_SIZE
-        self._checkpoints = self._latest_command = None
-        try:
-            run = self._run_guarded(sp, len(stacked), limit, stop_at)
-        except BadWriteError as error:
-            self.fault = str(error)
-            run = Run(Ending.STOPPED, spectrum.engine.now - phase, spectrum.engine.registers())
-        else:
-            if run.ending is not _RETURNED:
-                is_asked_for = run.ending is Ending.STOPPED
-                self.fault = None if is_asked_for else why_unfinished(run, limit)
-            elif run.registers[SP] != sp and run.registers[SP] != (sp + len(stacked)) % MEMORY_SIZE:
+        self._checkpoints, self._is_on_callers_stack = None, True
+        run = self._run_call(sp, len(stacked), limit, stop_at)
+        if run.ending is _RETURNED:
+            if run.registers[SP] != sp and run.registers[SP] != (sp + len(stacked)) % MEMORY_SIZE:
                 self.fault = unbalanced(run.registers[SP] - sp)
             else:
                 self.fault = preserved.fault(state, run.registers) if preserved else None
@@ -335,52 +287,50 @@ class Program:
         if not isinstance(subject, str):
             subject = f"the call to {format_location(self.entry(subject))}"
         spectrum, cause = self.spectrum, f"{self.fault}{advice}"
-        if self._latest_command is None:
-            checkpoints = self._checkpoints or self._call_start.checkpoints(self.image)
-            return ProgramError(f"{subject}: {explain(spectrum, self.image, cause, checkpoints)}")
-        if is_known(self.image, location := spectrum.engine.location):
-            cause += f" at {place_of(self.image, location)}"
-        lines = self.built.lines if isinstance(self.built, BasicProgram) else {}
-        headline = f"{lines.get(word(spectrum.memory, PPC), subject)}: {cause}"
-        # The registers would say nothing about a fault of BASIC's.
-        has_code = self.image.size > 0 and self._latest_command.report is None
-        return ProgramError("\n".join([headline, *(state_rows(spectrum) if has_code else ())]))
+        if isinstance(self.built, BasicProgram):
+            line = self.built.lines.get(word(spectrum.memory, PPC), subject)
+            return ProgramError(f"{line}: {cause}")
+        story = explain(
+            spectrum,
+            self.image,
+            cause,
+            self._checkpoints or self._call_start.checkpoints(self.image),
+            is_on_callers_stack=self._is_on_callers_stack and not self.writes.has_moved_stack,
+            may_be_lost=self._ending not in (_RETURNED, Ending.STOPPED),
+        )
+        return ProgramError(f"{subject}: {story}")
 
-    def warnings(self) -> list[str]:
-        """What the runs so far did that their figures do not show."""
-        found, ports = [], self.spectrum.engine.ports
-        if self.writes.warning:
-            cause, pc = self.writes.warning
-            place = place_of(self.image, instruction_before(self.image, pc))
-            found.append(f"{cause}, near {place}")
-        if ports.paging_writes:
-            found.append(
-                f"the program wrote to port 0x{ports.paging_port:04X}, which pages memory on a "
-                "128K; this is a 48K machine, so nothing was paged; use --machine 128k"
-            )
-        return found
+    def give_up(self, cause: str) -> None:
+        """Have `failure` explain a run that was stopped because it seemed to hang."""
+        self.fault, self._ending = cause, Ending.LIMIT
+
+    @property
+    def rom_write(self) -> str | None:
+        """The first write to the ROM since `start`, and its place."""
+        if self.writes.rom_write is None:
+            return None
+        cause, pc = self.writes.rom_write
+        return f"{cause}, near {place_of(self.image, instruction_before(self.image, pc))}"
+
+    @property
+    def ignored_paging(self) -> str | None:
+        """A sign that the program is meant for a 128K, unless a 48K was asked for."""
+        ports = self.spectrum.engine.ports
+        if not ports.paging_writes or self._is_machine_chosen:
+            return None
+        return (
+            f"the program wrote to port 0x{ports.paging_port:04X}, which pages memory on a 128K; "
+            "this is a 48K machine, so nothing was paged; use --machine 128k or --machine 48k, "
+            "or `machine` in a project or in Python, to say which is meant"
+        )
 
     @property
     def stack_depth(self) -> int | None:
         """The most bytes of stack in any call so far, with its return address and interrupts.
 
-        None for BASIC.
+        None if no machine code has been seen to use a stack.
         """
-        return self.writes.stack_depth if isinstance(self.built, Image) else None
-
-    def _time_again(
-        self, before: SavedState, routine: Place, registers: Mapping[str, Any], phase: int
-    ) -> int:
-        self.spectrum.restore(before)
-        try:
-            with self.spectrum.off_the_record():
-                return self.call(routine, phase=phase, **registers).tstates
-        except ProgramError as error:
-            if phase:
-                error.add_note(
-                    f"It started at T-state {phase:,} of the frame; `phase=` narrows that."
-                )
-            raise
+        return self.writes.stack_depth or None
 
     def _load(self, from_tape: bool) -> None:
         spectrum, built = self.spectrum, self.built
@@ -396,8 +346,7 @@ class Program:
         elif not from_tape:  # A tape's loader may choose any bank.
             image = image.loaded_into(0)
         self.image = spectrum.image = image
-        """The machine code, with the bank that each part of it lies in."""
-        self._is_from_tape = from_tape
+        self._is_from_tape, self._has_code = from_tape, image.size > 0
 
     def _load_tape_afresh(self) -> None:
         if self.spectrum.save() != self._loaded:
@@ -421,97 +370,72 @@ class Program:
         spectrum = self.spectrum
         if text is not None:
             spectrum.submit(text)
-        if self._guards.only_warn and self.image.size:
-            self.writes.begin_basic()
-            spectrum.engine.watcher = self.writes
-        try:
-            self._latest_command = run = spectrum.run(limit=limit, stop_at=stop_at)
-        finally:
-            spectrum.engine.watcher = None
-        if not self.image.size:  # Machine code that BASIC calls escapes the guards.
+        self._checkpoints = Checkpoints(spectrum.save(), spectrum.engine.now, self.image)
+        self._is_on_callers_stack = False
+        self.writes.begin_basic()
+        run = self._run_guarded(limit, stop_at)
+        if not self._has_code:  # The stack of machine code that BASIC calls is not guarded.
             self.guarded_tstates += run.tstates
         # A snapshot may have been taken in the middle of a call.
         has_returned = run.ending is _RETURNED and text is None and self.image.snapshot is not None
-        is_sound = is_good_report(run) or run.ending is Ending.STOPPED or has_returned
-        self.fault = None if is_sound else why_unfinished(run, limit)
+        if is_good_report(run) or has_returned:
+            self.fault = None
+        elif run.ending is _RETURNED:
+            self.fault = why_unfinished(run, limit)
         return run
 
-    def _run_guarded(self, sp: int, stacked: int, limit: int, stop_at: Places | None) -> Run:
-        spectrum, writes = self.spectrum, self.writes
-        stride = _stride(limit)
+    def _run_call(self, sp: int, stacked: int, limit: int, stop_at: Places | None) -> Run:
+        spectrum, clock = self.spectrum, self.spectrum.tstates
         # An observer must not see a call twice.
-        writes.begin_call(sp, stacked, not spectrum.observers)
-        spectrum.engine.watcher, clock = writes, spectrum.tstates
+        self.writes.begin_call(sp, stacked, not spectrum.observers)
         try:
-            run = spectrum.run(limit=stride, stop_at=stop_at)
-            return run if run.ending is _RETURNED else self._go_on(run, stride, limit, stop_at)
+            return self._run_guarded(limit, stop_at)
         except UnwatchedPushesError:
             spectrum.restore(self._call_start.state())
             spectrum.tstates = clock
-            return self._run_guarded(sp, stacked, limit, stop_at)
-        finally:
-            spectrum.engine.watcher = None
+            return self._run_call(sp, stacked, limit, stop_at)
 
-    def _go_on(self, run: Run, stride: int, limit: int, stop_at: Places | None) -> Run:
-        """The rest of a long call, with a checkpoint after each stride."""
+    def _run_guarded(self, limit: int, stop_at: Places | None) -> Run:
+        """Unless the program returns, this leaves the verdict in `fault`."""
         spectrum, engine = self.spectrum, self.spectrum.engine
-        self._checkpoints = self._call_start.checkpoints(self.image)
-        cut_short, start = (Ending.LIMIT, Ending.HALTED), engine.now - run.tstates
-        while run.ending in cut_short and run.tstates >= stride and engine.now - start < limit:
-            self._checkpoints.offer(spectrum)
-            run = spectrum.run(limit=min(stride, start + limit - engine.now), stop_at=stop_at)
+        self.started_at = start = engine.now
+        stride, engine.watcher = _stride(limit), self.writes if self._has_code else None
+        try:
+            if self._is_whole_program:
+                run = self._go_on(None, start, limit, stop_at)
+            elif (run := spectrum.run(limit=stride, stop_at=stop_at)).ending is not _RETURNED:
+                run = self._go_on(run, start, limit, stop_at)
+            if run.ending is not _RETURNED:
+                self.fault = None if run.ending is Ending.STOPPED else why_unfinished(run, limit)
+        except UnwatchedPushesError:
+            raise
+        except GuardError as error:
+            self.fault = str(error) or None
+            run = Run(Ending.STOPPED, engine.now - start, engine.registers())
+        finally:
+            engine.watcher = None
+        self._ending = run.ending
+        return run
+
+    def _go_on(self, run: Run | None, start: int, limit: int, stop_at: Places | None) -> Run:
+        """The rest of a long run, with a checkpoint after each stride."""
+        spectrum, engine, stride = self.spectrum, self.spectrum.engine, _stride(limit)
+        self._checkpoints = self._checkpoints or self._call_start.checkpoints(self.image)
+        may_move = self._is_whole_program and self._has_code
+        stacks = StackFollower(spectrum, self.writes) if may_move else None
+        cut_short = Ending.LIMIT, Ending.HALTED
+        while run is None or (run.ending in cut_short and run.tstates >= stride):
+            if engine.now - start >= limit:
+                break
+            self._checkpoints.offer(engine, state := spectrum.save())
+            with stacks.after(state) if stacks else nullcontext():
+                run = spectrum.run(limit=min(stride, start + limit - engine.now), stop_at=stop_at)
+        assert run
         return replace(run, tstates=engine.now - start)
 
     def _checked_limit(self, limit: int) -> int:
         limit = checked_whole("limit", limit, least=1)
         return min(limit, self.longest_limit or limit)
-
-    def _stacked(self, arguments: Iterable[Place | bytes]) -> bytes:
-        if isinstance(arguments, str | bytes) or not isinstance(arguments, Iterable):
-            raise InputError(f"stack_args takes a list, such as [1, 2], not {arguments!r:.40}")
-        return b"".join(one if isinstance(one, bytes) else self._word(one) for one in arguments)
-
-    def _word(self, argument: Place) -> bytes:
-        what = "each of stack_args"
-        word = (
-            self.address(argument) if isinstance(argument, str) else checked_whole(what, argument)
-        )
-        if not -0x8000 <= word <= 0xFFFF:
-            raise InputError(f"{word} in stack_args does not fit in a word; give it as bytes")
-        return (word & 0xFFFF).to_bytes(2, "little")
-
-    def _checked_guards(
-        self, stack: int | None, writable: Iterable[tuple[Place, int]] | None
-    ) -> Guards:
-        if isinstance(self.built, BasicProgram) and (stack is not None or writable is not None):
-            raise InputError("BASIC's writes are not watched: drop stack and writable")
-        if not isinstance(writable, Iterable | None):
-            raise InputError(f"writable lists (start, size) pairs, and {writable!r} is not a list")
-        return Guards(
-            None if stack is None else checked_whole("stack", stack, least=0),
-            None if writable is None else list(map(self._writable_range, writable)),
-        )
-
-    def _writable_range(self, pair: tuple[Place, int]) -> range:
-        if not isinstance(pair, tuple | list) or len(pair) != 2:
-            raise InputError(f"writable lists (start, size) pairs, and {pair!r} is not one")
-        return self._range(*pair)
-
-    def _range(self, place: Place, size: int, bank: int | None = None) -> range:
-        """The locations of some bytes."""
-        start, size = self.address(place), checked_whole("a size", size)
-        if not 0 <= start <= start + size <= MEMORY_SIZE:
-            raise InputError(f"{size} byte(s) at {place} do not lie within the 64 KB")
-        if bank is not None:
-            start = checked_location(start, bank)
-        elif isinstance(place, str) and start >= PAGED.start:
-            start = self.image.location(place)
-        if start > MEMORY_SIZE:
-            start = self._reachable(start)
-        return range(start, start + size)
-
-    def _reachable(self, location: int) -> int:
-        return location if self.spectrum.engine.has_paging else on_48k(location)
 
 
 @lru_cache(maxsize=64)

@@ -5,11 +5,21 @@ call. So a call's verdict never depends on the calls before it. They only make i
 of the stack, as far as they have used it, is left unwatched, since a push there is always sound.
 """
 
+import re
 from collections.abc import Sequence
 
 from zxbench.formats.image import Image
-from zxbench.formats.locations import BANK_SIZE, BANKS, LOCATIONS, PAGED, format_location, located
+from zxbench.formats.locations import (
+    BANK_SIZE,
+    BANKS,
+    LOCATIONS,
+    PAGED,
+    address_of,
+    format_location,
+    located,
+)
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine, GuardError
+from zxbench.machine.key_script import is_own_code
 from zxbench.machine.paging import BANK_BITS, FIXED_BANKS, location_in
 from zxbench.machine.rom import PAGING_ROUTINES
 from zxbench.machine.system import STKEND, SYSTEM_VARIABLES, SYSTEM_VARIABLES_128
@@ -19,11 +29,8 @@ _REACH = 256
 _RETURN_ADDRESS = 2
 _CALCULATOR_SCRAP = range(5)
 """The ROM's own calculator writes here."""
+_NOT_FLAGGED = re.compile(b"\0+")
 _DEEPER, _UNSURE = "deeper", "unsure"
-
-
-class BadWriteError(GuardError):
-    """Ends a run at the write that it describes."""
 
 
 class UnwatchedPushesError(GuardError):
@@ -32,16 +39,22 @@ class UnwatchedPushesError(GuardError):
 
 class WriteGuard:
     def __init__(self, engine: Engine, image: Image, guards: Guards) -> None:
-        self.stack_depth = _RETURN_ADDRESS
+        self.stack_depth = 0
         """The most in any call since `forget_depth`."""
-        self.warning: tuple[str, int] | None = None
-        """With `only_warn`: the first bad write, and the location just after it."""
+        self.rom_write: tuple[str, int] | None = None
+        """The first that was let pass, with the location just after its instruction."""
+        self.lets_rom_writes_pass = False
+        """A real Spectrum goes on after one, so a whole program is allowed to."""
+        self.has_moved_stack = False
+        """Whether the latest run went on to a stack of its own."""
         self._engine, self._guards = engine, guards
         self._basic_end = engine.memory[STKEND : STKEND + 2].cast("H")
         if image.snapshot:  # Its program may have put the system variables to other uses.
             self._basic_end = memoryview(bytes(2)).cast("H")
         self._image, self._has_paging = image, engine.has_paging
         self._listed = None if guards.writable is None else _as_flags(guards.writable, engine)
+        self._readonly = _as_flags(list(guards.readonly), engine) if guards.readonly else None
+        self._never_unmarked = _addresses_in(self._readonly, engine)
         # Which bank a write goes to is known only when it is made.
         is_by_bank = self._has_paging and guards.writable is not None
         self._always_watched = PAGED.start if is_by_bank else MEMORY_SIZE
@@ -75,10 +88,21 @@ class WriteGuard:
         """BASIC moves its stack and writes to the ROM, so only machine code's writes count."""
         self._placed_for, self._is_call = None, False
         self._top = self._deepest = self._unwatched = 0
-        self._engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), False)
+        self._mark_guarded()
+
+    def follows_stack(self, sp: int) -> bool:
+        return self._deepest - _REACH <= (sp or MEMORY_SIZE) <= self._top
+
+    def follow_stack(self, top: int) -> None:
+        """A whole program has moved to another stack."""
+        self._stack_bank = self._engine.ports.paging & BANK_BITS
+        is_call, self._watches_every_push = self._is_call, True
+        # It may have put the system variables to other uses.
+        self._place(top % MEMORY_SIZE, 0, 0)
+        self._placed_for, self._is_call, self.has_moved_stack = None, is_call, True
 
     def forget_depth(self) -> None:
-        self.stack_depth, self._placed_for = _RETURN_ADDRESS, None
+        self.stack_depth, self._placed_for = 0, None
 
     def is_notable(self, address: int, pc: int, sp: int, paging: int) -> bool:
         return self._finding(address, pc, sp, paging) is not None
@@ -90,24 +114,23 @@ class WriteGuard:
         elif finding is _UNSURE:
             self._watches_every_push = True
             raise UnwatchedPushesError
-        elif finding and self._guards.only_warn:
-            self.warning = finding, self._location(pc, paging)
+        elif finding and address < ROM_SIZE and self.lets_rom_writes_pass:
+            self.rom_write = finding, self._location(pc, paging)
         elif finding:
-            raise BadWriteError(finding)
+            raise GuardError(finding)
 
     def _finding(self, address: int, pc: int, sp: int, paging: int) -> str | None:
         """_DEEPER, _UNSURE, a fault, or None for a write of no interest."""
+        is_push = (sp - 1 - address) % MEMORY_SIZE < 2
+        if address < ROM_SIZE:
+            return self._rom_finding(address, pc, is_push)
+        if self._readonly and self._readonly[location := self._location(address, paging)]:
+            return f"a write to {format_location(location)}, {self._readonly_name(location)}"
         is_in_stack = self._unwatched <= address < self._top
         if is_in_stack and address >= self._always_watched:
             is_in_stack = paging & BANK_BITS == self._stack_bank
-        if is_in_stack or self.warning:
+        if is_in_stack:
             return None
-        is_push = (sp - 1 - address) % MEMORY_SIZE < 2
-        if address < ROM_SIZE:
-            is_roms_own = not self._is_call or (address in _CALCULATOR_SCRAP and not is_push)
-            if pc < ROM_SIZE and is_roms_own:
-                return None
-            return f"{'the stack runs into' if is_push else 'a write to'} the ROM at {address:#06x}"
         is_listed = self._listed is not None and self._listed[self._location(address, paging)]
         if is_push and address < self._unwatched:
             # A push well below the last, in a range that the user listed, is to a stack of its own.
@@ -118,15 +141,32 @@ class WriteGuard:
                 return f"the stack overflows its {room:,} bytes at {address:#06x}"
             if self._unwatched < self._deepest and address >= self._unwatched - _REACH:
                 return _UNSURE
-        if self._listed is None or is_listed or self._is_roms_own(address, pc):
+        is_stack_unknown = is_push and not self._top
+        if self._listed is None or is_listed or is_stack_unknown or self._is_roms_own(address, pc):
             return None
         place = format_location(self._location(address, paging))
         return f"a write to {place}, outside the writable ranges"
+
+    def _rom_finding(self, address: int, pc: int, is_push: bool) -> str | None:
+        is_roms_own = not self._is_call or (address in _CALCULATOR_SCRAP and not is_push)
+        is_listed = any(address in listed for listed in self._guards.writable_rom)
+        is_noted = self.lets_rom_writes_pass and self.rom_write
+        if (pc < ROM_SIZE and is_roms_own) or is_listed or is_noted:
+            return None
+        return f"{'the stack runs into' if is_push else 'a write to'} the ROM at {address:#06x}"
+
+    def _readonly_name(self, location: int) -> str:
+        named = self._guards.readonly.items()
+        places = location, address_of(location)
+        found = (name for place in places for where, name in named if place in where)
+        return next(found, "which is read-only")
 
     def _location(self, address: int, paging: int) -> int:
         return location_in(paging, address) if self._has_paging else address
 
     def _is_roms_own(self, address: int, pc: int) -> bool:
+        if not self._is_call:
+            return not is_own_code(self._engine, pc)
         if self._has_paging:
             return address in SYSTEM_VARIABLES_128 and (pc < ROM_SIZE or pc in PAGING_ROUTINES)
         return address in SYSTEM_VARIABLES and pc < ROM_SIZE
@@ -140,19 +180,25 @@ class WriteGuard:
 
     def _unmark(self, start: int, stop: int) -> None:
         stop = min(stop, self._always_watched)
-        if start < stop:
-            self._engine.mark_writes(range(start, stop), False)
+        for free in _NOT_FLAGGED.finditer(self._never_unmarked, start, stop):
+            self._engine.mark_writes(range(*free.span()), False)
+
+    def _mark_guarded(self) -> None:
+        """Have the engine show the writes that the user's ranges are about."""
+        self._engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), True)
+        writable = self._guards.writable
+        for addresses in [range(ROM_SIZE, MEMORY_SIZE)] if writable is None else writable:
+            self._unmark(addresses.start, addresses.stop)
 
     def _place(self, sp: int, stacked: int, basic_end: int) -> None:
-        engine, guards = self._engine, self._guards
+        guards = self._guards
         self._placed_for, self._is_call = (sp, stacked, basic_end), True
+        self.has_moved_stack = False
         self._top = self._unwatched = top = (sp or MEMORY_SIZE) + stacked
         self._floor = max(end for end in (0, ROM_SIZE, basic_end, *self._code_ends()) if end < top)
         if guards.stack is not None:
             self._floor = max(self._floor, top - guards.stack)
-        engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), guards.writable is not None)
-        for addresses in guards.writable or ():
-            self._unmark(max(addresses.start, ROM_SIZE), addresses.stop)
+        self._mark_guarded()
         self._deepen(top - stacked - _RETURN_ADDRESS)
 
     def _deepen(self, address: int) -> None:
@@ -160,6 +206,14 @@ class WriteGuard:
         self._engine.mark_writes(range(max(address - _REACH, ROM_SIZE), address), True)
         self._deepest = self._unwatched = address
         self.stack_depth = max(self.stack_depth, self._top - address)
+
+
+def _addresses_in(flags: bytearray | None, engine: Engine) -> bytes:
+    """By address, whether it is flagged in any bank that can be there."""
+    if flags is None or not engine.has_paging:
+        return bytes(MEMORY_SIZE) if flags is None else bytes(flags[:MEMORY_SIZE])
+    banks = (flags[located(PAGED.start, bank) :][:BANK_SIZE] for bank in BANKS)
+    return bytes(flags[: PAGED.start]) + bytes(map(max, *banks))
 
 
 def _as_flags(ranges: Sequence[range], engine: Engine) -> bytearray:

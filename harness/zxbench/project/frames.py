@@ -18,9 +18,9 @@ from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown
 from zxbench.machine import Hardware
 from zxbench.machine.key_script import key_script
+from zxbench.machine.labels import code_location
 from zxbench.machine.spectrum import NO_CODE
 from zxbench.observe.frames import Frames, Scenario, play_scenario
-from zxbench.observe.frames.labels import code_location
 from zxbench.observe.frames.scenario import USUAL_COUNT
 from zxbench.program import Program
 from zxbench.program.launch import Launch
@@ -82,10 +82,10 @@ class FramesWorkload(Workload[int, Frames], Played):
         return Results(variant, plan, measured, variant.size, None, playthrough)
 
     def judge(self, case: int, answer: Frames) -> Verdict:
-        if answer.tstates[case] <= answer.budget_tstates:
+        if not answer.is_overrun(case):
             return _FITS
         fault = f"an overrun: {answer.verdict(case)}"
-        if case in answer.slowest:
+        if case in answer.trouble_spots:
             fault += f"\n  most self time: {answer.culprits(case)}"
         return Verdict(fault)
 
@@ -116,7 +116,7 @@ class FramesWorkload(Workload[int, Frames], Played):
     def _frames(self, built: Build, hardware: Hardware) -> Frames:
         if hardware.contended is False:
             raise InputError(f"{self.name}: frames are always timed with contention")
-        program = Program(built, hardware=hardware, from_tape=self.routine is None, only_warn=True)
+        program = Program(built, hardware=hardware, from_tape=self.routine is None)
         scenario = replace(self.scenario, count=self._count)
         return play_scenario(program, Launch(routine=self.routine), scenario, str(self.source))
 

@@ -9,25 +9,17 @@ from zxbench.report.terminal import duration
 from zxbench.report.wording import passes, plural, visible
 
 _NAMED_RUNS = 12
+_KEYS = (
+    *("count", "fps", "dropped_frames", "headroom_tstates", "overruns", "worst", "passed"),
+    *("failure", "warnings", "mean_tstates", "max_tstates", "budget_tstates", "stack_depth"),
+    *("seconds", "torn", "frames", "tstates", "halted_tstates", "idle_tstates"),
+)
 
 
 def frames_record(frames: Frames, profiled: int) -> dict[str, object]:
     profile = profile_record(frames.profile(profiled), frames.clock)
-    return {
-        "count": frames.count,
-        "mean_tstates": frames.mean_tstates,
-        "max_tstates": frames.max_tstates,
-        "worst": frames.worst,
-        "overruns": frames.overruns,
-        "budget_tstates": frames.budget_tstates,
-        "passed": frames.passed,
-        "failure": frames.failure,
-        "warnings": frames.warnings,
+    return {key: getattr(frames, key) for key in _KEYS} | {
         "machine": frames.clock.model.machine,
-        "seconds": frames.seconds,
-        "tstates": frames.tstates,
-        "halted_tstates": frames.halted_tstates,
-        "idle_tstates": frames.idle_tstates,
         "profiled": profiled,
         "routines": profile["routines"],
         "lines": profile["lines"],
@@ -35,57 +27,69 @@ def frames_record(frames: Frames, profiled: int) -> dict[str, object]:
 
 
 def show_frames(frames: Frames, profiled: int, top: int) -> None:
-    """The verdict comes last, where it stays in view."""
-    which = ", the worst" if profiled == frames.worst else ""
-    print(f"The work of pass {profiled}{which}:\n")
-    show_profile(frames.profile(profiled), frames.clock, 1, top)
-    print(visible(f"\n{heading(frames)}\n"))
+    """What the player sees comes first, and the verdict last, where it stays in view."""
+    print(visible(f"{pace(frames)}\n{heading(frames)}.\n"))
     print_grid(summary_grid(frames, profiled))
-    print(outcome(frames))
+    which = ", the worst" if profiled == frames.worst else ""
+    what = "that delayed" if frames.is_overrun(profiled) else "of"
+    print(f"The work {what} pass {profiled}{which}:\n")
+    show_profile(frames.profile(profiled), frames.clock, 1, top)
+    print(visible("\n".join(["", *filter(None, [tearing(frames), outcome(frames)])])))
+
+
+def pace(frames: Frames) -> str:
+    dropped = plural(frames.dropped_frames, "dropped frame")
+    return f"{frames.fps:.1f} passes a second, with {dropped}."
 
 
 def heading(frames: Frames) -> str:
     loop = frames.scenario.loop
     cut = "from one interrupt to the next" if loop is None else f"through {loop}"
     played = f"{duration(frames.seconds)} of play on a {frames.clock.model.name}"
-    return f"{passes(frames.count)} {cut}, in {played}"
+    stack = f", with up to {frames.stack_depth:,} bytes of stack" if frames.stack_depth else ""
+    return f"{passes(frames.count)} {cut}, in {played}{stack}"
 
 
 def summary_grid(frames: Frames, profiled: int) -> Grid:
     kinds = frames.tstates, frames.halted_tstates, frames.idle_tstates
 
-    def row(title: str, work: float, *waits: float) -> list[str]:
-        return [title, figure(work), share(frames, work), *map(figure, waits)]
+    def row(title: str, length: float, *tstates: float) -> list[str]:
+        return [title, f"{length:.2f}", *map(figure, tstates)]
 
-    rows = [row("mean", *(round(sum(kind) / frames.count) for kind in kinds))]
+    means = (round(sum(kind) / frames.count) for kind in kinds)
+    rows = [row("mean", sum(frames.frames) / frames.count, *means)]
     for index in dict.fromkeys([frames.worst, profiled]):
         title = f"worst: pass {index}" if index == frames.worst else f"pass {index}"
-        rows.append(row(title, *(kind[index] for kind in kinds)))
-    rows.append(
-        [f"budget: {frames.scenario.per_in_words}", figure(frames.budget_tstates), "", "", ""]
-    )
-    return Grid(["T-states", "work", "of budget", "halted", "idle"], rows)
+        rows.append(row(title, frames.frames[index], *(kind[index] for kind in kinds)))
+    rows.append([*row("budget", frames.scenario.per, frames.budget_tstates), "", ""])
+    return Grid(["", "frames", "T-states of work", "halted", "idle"], rows)
 
 
 def outcome(frames: Frames) -> str:
-    margin = abs(frames.budget_tstates - frames.max_tstates)
+    if not frames.overruns and frames.failure:
+        return "The play failed, though no pass overruns."
     if not frames.overruns:
-        none = "The play failed, but no earlier pass" if frames.failure else "No pass"
-        return f"{none} overruns. The worst has {plural(margin, 'T-state')} to spare."
-    excess = plural(margin, "T-state")
-    if frames.overruns == 1:
-        return f"1 of {passes(frames.count)} overruns: pass {frames.worst}, by {excess}."
+        room = plural(frames.headroom_tstates, "T-state")
+        return f"No pass overruns. There is room for {room} more in each."
+    allowed = frames.scenario.most_overruns
+    budget = f", against a budget of {allowed:,}" if allowed else ""
+    verb = "overruns" if frames.overruns == 1 else "overrun"
     return (
-        f"{frames.overruns:,} of {passes(frames.count)} overrun, the worst by {excess}. "
-        f"They are passes {_in_runs(frames.overrunning)}."
+        f"{frames.overruns:,} of {passes(frames.count)} {verb}{budget}: "
+        f"{in_runs(frames.overrunning)}. Pass {frames.worst} has {frames.verdict(frames.worst)}."
     )
 
 
-def share(frames: Frames, work: float) -> str:
-    return f"{work / frames.budget_tstates:.1%}"
+def tearing(frames: Frames) -> str | None:
+    if not (torn := frames.torn):
+        return None if torn is None else "No pass tears."
+    return (
+        f"{len(torn):,} of {passes(frames.count)} tear{'s' * (len(torn) == 1)}: {in_runs(torn)}. "
+        f"In pass {torn[0]}, {frames.tear_culprit(torn[0])}."
+    )
 
 
-def _in_runs(indices: list[int]) -> str:
+def in_runs(indices: list[int]) -> str:
     """Such as `3, 17-20, 41`."""
     groups = groupby(enumerate(indices), lambda pair: pair[1] - pair[0])
     runs = [[index for _, index in group] for _, group in groups]

@@ -24,10 +24,11 @@ def work_by_pass(frames: Frames, marked: Sequence[int]) -> str:
     budget, stride = frames.budget_tstates, _passes_to_a_bar(frames)
     starts = np.arange(0, frames.count, stride)
     work, edges = np.maximum.reduceat(frames.tstates, starts), np.append(starts, frames.count) - 0.5
+    is_over = np.maximum.reduceat(np.isin(np.arange(frames.count), frames.overrunning), starts)
     across = "pass" if stride == 1 else f"pass (each bar is the worst of {stride:,})"
     axes = new_axes(across, "T-states of work")
-    axes.stairs(np.where(work > budget, 0, work), edges, fill=True, color=_WORK_COLOUR)
-    axes.stairs(np.where(work > budget, work, 0), edges, fill=True, color=_OVER_COLOUR)
+    axes.stairs(np.where(is_over, 0, work), edges, fill=True, color=_WORK_COLOUR)
+    axes.stairs(np.where(is_over, work, 0), edges, fill=True, color=_OVER_COLOUR)
     top = 1.12 * max(budget, frames.max_tstates)
     axes.set(xlim=(edges[0], edges[-1]), ylim=(0, top))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

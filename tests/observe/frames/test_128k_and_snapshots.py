@@ -79,9 +79,7 @@ def test_the_gate_takes_a_machine_and_another_toolchains_files(cli, game, put):
             """,
     )
     (failure,) = cli("check --json").records[0]["failures"]
-    assert (
-        "pass 3: an overrun: 80,914 T-states of work, 10,006 over the 70,908" in failure["message"]
-    )
+    assert "pass 3: an overrun: 80,914 T-states of work, and lasts 2 frames" in failure["message"]
     assert cli("frames --json").records[0]["budget_tstates"] == FRAME_128
 
 

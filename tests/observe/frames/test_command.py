@@ -9,7 +9,7 @@ USUAL, SLOW = 2_800, 81_000
 """Bounds on the two kinds of pass in game.asm."""
 
 KEYS = """count tstates mean_tstates max_tstates worst overruns routines lines profiled passed
-    halted_tstates idle_tstates budget_tstates machine seconds failure warnings"""
+    halted_tstates idle_tstates frames fps torn budget_tstates machine seconds failure warnings"""
 
 pytestmark = pytest.mark.usefixtures("game")
 
@@ -17,8 +17,10 @@ pytestmark = pytest.mark.usefixtures("game")
 def test_overruns_are_named_and_fail(cli):
     ran = cli("frames game.asm --loop main --count 20")
     assert ran.status == 1
+    assert ran.out.startswith("43.5 passes a second, with 3 dropped frames.\n")
     assert ran.out.endswith(
-        "3 of 20 passes overrun, the worst by 11,026 T-states. They are passes 3, 11, 19.\n"
+        "3 of 20 passes overrun: 3, 11, 19. "
+        "Pass 3 has 80,914 T-states of work, and lasts 2 frames against a budget of 1.\n"
     )
     assert re.search(r"^explode +78,0\d\d ", ran.out, re.MULTILINE)
 
@@ -74,7 +76,7 @@ def test_a_limit_does_not_hide_a_hang(cli, put):
         1,
         True,
     )
-    assert "The play failed, but no earlier pass overruns" in ran.out
+    assert "The play failed, though no pass overruns" in ran.out
 
 
 def test_a_label_that_is_never_reached_is_an_error(cli, put):
@@ -86,7 +88,7 @@ def test_a_label_that_is_never_reached_is_an_error(cli, put):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--loop main", "pass 2 did not end: after 1 s the Z80 is at stuck (f.asm:5)"),
+        ("--loop main", "for 1 s it has been stuck or waiting for a key at stuck (f.asm:5)"),
         ("", "pass 2"),
     ],
 )
@@ -114,9 +116,10 @@ def test_held_keys_steer_the_program(cli, put):
     assert [index for index in range(10) if work[index] > 4000] == [3, 4, 5, 6]
 
 
-def test_keys_that_were_not_reached_are_pointed_out(cli):
+def test_keys_that_the_count_leaves_unplayed_fail(cli):
     ran = cli("frames game.asm --loop main --count 2 --keys '{wait 9}p'")
-    assert "the play ended before the keys did" in ran.err
+    assert (ran.status, "the play ended before the keys did" in ran.err) == (1, True)
+    assert cli("frames game.asm --loop main --count 2 --keys '{wait 9}'").status == 0
 
 
 def test_basic_is_played_from_interrupt_to_interrupt(cli, put):
@@ -151,7 +154,7 @@ def test_the_page_stands_alone_and_keeps_text_as_text(cli):
     assert cli("frames '<b>.asm' --loop main --count 20 --keys '<' --html page.html").status == 1
     page = Path("page.html").read_text()
     assert re.findall(r'<section id="pass-(\d+)" class="bad"', page) == ["3", "11", "19"]
-    assert page.count('src="data:image/png;base64,iVBOR') == page.count("<section") == 5
+    assert page.count('src="data:image/png;base64,iVBOR') == page.count("<section") == 3
     assert "&lt;b&gt;.asm" in page
     assert "<b>.asm" not in page
     assert "Keys: <code>&lt;</code>" in page

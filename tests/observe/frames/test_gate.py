@@ -37,7 +37,7 @@ def test_an_overrun_fails_and_its_replay_does_too(cli):
     ran = cli("check --option SLOW=3000 --junit out.xml")
     assert ran.status == 1
     failure = (
-        "pass 3: an overrun: 80,914 T-states of work, 11,026 over the 69,888 of 1 frame\n"
+        "pass 3: an overrun: 80,914 T-states of work, and lasts 2 frames against a budget of 1\n"
         "  most self time: explode 78,0"
     )
     assert failure in ran.out

@@ -53,7 +53,7 @@ def test_polling_is_work_unless_it_is_named(load):
 
 def test_the_roms_handler_is_work():
     source = "org $8000\nmain: halt\n jr main"
-    frames = play_frames(Program(assemble_text(source), contended=True), loop="main", count=9)
+    frames = play_frames(Program(assemble_text(source)), loop="main", count=9)
     assert frames.tstates == [895 + JR] * 9
 
 
@@ -115,10 +115,9 @@ def test_with_no_label_what_comes_before_the_first_wait_is_start_up(load):
     assert play_frames(program, count=3).tstates == [HANDLER + JR] * 3
 
 
-def test_with_no_label_a_program_that_never_waits_is_pointed_out(load):
-    frames = play_frames(load("main: jr main"), count=3)
-    assert all(abs(work - FRAME) < JR for work in frames.tstates)
-    assert "3 of 3 passes never waited" in frames.warnings[0]
+def test_with_no_label_a_program_that_never_waits_fails(load):
+    with pytest.raises(ProgramError, match="never waited for an interrupt"):
+        play_frames(load("main: jr main"), count=1, per=2)
 
 
 def test_a_halt_that_the_program_writes_for_itself_is_seen(load):
@@ -161,7 +160,7 @@ def test_memory_grows_by_the_figures_alone(load):
         tracemalloc.stop()
         return most
 
-    assert peak(400) - peak(100) < 300 * 1000
+    assert peak(800) - peak(200) < 600 * 1000
 
 
 def stepped(program, loop, idle, count):
@@ -193,9 +192,9 @@ PIECES = st.one_of(
 @given(st.lists(PIECES, min_size=2, max_size=6))
 def test_any_mix_of_work_and_waits_agrees_with_single_steps(with_im_2, pieces):
     image = assemble_text(with_im_2("main:\n" + "\n".join(pieces) + "\n jp main"))
-    frames = play_frames(Program(image, contended=True), loop="main", idle="wait", count=3)
+    frames = play_frames(Program(image), loop="main", idle="wait", count=3)
     idle = range(image.address("wait"), image.address("main"))
-    wanted = stepped(Program(image, contended=True), image.address("main"), idle, 3)
+    wanted = stepped(Program(image), image.address("main"), idle, 3)
     found = zip(frames.tstates, frames.halted_tstates, frames.idle_tstates, strict=True)
     assert list(map(list, found)) == wanted
     assert [frames.profile(index).tstates for index in range(3)] == frames.tstates
@@ -230,13 +229,24 @@ times:  dw 2672
         assert frames.idle_tstates == [4 + 10] * 10
 
 
-def test_idle_routines_that_mislead_are_pointed_out(load):
+def test_an_idle_routine_that_never_ran_is_pointed_out(load):
+    frames = play_frames(load(HALTING.format(1)), loop="main", idle="wait", count=2)
+    assert frames.warnings == ["the idle routine wait was never entered"]
+
+
+def test_an_idle_routine_that_does_not_return_fails(load):
     program = load("main: call rest\nrest: halt\n pop hl\n jr main")
-    assert play_frames(program, loop="main", idle=["wait", "rest"], count=2).warnings == [
-        "the idle routine wait was never entered",
-        "the idle routine rest did not return to its caller, "
-        "so all the time up to the loop label was counted as idle",
-    ]
+    with pytest.raises(ProgramError, match="the idle routine rest did not return to its caller"):
+        play_frames(program, loop="main", idle="rest", count=2)
+
+
+def test_an_idle_routine_ends_only_at_its_own_depth(load):
+    """The routine calls the one that it will return to, and that time is still idle."""
+    program = load(
+        "main: halt\n call outer\n jr main\nouter: call rest\nback: ret\nrest: call back\n ret"
+    )
+    frames = play_frames(program, loop="main", idle="rest", count=2)
+    assert frames.idle_tstates == [CALL + 10 + 10] * 2
 
 
 def test_a_local_label_may_be_the_loop(load):
@@ -246,9 +256,7 @@ def test_a_local_label_may_be_the_loop(load):
 
 
 def test_too_few_passes_are_an_error():
-    program = Program(
-        assemble_text("org $8000\n ld b,3\nmain: halt\n djnz main\n ret"), contended=True
-    )
+    program = Program(assemble_text("org $8000\n ld b,3\nmain: halt\n djnz main\n ret"))
     with pytest.raises(ProgramError, match="pass 2 did not end: the program returned"):
         play_frames(program, loop="main", count=3)
 
@@ -256,7 +264,7 @@ def test_too_few_passes_are_an_error():
 def test_a_failed_assertion_names_the_worst_pass(load):
     assert repr(play_frames(load(HALTING.format(3000)), loop="main", count=2)) == (
         "<2 of 2 passes overrun; the worst is pass 0, with 78,220 T-states of work, "
-        "8,332 over the 69,888 of 1 frame>"
+        "and lasts 2 frames against a budget of 1>"
     )
 
 

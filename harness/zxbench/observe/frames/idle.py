@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from zxbench.formats.locations import EDITOR_ROM
+from zxbench.machine import opcodes
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.z80_engine import instructions
-from zxbench.observe.profile import opcodes
 
-_RET = b"\xc9"
-_RETURNS = frozenset([*_RET, *range(0xC0, 0x100, 8)])
+_RET = bytes([opcodes.RET])
 _CALL_SIZE = 3
 _LONGEST_LOOP = 256
 """In bytes."""
@@ -61,7 +60,7 @@ def _loop_exits(engine: Engine, start: int, caller: int) -> frozenset[int]:
     for offset, code in instructions(_read(engine, start, _LONGEST_LOOP)):
         address, end = start + offset, start + offset + len(code)
         target = opcodes.jump_target(code) or opcodes.relative_target(code, address)
-        if code[0] in _RETURNS:
+        if code[0] in opcodes.RETURNS:
             targets.add(caller)
         elif target is not None:
             targets.add(target)

@@ -1,40 +1,32 @@
 """Plays a program under the meter, and says how the play ended."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from zxbench.errors import InputError, ProgramError
-from zxbench.formats.image import Image
 from zxbench.formats.tap import FileKind, tape_files
-from zxbench.machine import Ending, Run, Spectrum
-from zxbench.machine.model import on_48k
-from zxbench.observe.frames.labels import code_location
-from zxbench.observe.frames.meter import PATIENCE_SECONDS, Meter, PlayOverError
+from zxbench.machine import Ending, Run
+from zxbench.machine.engine import GuardError
+from zxbench.observe.frames.leaks import is_growing
+from zxbench.observe.frames.meter import PATIENCE_SECONDS, Meter, Pass
+from zxbench.observe.frames.pacing import beats_of_a_loop, beats_of_interrupts
 from zxbench.observe.frames.replay import Replayer
 from zxbench.observe.frames.results import Frames
 from zxbench.observe.frames.scenario import MOST_PASSES, USUAL_COUNT, Scenario
+from zxbench.observe.frames.tearing import TearFinder
 from zxbench.program import Program
 from zxbench.program.launch import Launch
-from zxbench.program.places import place_of
 
 _NO_LIMIT = 1 << 50
 """The meter ends the run, and has a patience of its own."""
 _MANY_ENTRIES = 50
-
-
-def play_scenario(
-    program: Program, launch: Launch, scenario: Scenario, name: str | int | None
-) -> Frames:
-    """The launch's limit may end the play early. `name` is what a failure calls the program."""
-    files = tape_files(program.built.tape if launch.routine is None else ())
-    has_loader = any(file.kind != FileKind.PROGRAM for file in files)
-    count = scenario.count or (MOST_PASSES if launch.limit else USUAL_COUNT)
-    playing = _Play(program.spectrum, program.image, scenario, count, has_loader)
-    program.fault = None
-    run = playing.run(
-        lambda: program.start(replace(launch, keys=scenario.keys, patience=_NO_LIMIT))
-    )
-    return playing.frames(run, program.warnings(), program.fault and str(program.failure(name)))
+_ENDINGS = {
+    Ending.RETURNED: "the program returned",
+    Ending.NEEDS_KEY: "BASIC is waiting for a key",
+    Ending.LIMIT: "the limit came first",
+}
 
 
 def play_frames(
@@ -46,20 +38,22 @@ def play_frames(
     per: float = 1,
     count: int | None = None,
     keys: str = "",
+    skip: int = 0,
+    tearing: bool = False,
 ) -> Frames:
     """Call a routine, and measure the passes of its main loop.
 
     By default machine code is called at its start, a snapshot is resumed, BASIC is RUN, and a
-    tape is started by its loader.
-    A play that goes wrong, or that has
-    fewer passes than `count`, is a ProgramError.
+    tape is started by its loader. A play that goes wrong is a ProgramError.
     """
     if not isinstance(program, Program):
         raise InputError(f"play_frames takes what zx.load gives, not {program!r:.40}")
     if not program.spectrum.contended:
         raise InputError("frames are always timed with contention; drop contended=False")
     idle = [idle] if isinstance(idle, str | int) else idle
-    scenario = Scenario(loop=loop, idle=idle, per=per, count=count, keys=keys)
+    scenario = Scenario(
+        loop=loop, idle=idle, per=per, count=count, keys=keys, skip=skip, tearing=tearing
+    )
     launch = Launch(routine=routine)
     name = routine if program.is_called_by(launch) else "the program"
     frames = play_scenario(program, launch, scenario, name)
@@ -68,74 +62,93 @@ def play_frames(
     return frames
 
 
+def play_scenario(
+    program: Program, launch: Launch, scenario: Scenario, name: str | int | None
+) -> Frames:
+    """The launch's limit may end the play early. `name` is what a failure calls the program."""
+    return _Play(program, launch, scenario, name).frames()
+
+
 class _Play:
     def __init__(
-        self,
-        spectrum: Spectrum,
-        image: Image,
-        scenario: Scenario,
-        count: int,
-        has_loader: bool,
+        self, program: Program, launch: Launch, scenario: Scenario, name: str | int | None
     ) -> None:
-        self._spectrum, self._image, self._scenario = spectrum, image, scenario
+        self._program, self._scenario, self._name = program, scenario, name
+        self._spectrum = spectrum = program.spectrum
+        self._loop = None if scenario.loop is None else spectrum.code_location(scenario.loop)
+        self._idle = {spectrum.code_location(place): place for place in scenario.idle}
+        self._launch = replace(launch, keys=scenario.keys, loop=self._loop, patience=_NO_LIMIT)
+        files = tape_files(program.built.tape if launch.routine is None else ())
+        self._meter = Meter(
+            spectrum,
+            self._loop,
+            frozenset(self._idle),
+            scenario.skip + (scenario.count or (MOST_PASSES if launch.limit else USUAL_COUNT)),
+            plays_all_keys=scenario.count is None,
+            has_loader=any(file.kind != FileKind.PROGRAM for file in files),
+        )
+        self._tears = [TearFinder(spectrum)] if scenario.looks_for_tears else []
+        for finder in self._tears:
+            self._meter.at_pass = finder.begin_pass
 
-        def locate(place: str | int) -> int:
-            location = code_location(image, place)
-            return location if spectrum.engine.has_paging else on_48k(location)
-
-        loop = None if scenario.loop is None else locate(scenario.loop)
-        self._idle = {locate(place): place for place in scenario.idle}
-        self._meter = Meter(spectrum, loop, frozenset(self._idle), count, has_loader=has_loader)
-        self._count = count
-        self._is_overdue = False
-
-    def run(self, start: Callable[[], Run]) -> Run:
-        spectrum = self._spectrum
-        try:
-            with spectrum.observing(self._meter):
-                return start()
-        except PlayOverError:
-            self._is_overdue = self._played < self._count
-            return Run(Ending.STOPPED, spectrum.engine.now, spectrum.engine.registers())
-
-    def frames(self, run: Run, warnings: Sequence[str], fault: str | None) -> Frames:
-        """`fault` is what went wrong with the run."""
-        meter, scenario = self._meter, self._scenario
-        if not self._played:
-            raise ProgramError(self._why_no_pass(run, fault))
-        work, halted, idle = meter.passes
-        lengths = list(map(sum, zip(work, halted, idle, strict=True)))
-        failure = None
-        if self._played < self._count:
-            shortfall = f"pass {self._played} did not end: {self._ending(run, fault)}"
-            if run.ending is Ending.LIMIT and (unfinished := self._unfinished_overrun()):
-                failure = f"{shortfall}, after {unfinished:,} T-states of work"
-            elif run.ending is not Ending.LIMIT and (fault or self._is_overdue or scenario.count):
-                failure = shortfall
-            elif run.ending is not Ending.LIMIT or scenario.count:
-                warnings = [*warnings, shortfall]
+    def frames(self) -> Frames:
+        spectrum, meter, skip = self._spectrum, self._meter, self._scenario.skip
+        with spectrum.observing(meter, *self._tears):
+            run = self._program.start(self._launch)
+        passes, is_complete = meter.passes, len(meter.passes) == meter.count
+        doubts = [*self._doubts()]
+        following = self._following_pass() if is_complete and self._loop is not None else []
+        unfinished = meter.work_until(spectrum.engine.now)
+        ending = None if is_complete and not self._program.fault else self._ending(run)
+        if len(passes) <= skip:
+            raise ProgramError(self._why_no_pass(str(ending)))
+        failures, warnings = list[str](), [*self._remarks()]
+        if ending:
+            shortfall = f"pass {len(passes) - skip} did not end: {ending}"
+            is_limit = run.ending is Ending.LIMIT
+            if is_limit and unfinished > self._scenario.budget_tstates(spectrum.clock):
+                failures.append(f"{shortfall}, after {unfinished:,} T-states of work")
+            elif self._program.fault or self._scenario.count:
+                failures.append(ending if is_complete else shortfall)
+            elif not is_limit:
+                warnings.append(shortfall)
+        pace = beats_of_interrupts if self._loop is None else beats_of_a_loop
+        counted = range(skip, len(passes))
+        torn = [
+            {at - skip: top for at, top in t.torn.items() if at in counted} for t in self._tears
+        ]
         return Frames(
-            scenario=scenario,
-            clock=self._spectrum.clock,
-            tstates=work,
-            halted_tstates=halted,
-            idle_tstates=idle,
-            warnings=[*warnings, *self._doubts()],
-            failure=failure,
-            replayer=Replayer(self._spectrum, self._image, meter.follower(), meter.starts, lengths),
+            scenario=self._scenario,
+            clock=spectrum.clock,
+            passes=passes[skip:],
+            beats=pace([*passes, *following], spectrum.clock.frame)[skip : len(passes)],
+            torn_frames=next(iter(torn), None),
+            stack_depth=self._program.stack_depth,
+            warnings=warnings,
+            # A program that has crashed may well have done all sorts of things on its way.
+            failures=failures if self._program.fault else [*failures, *doubts],
+            replayer=Replayer(spectrum, meter.follower(), meter.checkpoints),
         )
 
-    @property
-    def _played(self) -> int:
-        return len(self._meter.passes[0])
+    def _following_pass(self) -> list[Pass]:
+        """The last pass's length may be known only at a wait of the next. That is played unseen."""
+        spectrum, meter, played = self._spectrum, self._meter.follow_on(), self._meter.passes
+        present, longest = spectrum.save(), max(one.end - one.start for one in played)
+        for finder in self._tears:
+            meter.at_pass = partial(_begin_later_pass, finder, len(played))
+        with (
+            spectrum.off_the_record(),
+            spectrum.observing(meter, *self._tears),
+            suppress(GuardError),
+        ):
+            spectrum.run(limit=2 * (longest + spectrum.clock.frame))
+        spectrum.restore(present)
+        return meter.passes
 
-    def _unfinished_overrun(self) -> int | None:
-        """The work of the pass that was cut short, if it is too much already."""
-        work = self._meter.work_until(self._spectrum.engine.now)
-        return work if work > self._scenario.budget_tstates(self._spectrum.clock) else None
-
-    def _why_no_pass(self, run: Run, fault: str | None) -> str:
-        loop, ending = self._scenario.loop, self._ending(run, fault)
+    def _why_no_pass(self, ending: str) -> str:
+        loop = self._scenario.loop
+        if self._meter.passes:
+            return f"only {len(self._meter.passes):,} passes ended, and all are skipped: {ending}"
         if self._meter.is_loading:
             return f"the tape never started its machine code, so no pass began: {ending}"
         if loop is None:
@@ -144,41 +157,55 @@ class _Play:
             return f"the loop label {loop} was reached only once, so no pass ended: {ending}"
         return f"the loop label {loop} was never reached: {ending}"
 
-    def _ending(self, run: Run, fault: str | None = None) -> str:
-        if fault:
-            return fault
-        if self._is_overdue:
-            place = place_of(self._image, self._spectrum.engine.location)
-            return f"after {PATIENCE_SECONDS} s the Z80 is at {place}, stuck or waiting for a key"
-        return {
-            Ending.RETURNED: "the program returned",
-            Ending.REPORT: f"BASIC stopped with the report {run.report}",
-            Ending.NEEDS_KEY: "BASIC is waiting for a key",
-        }.get(run.ending, "the limit came first")
+    def _ending(self, run: Run) -> str:
+        program, script = self._program, self._spectrum.script
+        if self._meter.is_overdue and script and script[0].label:
+            program.fault = f"the keys waited {PATIENCE_SECONDS} s for {script[0].label} in vain"
+            return program.fault
+        if self._meter.is_overdue:
+            program.give_up(f"for {PATIENCE_SECONDS} s it has been stuck or waiting for a key")
+        if program.fault:
+            return str(program.failure(self._name))
+        return _ENDINGS.get(run.ending, f"BASIC stopped with the report {run.report}")
 
     def _doubts(self) -> Iterator[str]:
-        """Signs that the figures do not mean what the user takes them for."""
-        meter = self._meter
-        _, halted, idle = meter.passes
+        """Reasons why the play cannot pass, however quick its passes were."""
+        program, passes = self._program, self._meter.passes[self._scenario.skip :]
+        if program.rom_write:
+            yield f"{program.rom_write}; if that is meant, list it in `writable`"
+        if program.ignored_paging:
+            yield program.ignored_paging
+        sps = [one.sp for one in passes if one.is_in_time]
+        if is_growing(sps):
+            yield (
+                f"the stack keeps growing: SP went from {sps[0]:#06x} to {sps[-1]:#06x} "
+                f"in {len(passes):,} passes"
+            )
+        for address in self._meter.abandoned:
+            yield (
+                f"the idle routine {self._idle[address]} did not return to its caller, so work "
+                "may have been counted as idle; name only its waiting loop as `idle`"
+            )
+        if self._loop is None and passes and not sps:
+            yield (
+                "the program never waited for an interrupt; "
+                "name its `loop` label, and any routine that polls as `idle`"
+            )
+        if self._spectrum.has_keys_to_play:
+            yield "the play ended before the keys did; drop `count` or the limit to play them all"
+
+    def _remarks(self) -> Iterator[str]:
+        """Signs that waiting was counted as work, which can only make a verdict harsher."""
         elapsed_frames = self._spectrum.engine.now // self._spectrum.engine.frame + 1
         for address, name in self._idle.items():
-            if not meter.entries[address]:
+            if not self._meter.entries[address]:
                 yield f"the idle routine {name} was never entered"
-            elif address in meter.abandoned:
-                yield (
-                    f"the idle routine {name} did not return to its caller, "
-                    "so all the time up to the loop label was counted as idle"
-                )
-            elif meter.entries[address] > _MANY_ENTRIES * elapsed_frames:
+            elif self._meter.entries[address] > _MANY_ENTRIES * elapsed_frames:
                 yield (
                     f"the idle routine {name} is entered over {_MANY_ENTRIES} times a frame, and "
                     "the loop that calls it counts as work; name that loop as idle instead"
                 )
-        busy = sum(not any(waits) for waits in zip(halted, idle, strict=True))
-        if busy and self._scenario.loop is None:
-            yield (
-                f"{busy:,} of {self._played:,} passes never waited, so work may run on past "
-                "an interrupt unseen; name the loop label, and any routine that polls as idle"
-            )
-        if self._spectrum.is_typing and self._played == self._count:
-            yield "the play ended before the keys did; raise the count to play them all"
+
+
+def _begin_later_pass(finder: TearFinder, played: int, index: int) -> None:
+    finder.begin_pass(played + index)

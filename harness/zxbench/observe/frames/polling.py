@@ -7,11 +7,11 @@ rest of the border or of the picture needs no trace.
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from zxbench.machine import opcodes
 from zxbench.machine.engine import MEMORY_SIZE, Engine
 from zxbench.machine.ula import delay_period
 from zxbench.machine.z80_engine import LONGEST_ENCODING, instructions
 from zxbench.observe.frames.idle import Visit, in_any_bank
-from zxbench.observe.profile import opcodes
 
 _FIRST_REACH = 1_500
 """In T-states. Real work may follow the polling, and to trace much of that would be a waste."""

@@ -20,10 +20,15 @@ class Scenario:
     """With none, a pass runs from one interrupt to the next."""
     idle: Sequence[str | int] = ()
     per: float = 1
-    """The frames that the work of a pass may take."""
+    """The frames that a pass may last. Below 1, the share of a frame that its work may take."""
     count: int | None = None
-    """The passes that must be played. With none, USUAL_COUNT or until the program ends."""
+    """With none: USUAL_COUNT, or more for the keys to be played, or until the program ends."""
     keys: str = ""
+    skip: int = 0
+    """The passes at the start that are played but left out."""
+    tearing: bool = False
+    most_overruns: int = 0
+    most_torn: int | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.per, Real) or not LEAST_FRAMES <= float(self.per) <= MOST_FRAMES:
@@ -33,7 +38,13 @@ class Scenario:
             )
         if self.count is not None and checked_whole("count", self.count, least=1) > MOST_PASSES:
             raise InputError(f"count can be at most {MOST_PASSES:,}, not {self.count:,}")
-        key_script(self.keys)
+        if checked_whole("skip", self.skip, least=0) > MOST_PASSES:
+            raise InputError(f"skip can be at most {MOST_PASSES:,}, not {self.skip:,}")
+        key_script(self.keys, loop=None if self.loop is None else 0)
+
+    @property
+    def looks_for_tears(self) -> bool:
+        return self.tearing or self.most_torn is not None
 
     def budget_tstates(self, clock: Clock) -> int:
         return round(self.per * clock.frame)

@@ -6,8 +6,6 @@ calling a short idle routine would need too many stops, so it spins unwatched an
 """
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from zxbench.machine import Spectrum
@@ -21,13 +19,14 @@ WORK, HALTED, IDLE = range(3)
 
 _DEEPEST_NESTING = 8
 """Handlers that never return would otherwise pile up for ever."""
-_SHORT_POLL, _POLLS_OF_A_SPIN = 1_000, 3
+SHORT_POLL, _POLLS_OF_A_SPIN = 1_000, 3
 """A loop spins once it has come back to its idle routine this soon, in T-states, this often."""
 
 
 class Checkpoint(NamedTuple):
     """All that is needed to go on from some point of a run."""
 
+    time: int
     machine: SavedState
     visits: tuple[Visit, ...]
     is_halted: bool
@@ -39,6 +38,9 @@ class Waits(Observer):
         """Of the time that is passing now."""
         self.spent = [0, 0, 0]
         """The T-states of each kind, up to the latest change."""
+        self.wait_end: int | None = None
+        self.early_work = 0
+        """The work in `spent` that came before `wait_end`."""
         self.entries: Counter[int] = Counter()
         """How often each idle routine was entered."""
         self.abandoned: set[int] = set()
@@ -69,8 +71,11 @@ class Waits(Observer):
         self._arrived_at = None
         self._change(now)
 
-    def checkpoint(self, machine: SavedState) -> Checkpoint:
-        return Checkpoint(machine, self._visits, self._is_halted)
+    def checkpoint(self, machine: SavedState, time: int) -> Checkpoint:
+        return Checkpoint(time, machine, self._visits, self._is_halted)
+
+    def end_wait(self, now: int) -> None:
+        self.wait_end, self.early_work = now, self.spent[WORK]
 
     def work_until(self, now: int) -> int:
         return self.spent[WORK] + (now - self._since if self.kind == WORK else 0)
@@ -128,8 +133,8 @@ class Waits(Observer):
         """Run the last stretch again, to learn when a HALT that is new to us was reached."""
         # Just before the interrupt, PC may have left the HALT.
         nearby = in_any_bank([engine.pc, (engine.pc - 1) % MEMORY_SIZE])
-        with self._revisiting(engine) as until:
-            self._spectrum.restore(self._resumed)
+        until, (resumed, *_) = engine.now, self._resumed
+        with engine.looking_back(resumed):
             while engine.run(until, nearby) and engine.memory[engine.pc] != HALT:
                 engine.run_instruction()
             self._always, self._is_halted = self._always | {engine.location}, True
@@ -137,11 +142,13 @@ class Waits(Observer):
 
     def _notice_spin(self, engine: Engine) -> None:
         """An idle routine has just been entered."""
-        is_short = 0 < engine.now - self._entered_at < _SHORT_POLL
+        is_short = 0 < engine.now - self._entered_at < SHORT_POLL
         self._entered_at, self._short_polls = engine.now, self._short_polls + 1 if is_short else 0
         # A profiler needs the run to stop wherever the kind of time changes.
         is_profiled = any(one.follows_steps for one in self._spectrum.observers)
-        is_undisturbed = engine.now < engine.next_interrupt
+        # The keys may change at a label that the script waits for.
+        script = self._spectrum.script
+        is_undisturbed = engine.now < engine.next_interrupt and not (script and script[0].label)
         if self._short_polls >= _POLLS_OF_A_SPIN and is_undisturbed and not is_profiled:
             self._spin, self.addresses = engine.save(), self._always
 
@@ -151,8 +158,8 @@ class Waits(Observer):
             return
         start, self._spin, self._short_polls = self._spin, None, 0
         visit, labels = self._visits[-1], {label % MEMORY_SIZE for label in self._idle}
-        with self._revisiting(engine) as until:
-            engine.restore(start)
+        until = engine.now
+        with engine.looking_back(start):
             for polls in run_equal_polls(engine, visit, labels, until):
                 self.entries[visit.start] += polls.number
                 self.spent[IDLE] += polls.idle_tstates
@@ -164,23 +171,16 @@ class Waits(Observer):
                 self._arrive(engine, engine.aliases)
                 engine.run_instruction()
 
-    @contextmanager
-    def _revisiting(self, engine: Engine) -> Iterator[int]:
-        """For running the past again, unseen. It gives the present time, and then returns to it."""
-        present, watcher, engine.watcher = self._spectrum.save(), engine.watcher, None
-        try:
-            yield engine.now
-        finally:
-            self._spectrum.restore(present)
-            engine.watcher = watcher
-
     def _change(self, now: int) -> None:
         """Close the account up to this time, and go on as `_visits` and `_is_halted` say."""
         self.spent[self.kind] += now - self._since
         self._since = now
         visit = self._visits[-1] if self._visits else None
         is_idle = visit is not None and visit.is_idle
-        self.kind = HALTED if self._is_halted else IDLE if is_idle else WORK
+        kind = HALTED if self._is_halted else IDLE if is_idle else WORK
+        if kind == WORK != self.kind:
+            self.end_wait(now)
+        self.kind = kind
         # A waiting loop may pass its own label thousands of times in a frame.
         addresses = self._always if is_idle else self._always | self._idle
         self.addresses = addresses | visit.exits if visit else addresses

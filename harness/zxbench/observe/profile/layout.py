@@ -15,8 +15,8 @@ from zxbench.formats.locations import (
     format_location,
     located,
 )
+from zxbench.machine import opcodes
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
-from zxbench.observe.profile import opcodes
 from zxbench.observe.profile.overlays import Overlays
 from zxbench.observe.profile.pieces import Piece, pieces
 

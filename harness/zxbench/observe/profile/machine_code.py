@@ -2,13 +2,12 @@
 
 from collections import Counter, defaultdict
 
-from zxbench.formats.image import Image, SourceLine
+from zxbench.formats.image import SourceLine
 from zxbench.formats.locations import EDITOR_ROM, address_of, bank_of, format_location
 from zxbench.machine import Spectrum
 from zxbench.machine.engine import ROM_SIZE
+from zxbench.machine.opcodes import INDEX_PREFIXES
 from zxbench.machine.z80_engine import LONGEST_ENCODING, disassemble
-from zxbench.observe.profile.layout import Layout
-from zxbench.observe.profile.opcodes import INDEX_PREFIXES
 from zxbench.observe.profile.results import Line, Profile
 from zxbench.observe.profile.tracer import Tracer
 
@@ -17,9 +16,6 @@ _ROM = None, "ROM"
 
 
 class CodeProfiler(Tracer):
-    def __init__(self, image: Image) -> None:
-        super().__init__(Layout(image))
-
     def fill(self, profile: Profile, spectrum: Spectrum) -> None:
         self.stack.finish(self.total)
         spent = {at: int(self.tstates[at]) for at in self.tstates.nonzero()[0].tolist()}

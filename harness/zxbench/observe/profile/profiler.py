@@ -9,6 +9,7 @@ from zxbench.formats.tap import FileKind, tape_files
 from zxbench.machine import Run, Spectrum
 from zxbench.machine.observers import Observer
 from zxbench.observe.profile.basic import BasicProfiler
+from zxbench.observe.profile.layout import Layout
 from zxbench.observe.profile.machine_code import CodeProfiler
 from zxbench.observe.profile.results import Profile
 from zxbench.program import Program
@@ -43,7 +44,7 @@ def profile_launch(program: Program, launch: Launch, name: str) -> tuple[Profile
 
 class _Observers:
     def __init__(self, image: Image | None, lines: Mapping[int, SourceLine] | None) -> None:
-        self._code = CodeProfiler(image) if image else None
+        self._code = CodeProfiler(Layout(image)) if image else None
         self._basic = None if lines is None else BasicProfiler(lines)
 
     def __iter__(self) -> Iterator[Observer]:

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zxbench.formats.locations import BANK_SIZE
+from zxbench.machine import opcodes
 from zxbench.machine.engine import Engine, Steps
 from zxbench.machine.observers import Observer
 from zxbench.machine.paging import location_in, page_offsets
-from zxbench.observe.profile import opcodes
 from zxbench.observe.profile.layout import Layout
 from zxbench.observe.profile.stack import CallStack
 

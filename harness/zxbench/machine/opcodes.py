@@ -1,14 +1,22 @@
-"""The little that the profiler needs to know of the instruction set."""
+"""The little that the bench needs to know of the instruction set."""
 
 CALLS = frozenset([0xCD, *range(0xC4, 0x100, 8)])
 RESTARTS = frozenset(range(0xC7, 0x100, 8))
 INDEX_PREFIXES = frozenset([0xDD, 0xFD])
 JUMP_TO_HL = 0xE9
-STACK_MOVERS = frozenset([0xC9, *range(0xC0, 0x100, 8), 0x31, 0xF9, 0xED])
+RET = 0xC9
+RETURNS = frozenset([RET, *range(0xC0, 0x100, 8)])
+STACK_MOVERS = frozenset([*RETURNS, 0x31, 0xF9, 0xED])
 """Every RET and LD SP. Those that have the prefix ED are all of its group that change SP."""
 
 _JUMPS = frozenset([0xC3, *range(0xC2, 0x100, 8)])
 _RELATIVE_JUMPS = frozenset(range(0x10, 0x40, 8))
+BRANCH_SIZES = {
+    **dict.fromkeys([*RETURNS, *RESTARTS, JUMP_TO_HL], 1),
+    **dict.fromkeys(_RELATIVE_JUMPS, 2),
+    **dict.fromkeys([*CALLS, *_JUMPS], 3),
+}
+"""The bytes in each call, jump and return that has no prefix."""
 _ENDS = (b"\xc9", b"\xc3", b"\x18", b"\xe9", b"\xdd\xe9", b"\xfd\xe9", b"\xed\x45", b"\xed\x4d")
 
 

@@ -1,4 +1,4 @@
-"""Finds the loop label and the idle labels in a program."""
+"""Finds a label of a loop or of a key script, which may be a local one."""
 
 from zxbench.errors import InputError
 from zxbench.formats.image import Image

@@ -29,6 +29,8 @@ LIMITS = "an hour, or 12,000,000 pulses"
 
 _SECOND = 3_500_000
 _MAX_TSTATES = 3600 * _SECOND
+_SHORTEST_TAPE = 100_000
+"""SkoolKit's compiled player divides by zero on a tape of a few pulses."""
 _SILENCE = 3_500
 """No loader takes a pulse this long for part of a bit."""
 _PATIENCE = 20 * _SECOND
@@ -129,6 +131,8 @@ class _Player(LoadTracer):  # type: ignore[misc]
     """A machine that has loaded what it will of some sounds."""
 
     def __init__(self, sounds: Sequence[Sound], machine: str, stop: int | None = None) -> None:
+        if all(sum(map(prod, _tones(sound))) < _SHORTEST_TAPE for sound in sounds):
+            raise SkoolKitError("it is too short to hold a block")
         self.by_rom: dict[Sound, Segment | None] = {}
         self._is_128k = machine == "128k"
         for sound in sounds:
@@ -161,6 +165,11 @@ class _Player(LoadTracer):  # type: ignore[misc]
         is_loaded = flag == sound.data[0] and data and address >= BANK_SIZE
         self.by_rom[sound] = Segment(address, data, bank) if is_loaded else None
         return True
+
+    def next_block(self, tstates: int) -> None:
+        super().next_block(tstates)
+        if self.state[_HAS_ENDED]:  # Or `fast_load` would seek a further block for ever.
+            self.state[_EDGE] = self.max_index
 
     def heard(self) -> list[Sound]:
         if self.state[_HAS_ENDED]:

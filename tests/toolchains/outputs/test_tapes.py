@@ -252,6 +252,7 @@ def test_a_tape_of_basic_loads_in_a_test(load, tmp_path):
     assert program.spectrum.variables()["x"] == 42
 
 
+NO_PILOT = struct.pack("<BHHBH", 0x14, 855, 1710, 8, 0) + b"\3\0\0\xff\1\xfe"
 SOUND = TZX + standard(loading_tape("a", [Image(40000, b"\xc9")], start=40000)) + turbo(b"abc")
 
 
@@ -266,6 +267,8 @@ SOUND = TZX + standard(loading_tape("a", [Image(40000, b"\xc9")], start=40000)) 
         (SOUND + b"\x23\x09\0", "leads off the tape"),
         (SOUND + with_length(0x18, b"\0\0\1\0\0\2\xff\xff\xff\xff"), "over 12,000,000 pulses"),
         (TZX + direct(Block(255, b"x")), "finds no BASIC program"),
+        (TZX + b"\x15\1\0\0\0\x08\1\0\0\xaa", "too short to hold a block"),
+        (TZX + standard(basic('LOAD "" CODE')) + NO_PILOT, "the tape does not load"),
         (b"ZXTape!\x1a\2\0", "version 2 of TZX"),
         (SOUND + b"\x19\0\0\0\0", "truncated or damaged"),
         (SOUND + b"\x24\xff\xff\x20\1\0\x25", "over 20,000 blocks"),
@@ -273,7 +276,7 @@ SOUND = TZX + standard(loading_tape("a", [Image(40000, b"\xc9")], start=40000)) 
         (SOUND + b"\x12\xff\xff\xff\xff" * 3, "over the limit of an hour"),
         (SOUND + bytes(5_000_000), "larger than the limit"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_bad_tzx_files(run, content, cause):
     ran = run("a.tzx", content)

@@ -12,7 +12,6 @@ from copy import copy
 from functools import partial
 from io import BytesIO
 from itertools import repeat
-from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
 
@@ -34,7 +33,7 @@ from zxbench.machine.paging import location_in
 from zxbench.machine.registers import Registers
 from zxbench.machine.scout import NOWHERE, Scout
 
-_PC, _SP, _T, _IFF, _HALTED = map(int, (slot.PC, slot.SP, slot.T, slot.IFF, slot.HALT))
+PC, _SP, _T, _IFF, HALTED = map(int, (slot.PC, slot.SP, slot.T, slot.IFF, slot.HALT))
 _SLOTS, _SLOT_SIZE = slot.MEMPTR + 1, 8
 
 
@@ -50,15 +49,18 @@ def _word(index: int) -> tuple[int, int]:
 # Registers, so that a short call can move them all at once.
 _OFFSETS = (
     *(*_pair(slot.B, slot.C), *_pair(slot.D, slot.E), *_pair(slot.H, slot.L)),
-    *(*_pair(slot.A, slot.F), *_word(_PC), *_word(_SP)),
+    *(*_pair(slot.A, slot.F), *_word(PC), *_word(_SP)),
     *(*_pair(slot.IXh, slot.IXl), *_pair(slot.IYh, slot.IYl)),
     *(*_pair(slot.xB, slot.xC), *_pair(slot.xD, slot.xE), *_pair(slot.xH, slot.xL)),
     *(*_pair(slot.xA, slot.xF), *_pair(slot.I, slot.R), *_word(_IFF), *_word(slot.IM)),
 )
 _WORDS = struct.Struct(f"<{len(Registers._fields)}H")
-_IN_SLOTS = struct.Struct("".join("xB"[at in _OFFSETS] for at in range(_SLOTS * _SLOT_SIZE)))
-_to_slot_order = itemgetter(*map(_OFFSETS.index, sorted(_OFFSETS)))
-_from_slots = itemgetter(*_OFFSETS)
+_STATE_SIZE = _SLOTS * _SLOT_SIZE
+# To translate a list of indexes by a table is the quickest way to gather its bytes.
+_FROM_SLOTS = bytes(_OFFSETS)
+_INTO_SLOTS = bytes(_FROM_SLOTS.find(at) % 256 for at in range(_STATE_SIZE))
+_PADDED_WORDS = struct.Struct(f"{_WORDS.format}{256 - _WORDS.size}x")
+_SLOTS_PADDING = bytes(256 - _STATE_SIZE)
 _RECORDED = range(_SP, _T + 1)
 
 _IN_A_N, _IN_R_C, _IN_R_C_BITS = 0xDB, 0x40, 0xC7
@@ -81,7 +83,7 @@ class ContendedEngine(Engine):
                 "contended timing needs SkoolKit's compiled simulator; "
                 "install a C compiler, then reinstall skoolkit"
             )
-        self._state_bytes = memoryview(bytes(_IN_SLOTS.size))
+        self._state_bytes = memoryview(bytes(_STATE_SIZE))
         self._scout = self._switch_on(hardware)
         self._previous_pc = 0
         """Of the last instruction, if an interrupt may follow it. EI puts that off."""
@@ -98,7 +100,7 @@ class ContendedEngine(Engine):
 
     @property
     def pc(self) -> int:
-        return self._state[_PC]
+        return self._state[PC]
 
     @property
     def sp(self) -> int:
@@ -106,17 +108,18 @@ class ContendedEngine(Engine):
 
     @property
     def halted(self) -> bool:
-        return self._state[_HALTED] != 0
+        return self._state[HALTED] != 0
 
     def is_at(self, stops: frozenset[int]) -> bool:
-        return self._state[_PC] in stops and not self._state[_HALTED]
+        return self._state[PC] in stops and not self._state[HALTED]
 
     def registers(self) -> Registers:
-        state = tuple.__new__(Registers, _WORDS.unpack(bytes(_from_slots(bytes(self._state)))))
+        words = _FROM_SLOTS.translate(self._state_bytes.tobytes() + _SLOTS_PADDING)
+        state = tuple.__new__(Registers, _WORDS.unpack(words))
         return state._replace(iff=0) if self._is_in_nmi else state
 
     def set_registers(self, state: Sequence[int]) -> None:
-        _IN_SLOTS.pack_into(self._state_bytes, 0, *_to_slot_order(_WORDS.pack(*state)))
+        self._state_bytes[:] = _INTO_SLOTS.translate(_PADDED_WORDS.pack(*state))
         self._previous_pc, self._is_in_nmi = 0, False
 
     def set_iff2(self) -> None:
@@ -136,7 +139,7 @@ class ContendedEngine(Engine):
         self._run_instruction()
 
     def run_unwatched(self, until: int) -> None:
-        if self.now < until and self._state[_HALTED]:
+        if self.now < until and self._state[HALTED]:
             self._stay_halted(until)
         elif self.now < until:
             self._simulate(until, NOWHERE)
@@ -156,7 +159,7 @@ class ContendedEngine(Engine):
             self._scout.ends_at_paging, self._recorder = False, _NOT_RECORDING
         self._record_state()
         with recording.getbuffer() as buffer, buffer[: recording.tell()].cast("Q") as rows:
-            columns = (rows[index - _SP :: len(_RECORDED)].tobytes() for index in (_PC, _SP, _T))
+            columns = (rows[index - _SP :: len(_RECORDED)].tobytes() for index in (PC, _SP, _T))
             return Steps(*(array("Q", column) for column in columns))
 
     def _new_recorder(self) -> tuple[Any, Any]:
@@ -169,7 +172,7 @@ class ContendedEngine(Engine):
 
     def _switch_on(self, hardware: Hardware) -> Scout:
         self._start_simulator(bytearray(MEMORY_SIZE))
-        self.memory = self._all_memory = memoryview(self._cpu.memory)
+        self.memory = memoryview(self._cpu.memory)
         return Scout(hardware)
 
     def _start_simulator(self, memory: object) -> None:
@@ -188,15 +191,15 @@ class ContendedEngine(Engine):
         self._cpu.set_tracer(SimpleNamespace(border=0, read_port=read, write_port=write))
 
     def _save_cpu(self) -> Any:
-        return bytes(self._state), bytes(self._all_memory), self._previous_pc, self._is_in_nmi
+        return bytes(self._state), bytes(self.memory), self._previous_pc, self._is_in_nmi
 
     def _restore_cpu(self, state: Any) -> None:
-        self._state_bytes[:], self._all_memory[:], self._previous_pc, self._is_in_nmi = state
+        self._state_bytes[:], self.memory[:], self._previous_pc, self._is_in_nmi = state
 
     def _run_undisturbed(self, until: int, stops: frozenset[int]) -> bool:
         if self.is_at(stops):
             return True
-        if self._state[_HALTED]:
+        if self._state[HALTED]:
             self._stay_halted(until)
             return False
         if self._is_in_nmi:
@@ -205,7 +208,9 @@ class ContendedEngine(Engine):
         if self.now >= self._clear_until:
             self._look_ahead(stops)
         # The interrupt depends on which instruction ran last, so the end of a frame is stepped.
-        end = min(until, self._clear_until, self.next_interrupt - LONGEST_INSTRUCTION)
+        end = self.next_interrupt - LONGEST_INSTRUCTION
+        end = until if until < end else end
+        end = self._clear_until if self._clear_until < end else end
         if self.now < end:
             self._simulate(end, self._stop)
         else:
@@ -234,7 +239,7 @@ class ContendedEngine(Engine):
 
     def _stay_halted(self, until: int) -> None:
         state = self._state
-        if ula.is_contended((state[_PC] + 1) % MEMORY_SIZE, self.ports.paging):
+        if ula.is_contended((state[PC] + 1) % MEMORY_SIZE, self.ports.paging):
             recorder, self._recorder = self._recorder, _NOT_RECORDING
             self._simulate(until, NOWHERE)
             self._recorder = recorder
@@ -244,7 +249,7 @@ class ContendedEngine(Engine):
             state[slot.R] = state[slot.R] & 0x80 | (state[slot.R] + fetches) & 0x7F
 
     def _run_instruction(self) -> None:
-        self._previous_pc = pc = self._state[_PC]
+        self._previous_pc = pc = self._state[PC]
         if self._is_in_nmi:
             self._is_in_nmi = not _SETS_IFF1.match(self.memory[pc : pc + 2])
         try:
@@ -257,8 +262,8 @@ class ContendedEngine(Engine):
         state, cpu = self._state, self._cpu
         if not state[_IFF] or self._is_in_nmi:
             return False
-        previous, sp = 0 if state[_HALTED] else self._previous_pc, state[_SP]
-        state[_PC] = pc = (state[_PC] + state[_HALTED]) % MEMORY_SIZE
+        previous, sp = 0 if state[HALTED] else self._previous_pc, state[_SP]
+        state[PC] = pc = (state[PC] + state[HALTED]) % MEMORY_SIZE
         state[_T] = self.now
         if not cpu.accept_interrupt(cpu.registers, cpu.memory, previous):
             return False
@@ -276,7 +281,7 @@ class ContendedEngine(Engine):
         state[_T] = self.now
         self._cpu.trace(None, address, 0, until, False, None, None, None, *self._recorder)
         self.now = state[_T]
-        if state[_PC] == address and self.location == stop:
+        if state[PC] == address and (stop == address or self.location == stop):
             self._clear_until = 0
 
     def _read_port(self, _state: object, port: int) -> int:
@@ -292,7 +297,7 @@ class ContendedEngine(Engine):
     def _end_of_input(self, port: int) -> int:
         """When the running instruction ends its cycle at an odd port. The clock is at its start."""
         state = self._state
-        pc, operand = state[_PC], (state[_PC] + 1) % MEMORY_SIZE
+        pc, operand = state[PC], (state[PC] + 1) % MEMORY_SIZE
         cycles = [(pc, 4), (operand, 3 if self._peek(pc) == _IN_A_N else 4)]
         if self._peek(pc) != _IN_A_N and self._peek(operand) & _IN_R_C_BITS != _IN_R_C:
             cycles.append((state[slot.I] << 8, 1))  # INI and its kind.
@@ -301,7 +306,7 @@ class ContendedEngine(Engine):
     def _write_port(self, state: Sequence[int], port: int, value: int, offset: int) -> None:
         """The state is as the instruction began. `offset` leads one T-state past the cycle."""
         if self._port_log is not None:
-            pc = state[_PC]
+            pc = state[PC]
             location = location_in(self.ports.paging, pc) if self.has_paging else pc
             self._port_log.append((state[_T] + offset - 1, location, port, value))
         self.ports.write(port, value)

@@ -86,12 +86,20 @@ class Engine(ABC):
 
     def save(self) -> EngineState:
         clock = self.now, self.next_interrupt, self.interrupts
-        return self._save_cpu(), self.ports.save(), *clock, self._tops
+        return self._save_cpu(), self.ports.save(), self.save_paged_out(), *clock, self._tops
 
     def restore(self, state: EngineState) -> None:
-        cpu, ports, self.now, self.next_interrupt, self.interrupts, self._tops = state
+        cpu, ports, banks, self.now, self.next_interrupt, self.interrupts, self._tops = state
         self._restore_cpu(cpu)
         self.ports.restore(ports)
+        self.restore_paged_out(banks)
+
+    def save_paged_out(self) -> bytes:
+        """The RAM that `memory` does not show."""
+        return b""
+
+    def restore_paged_out(self, banks: bytes) -> None:  # noqa: B027
+        """Once `memory` and the ports have been restored."""
 
     def run(self, until: int, stops: frozenset[int]) -> bool:
         """Run until the time, or until the next instruction is at a stop: then return True."""

@@ -1,8 +1,10 @@
 """The 128K. SkoolKit's simulator pages its own banks, and Python sees one flat 64 KB."""
 
+from collections.abc import Sequence
+
 from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, PAGED, bank_of
-from zxbench.machine.contended_engine import ContendedEngine
-from zxbench.machine.engine import ROM_SIZE, EngineState
+from zxbench.machine.contended_engine import HALTED, PC, ContendedEngine
+from zxbench.machine.engine import ROM_SIZE
 from zxbench.machine.hardware import Hardware
 from zxbench.machine.paging import (
     BANK_BITS,
@@ -22,9 +24,9 @@ class _Banks:
 
     def __init__(self, roms: bytes) -> None:
         spare = range(MEMORY_SIZE, MEMORY_SIZE + 7 * BANK_SIZE, BANK_SIZE)
-        self.whole = memoryview(bytearray(spare.stop))
-        self.flat = self.whole[:MEMORY_SIZE]
-        unused = (self.whole[start : start + BANK_SIZE] for start in spare)
+        whole = memoryview(bytearray(spare.stop))
+        self.flat, self.spare = whole[:MEMORY_SIZE], whole[MEMORY_SIZE:]
+        unused = (whole[start : start + BANK_SIZE] for start in spare)
         fixed = {bank: self.flat[at : at + BANK_SIZE] for bank, at in FIXED_BANKS.items()}
         self.banks = [fixed[bank] if bank in fixed else next(unused) for bank in BANKS]
         self.roms = roms[:ROM_SIZE], roms[ROM_SIZE:]
@@ -33,7 +35,7 @@ class _Banks:
         self._rom, self._top = self.flat[:ROM_SIZE], self.flat[PAGED.start :]
         self._as_shown = next(unused)
         """While a bank is seen twice, the top 16 KB before Python wrote to either copy."""
-        self.show()
+        self._rom[:] = self.roms[0]
 
     def __len__(self) -> int:
         return len(BANKS) * BANK_SIZE
@@ -41,10 +43,17 @@ class _Banks:
     def convert(self) -> None:
         """The simulator insists on this."""
 
-    def show(self) -> None:
-        """Copy what is paged in to `flat`."""
-        bank = self.o7ffd & BANK_BITS
-        self._rom[:], self._top[:] = self.roms[bool(self.o7ffd & BASIC_ROM)], self.banks[bank]
+    def show_rom(self, paging: int) -> None:
+        if (paging ^ self.o7ffd) & BASIC_ROM:
+            self._rom[:] = self.roms[bool(paging & BASIC_ROM)]
+        self.o7ffd = paging
+
+    def show(self, paging: int) -> None:
+        """Copy to `flat` what this pages in."""
+        if paging != self.o7ffd:
+            self.show_rom(paging)
+        bank = paging & BANK_BITS
+        self._top[:] = self.banks[bank]
         if bank in FIXED_BANKS:
             self._as_shown[:] = self._top
 
@@ -58,20 +67,23 @@ class _Banks:
             for offset, (now, then) in enumerate(zip(self._top, self._as_shown, strict=True)):
                 if now != then:
                     self.banks[bank][offset] = now
-        self.show()
+        self.show(self.o7ffd)
 
 
 class PagedEngine(ContendedEngine):
     def __init__(self, hardware: Hardware) -> None:
         self._banks = _Banks(hardware.read_rom())
+        self._saved_banks: bytes | None = None
+        """A copy of those outside `flat`, which is good until another is paged in."""
         super().__init__(hardware)
 
     def is_at(self, stops: frozenset[int]) -> bool:
-        return not stops.isdisjoint(self.aliases) and not self.halted
+        state = self._state
+        return not (stops.isdisjoint(aliases_of(self.ports.paging, state[PC])) or state[HALTED])
 
     @property
     def location(self) -> int:
-        return self.aliases[0]
+        return aliases_of(self.ports.paging, self._state[PC])[0]
 
     @property
     def aliases(self) -> tuple[int, ...]:
@@ -97,20 +109,33 @@ class PagedEngine(ContendedEngine):
         self.ports.paging = paging
         self._start_simulator(self._banks)  # Only a new one can be told what is paged in.
 
-    def restore(self, state: EngineState) -> None:
-        super().restore(state)
+    def save_paged_out(self) -> bytes:
+        """Its copy of the bank that is paged in may be old, since `memory` has that too."""
+        if self._saved_banks is None or self.ports.paging & BANK_BITS in FIXED_BANKS:
+            self._saved_banks = bytes(self._banks.spare)
+        return self._saved_banks
+
+    def restore_paged_out(self, banks: bytes) -> None:
+        if banks is not self._saved_banks or self.ports.paging & BANK_BITS in FIXED_BANKS:
+            self._banks.spare[:] = self._saved_banks = banks
         if self.ports.paging != self._banks.o7ffd:
-            self._banks.o7ffd = self.ports.paging
+            self._banks.show_rom(self.ports.paging)
             self._start_simulator(self._banks)
 
+    def _write_port(self, state: Sequence[int], port: int, value: int, offset: int) -> None:
+        bank = self.ports.paging & BANK_BITS
+        ContendedEngine._write_port(self, state, port, value, offset)
+        if self.ports.paging & BANK_BITS != bank:
+            self._saved_banks = None
+
     def _show(self, paging: int) -> None:
+        self._saved_banks = None
         self._banks.collect()
-        self._banks.o7ffd = paging
-        self._banks.show()
+        self._banks.show(paging)
 
     def _switch_on(self, hardware: Hardware) -> Scout:
         self._start_simulator(self._banks)
-        self.memory, self._all_memory = self._banks.flat, self._banks.whole
+        self.memory = self._banks.flat
         return PagingScout(hardware, self._banks.roms, self._banks.banks)
 
     def _peek(self, address: int) -> int:
@@ -125,23 +150,23 @@ class PagedEngine(ContendedEngine):
         return self._banks.banks[displayed_bank(self.ports.paging)]
 
     def _look_ahead(self, stops: frozenset[int]) -> None:
-        self._banks.collect()
-        super()._look_ahead(stops)
+        if self.ports.paging & BANK_BITS in FIXED_BANKS:  # The scout reads the others from `flat`.
+            self._banks.collect()
+        ContendedEngine._look_ahead(self, stops)
 
     def _read_port(self, state: object, port: int) -> int:
         value = super()._read_port(state, port)
         if self.ports.is_paging(port):
-            self.ports.paging, self._has_paged_by_reading = value, True
+            self.ports.paging, self._has_paged_by_reading, self._saved_banks = value, True, None
         return value
 
     def _simulate(self, until: int, stop: int) -> None:
         banks, self._has_paged_by_reading = self._banks, False
         banks.collect()
         try:
-            super()._simulate(until, stop)
+            ContendedEngine._simulate(self, until, stop)
         finally:
-            banks.o7ffd = self.ports.paging
-            banks.show()
+            banks.show(self.ports.paging)
         if self._has_paged_by_reading:  # The scout has made that instruction run alone.
             self._start_simulator(banks)
 
@@ -150,4 +175,4 @@ class PagedEngine(ContendedEngine):
         try:
             return super()._take_interrupt()
         finally:
-            self._banks.show()
+            self._banks.show(self.ports.paging)

@@ -1,5 +1,7 @@
 """What port 0x7FFD selects on a 128K."""
 
+from functools import lru_cache
+
 from zxbench.formats.locations import BANK_SIZE, EDITOR_ROM, PAGED, located
 from zxbench.machine.rom import RESET, UNUSED
 
@@ -24,6 +26,7 @@ def location_in(paging: int, address: int) -> int:
     return address if address >= BANK_SIZE or paging & BASIC_ROM else address + EDITOR_ROM
 
 
+@lru_cache(maxsize=1024)
 def aliases_of(paging: int, address: int) -> tuple[int, ...]:
     """Every location that stands for an address, the most exact first."""
     if address >= PAGED.start:

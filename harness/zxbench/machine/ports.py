@@ -89,8 +89,9 @@ class Ports128(Ports):
             self.paging = value
 
     def save(self) -> PortState:
-        return super().save(), self.paging, self.ay_selected, self.ay_registers
+        ay = self.ay_selected, self.ay_registers
+        return self.border, self.ear, self.pressed, self.paging, ay
 
     def restore(self, state: PortState) -> None:
-        ula, self.paging, self.ay_selected, self.ay_registers = state
-        super().restore(ula)
+        self.border, self.ear, self.pressed, self.paging, ay = state
+        self.ay_selected, self.ay_registers = ay

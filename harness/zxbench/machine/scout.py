@@ -50,11 +50,17 @@ class Scout(Z80Engine):
         """
         self._copy(engine)
         self._bus_values, self.needs_floating_bus = iter(bus_values), False
-        self._surely_before = min(until, engine.next_interrupt)
-        end = min(until, engine.next_interrupt + self.model.interrupt_length)
+        self._surely_before = due = engine.next_interrupt
+        end = due + self._interrupt_length
+        if until < end:
+            self._surely_before, end = min(until, due), until
         try:
             while self.now < end:
-                if self._run_undisturbed(min(end, self.now + _BURST), stops) or self.halted:
+                burst_end = self.now + _BURST
+                if (
+                    self._run_undisturbed(end if end < burst_end else burst_end, stops)
+                    or self.halted
+                ):
                     location = self.location
                     break
             else:
@@ -135,14 +141,16 @@ class PagingScout(Scout):
             super().mark_writes(addresses, marked)
 
     def _copy(self, engine: Engine) -> None:
-        super()._copy(engine)
+        bank = self.ports.paging & BANK_BITS
+        Scout._copy(self, engine)
         self._paged_out.clear()
-        self._follow_paging()
+        if self._muted or self.ports.paging & BANK_BITS != bank:
+            self._follow_paging()
 
     def _run_undisturbed(self, until: int, stops: frozenset[int]) -> bool:
         if stops is not self._locations:
             self._locations, self._addresses = stops, frozenset(map(address_of, stops))
-        if not super()._run_undisturbed(until, self._addresses):
+        if not Z80Engine._run_undisturbed(self, until, self._addresses):
             return False
         if not stops.isdisjoint(aliases_of(self.ports.paging, self.pc)):
             return True

@@ -1,5 +1,7 @@
 """The machine as the latest call found it, kept at a cost that a short call can bear."""
 
+from mmap import mmap
+
 from zxbench.formats.image import Image
 from zxbench.machine import Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE
@@ -10,11 +12,12 @@ from zxbench.program.diagnosis import Checkpoints
 
 class CallStart:
     def __init__(self, spectrum: Spectrum) -> None:
-        self._spectrum, self._ports = spectrum, spectrum.engine.ports
+        self._spectrum, self._engine = spectrum, spectrum.engine
         self._ram = spectrum.memory[ROM_SIZE:]
-        self._ram_then = memoryview(bytearray(self._ram))
-        self._ports_then = self._ports.save()
-        self._has_paging = spectrum.engine.has_paging
+        # A bytearray tends to lie a few bytes past the RAM's own place in a page, and some
+        # processors then take ten times as long to copy one to the other.
+        self._ram_then = memoryview(mmap(-1, len(self._ram)))
+        self._ports_then, self._banks_then = self._engine.ports.save(), b""
         self._registers: list[int] = []
         self._phase = 0
         self._base: SavedState | None = None
@@ -22,10 +25,11 @@ class CallStart:
     def remember(self, registers: list[int], phase: int, base: SavedState | None) -> None:
         """After `begin_call`. `base` is the machine just before that, if it is known already."""
         if base is None:
-            if self._has_paging or self._spectrum.has_input_waiting:
+            if self._spectrum.has_input_waiting:
                 base = self._spectrum.save()
             else:
-                self._ram_then[:], self._ports_then = self._ram, self._ports.save()
+                engine, self._ram_then[:] = self._engine, self._ram
+                self._ports_then, self._banks_then = engine.ports.save(), engine.save_paged_out()
         self._registers, self._phase, self._base = registers, phase, base
 
     def checkpoints(self, image: Image) -> Checkpoints:
@@ -36,7 +40,8 @@ class CallStart:
         now = spectrum.save()
         if self._base is None:
             self._ram[:] = self._ram_then
-            self._ports.restore(self._ports_then)
+            self._engine.ports.restore(self._ports_then)
+            self._engine.restore_paged_out(self._banks_then)
         else:
             spectrum.restore(self._base)
         registers[SP] = (registers[SP] + 2) % MEMORY_SIZE

@@ -76,7 +76,7 @@ def outcome(frames: Frames) -> str:
     verb = "overruns" if frames.overruns == 1 else "overrun"
     return (
         f"{frames.overruns:,} of {passes(frames.count)} {verb}{budget}: "
-        f"{in_runs(frames.overrunning)}. Pass {frames.worst} has {frames.verdict(frames.worst)}."
+        f"{in_runs(frames.overrunning)}. The worst has {frames.verdict(frames.worst)}."
     )
 
 
@@ -90,9 +90,10 @@ def tearing(frames: Frames) -> str | None:
 
 
 def in_runs(indices: list[int]) -> str:
-    """Such as `3, 17-20, 41`."""
+    """Such as `passes 3, 17-20, 41`."""
     groups = groupby(enumerate(indices), lambda pair: pair[1] - pair[0])
     runs = [[index for _, index in group] for _, group in groups]
     named = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs[:_NAMED_RUNS]]
     rest = sum(map(len, runs[_NAMED_RUNS:]))
-    return ", ".join(named) + (f" and {rest:,} more" if rest else "")
+    noun = "passes" if indices[1:] else "pass"
+    return f"{noun} {', '.join(named)}" + (f" and {rest:,} more" if rest else "")

@@ -157,7 +157,7 @@ def test_a_sprite_that_is_rubbed_out_as_the_beam_passes_tears_though_it_ends_as_
 def test_the_page_shows_the_timeline_and_a_torn_frame(cli, put, with_im_2):
     put(f_asm=with_im_2(SPRITES))
     ran = cli("frames f.asm --equ LATE=1000 --loop main --count 8 --tearing --html f.html")
-    assert "1 of 8 passes tears: 3. In pass 3, paint was drawing." in ran.out
+    assert "1 of 8 passes tears: pass 3. In pass 3, paint was drawing." in ran.out
     page = Path("f.html").read_text()
     assert 'alt="The torn frame of pass 3"' in page
     # The burn takes 26,000 T-states, which is 116 lines.

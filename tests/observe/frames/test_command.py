@@ -19,8 +19,8 @@ def test_overruns_are_named_and_fail(cli):
     assert ran.status == 1
     assert ran.out.startswith("43.5 passes a second, with 3 dropped frames.\n")
     assert ran.out.endswith(
-        "3 of 20 passes overrun: 3, 11, 19. "
-        "Pass 3 has 80,914 T-states of work, and lasts 2 frames against a budget of 1.\n"
+        "3 of 20 passes overrun: passes 3, 11, 19. "
+        "The worst has 80,914 T-states of work, and lasts 2 frames against a budget of 1.\n"
     )
     assert re.search(r"^explode +78,0\d\d ", ran.out, re.MULTILINE)
 

@@ -154,6 +154,9 @@ class Frames:
         """The times between which a pass is profiled."""
         is_late = self.is_overrun(index) and not self._is_work_judged
         one = self.beats[index] if is_late else self.passes[index]
+        if is_late and self.scenario.loop is None:  # It may never wait, and a second shows why.
+            own, reach = self.passes[index], self.clock.tstates(0.5)
+            return max(one.start, own.start - reach), min(one.end, own.end + reach)
         return one.start, one.end
 
     def screen_png(self, index: int | None = None, scale: int = 2, *, beam: bool = False) -> bytes:

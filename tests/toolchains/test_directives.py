@@ -47,7 +47,6 @@ def test_source_its_cached_build_and_its_sld_file_agree(cli, put):
     assert cli("build a.asm -o a.bin --sld a.sld").status == 0
     source = assemble("a.asm")
     assert summary(source) == EXPECTED
-    assert [one.size for one in source.directives] == [2, None, None, 2, 3, None]
     assert summary(load_image("a.bin", origin=0xC000, symbols="a.sld")) == EXPECTED
     assert Path("a.sld").read_text().splitlines()[1] == "||K|KEYWORDS|WPMEM,LOGPOINT,ASSERTION"
 

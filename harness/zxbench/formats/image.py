@@ -65,8 +65,6 @@ class Directive:
     line: SourceLine
     text: str
     """The comment from its keyword on."""
-    size: int | None = None
-    """How many bytes its line makes, if it makes any and the toolchain tells."""
     expanded_from: tuple[SourceLine, ...] = ()
     """The macro calls that led to `line`, outermost first."""
 
@@ -276,7 +274,11 @@ class Image:
             spans=tuple(replace(one, bank=None) for one in self.spans if one.bank not in lost),
             displaced=tuple(replace(one, bank=None) for one in self.displaced),
             overlays=tuple(replace(one.flattened(), bank=None) for one in self.overlays),
-            directives=directives,
+            directives=tuple(
+                flat
+                for flat, one in zip(directives, self.directives, strict=True)
+                if bank_of(one.location) not in lost
+            ),
         )
 
     def loaded_into(self, bank: int) -> "Image":

@@ -25,6 +25,7 @@ from zxbench.machine.engine import (
     LONGEST_INSTRUCTION,
     MEMORY_SIZE,
     Engine,
+    ReadCheck,
     Steps,
     weakly,
 )
@@ -68,6 +69,8 @@ _LOAD_A_FROM_I_OR_R = (0xED, 0x57), (0xED, 0x5F)
 _SETS_IFF1 = re.compile(rb"[\xf3\xfb]|\xed[\x45\x4d\x55\x5d\x65\x6d\x75\x7d]")
 """DI, EI, RETN and RETI."""
 _PARITY = 0x04
+_VECTOR = 0xFF, 0x100
+"""Where in the page of I an interrupt in mode 2 reads its address."""
 _TRIAL_TSTATES = 4_000
 _NOT_RECORDING = None, None
 
@@ -127,6 +130,9 @@ class ContendedEngine(Engine):
 
     def mark_writes(self, addresses: range, marked: bool) -> None:
         self._scout.mark_writes(addresses, marked)
+
+    def mark_reads(self, addresses: range, check: ReadCheck) -> None:
+        self._scout.mark_reads(addresses, check)
 
     # Python may have changed the machine since the last call, so each of these three scouts anew.
 
@@ -273,6 +279,9 @@ class ContendedEngine(Engine):
         if self.watcher:
             for pushed in (1, 2):
                 self.watcher.note((sp - pushed) % MEMORY_SIZE, pc, sp, self.ports.paging)
+            if state[slot.IM] == 2 and (check := self._scout.read_check):
+                for offset in _VECTOR:
+                    check(((state[slot.I] << 8) + offset) % MEMORY_SIZE, self.ports.paging)
         return True
 
     def _simulate(self, until: int, stop: int) -> None:

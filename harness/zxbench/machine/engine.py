@@ -41,6 +41,10 @@ class GuardError(Exception):
     """
 
 
+ReadCheck = Callable[[int, int], None]
+"""It is given an address and port 0x7FFD, and does nothing but raise GuardError or not."""
+
+
 class WriteWatcher(Protocol):
     """It is shown a write with PC, with SP as it was before any push, and with port 0x7FFD."""
 
@@ -237,6 +241,10 @@ class Engine(ABC):
     @abstractmethod
     def mark_writes(self, addresses: range, marked: bool) -> None:
         """Say whether the watcher must see writes to these addresses. The ROM's always are."""
+
+    @abstractmethod
+    def mark_reads(self, addresses: range, check: ReadCheck) -> None:
+        """While there is a watcher, have the latest check see reads of all marked addresses."""
 
     @abstractmethod
     def trace(self, until: int, stops: frozenset[int]) -> Steps:

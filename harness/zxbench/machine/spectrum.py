@@ -208,7 +208,7 @@ class Spectrum:
             assign(state, registers)
         size = 2 + len(stacked)
         state[SP] = top = state[SP] - size & 0xFFFF
-        state[PC] = address if 0 <= address <= 0xFFFF else self._page_in(address, top + size)
+        state[PC] = address if 0 <= address <= 0xFFFF else self.page_in(address, top + size)
         if phase and not 0 <= phase < self.engine.frame:
             raise InputError(f"a phase of {phase} is outside a frame of {self.engine.frame:,} T")
         if not ROM_SIZE <= top <= MEMORY_SIZE - size:
@@ -216,6 +216,24 @@ class Spectrum:
         self.memory[top : top + size] = _RETURN_ADDRESS + stacked
         self.engine.begin(state, phase)
         self._stop_to_pass = None
+
+    def page_in(self, location: int, stack_end: int) -> int:
+        """Make a routine ready to be called, and give its address."""
+        bank, paging = bank_of(location), self.engine.ports.paging
+        if bank is None:
+            raise InputError(f"cannot call {location}: an address goes from 0 to 65535")
+        if not self.engine.has_paging:
+            return on_48k(location)
+        if bank != paging & BANK_BITS:
+            refusal = f"cannot call {format_location(location)}"
+            if paging & LOCK:
+                raise InputError(f"{refusal}: the program has locked the paging")
+            if stack_end > PAGED.start:
+                raise InputError(f"{refusal}: that would page out the stack; set sp below 0xC000")
+            self.engine.page(paging & ~BANK_BITS | bank)
+            if self.memory[system.BANKM] == paging:  # Or else the program has put it to other use.
+                self.memory[system.BANKM] = self.engine.ports.paging
+        return address_of(location)
 
     def run(self, *, limit: int = DEFAULT_LIMIT, stop_at: Places | None = None) -> Run:
         """Go on for at most `limit` T-states, plus the rest of the last instruction.
@@ -381,24 +399,6 @@ class Spectrum:
         memory = memoryview(bytearray(self.engine.view(AS_48K | self.engine.ports.paging)))
         memory[screen.SCREEN.start : screen.SCREEN.stop] = self.displayed_screen()
         return memory
-
-    def _page_in(self, location: int, stack_end: int) -> int:
-        """Make a routine ready to be called, and give its address."""
-        bank, paging = bank_of(location), self.engine.ports.paging
-        if bank is None:
-            raise InputError(f"cannot call {location}: an address goes from 0 to 65535")
-        if not self.engine.has_paging:
-            return on_48k(location)
-        if bank != paging & BANK_BITS:
-            refusal = f"cannot call {format_location(location)}"
-            if paging & LOCK:
-                raise InputError(f"{refusal}: the program has locked the paging")
-            if stack_end > PAGED.start:
-                raise InputError(f"{refusal}: that would page out the stack; set sp below 0xC000")
-            self.engine.page(paging & ~BANK_BITS | bank)
-            if self.memory[system.BANKM] == paging:  # Or else the program has put it to other use.
-                self.memory[system.BANKM] = self.engine.ports.paging
-        return address_of(location)
 
     def _advance(self, until: int, stops: frozenset[int]) -> bool:
         observers = self.observers

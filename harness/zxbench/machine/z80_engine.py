@@ -16,6 +16,7 @@ from zxbench.machine.engine import (
     MEMORY_SIZE,
     ROM_SIZE,
     Engine,
+    ReadCheck,
     Steps,
     weakly,
 )
@@ -55,6 +56,7 @@ class Z80Engine(Engine):
         # BASIC writes to the ROM all the time: drop that with a function written in C.
         self._cpu.set_write_callback(operator.is_)  # type: ignore[arg-type]
         self._has_marks = False
+        self.read_check: ReadCheck | None = None
 
     @property
     def pc(self) -> int:
@@ -87,6 +89,13 @@ class Z80Engine(Engine):
             self._has_marks = True
         change = self._cpu.mark_addrs if marked else self._cpu.unmark_addrs
         change(addresses.start, len(addresses), self._cpu.WRITE_MARK)
+
+    def mark_reads(self, addresses: range, check: ReadCheck) -> None:
+        if self.read_check is None:
+            self._cpu.unmark_addrs(0, MEMORY_SIZE, self._cpu.READ_MARK)
+            self._cpu.set_read_callback(weakly(self._read_memory))
+        self.read_check = check
+        self._cpu.mark_addrs(addresses.start, len(addresses), self._cpu.READ_MARK)
 
     def trace(self, until: int, stops: frozenset[int]) -> Steps:
         # Steps are twice as quick if they ignore stops, so a first run finds where to end.
@@ -130,6 +139,12 @@ class Z80Engine(Engine):
             address = (self.pc - _OUT_SIZE) % MEMORY_SIZE  # PC is past the instruction.
             self._port_log.append((self._time + 1, address, port, value))
         self.ports.write(port, value)
+
+    def _read_memory(self, address: int) -> int:
+        """Only marked addresses come here. A halted Z80 fetches a byte that it does not use."""
+        if self.watcher and self.read_check and not self._bytes[_HALTED]:
+            self.read_check(address, self.ports.paging)
+        return self.memory[address]
 
     def _write_memory(self, address: int, value: int) -> None:
         """Only marked addresses come here."""

@@ -84,10 +84,12 @@ def explain(
     *,
     is_on_callers_stack: bool,
     may_be_lost: bool,
+    is_placed: bool = False,
 ) -> str:
     """The cause, the place, the registers and the last instructions of the run that has ended.
 
     It leaves the machine just after the last of those instructions.
+    `is_placed` says that the cause names its own place.
     """
     end, jumps, passed = spectrum.engine.now, list[str](), list[int]()
     with spectrum.off_the_record():
@@ -110,7 +112,7 @@ def explain(
     own = next((one for one in reversed(passed) if is_known(image, one)), None)
     if own is None and jumps:
         own = history[-1].location
-    place = "" if own is None else f" at {place_of(image, own)}"
+    place = "" if own is None or is_placed else f" at {place_of(image, own)}"
     rows = [f"    {instruction_row(image, step)}" for step in history[-_SHOWN_INSTRUCTIONS:]]
     state = state_rows(spectrum, cause)
     return "\n".join([f"{cause}{place}", *state, *jumps, "  Last instructions:", *rows])

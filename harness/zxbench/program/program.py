@@ -19,8 +19,10 @@ from zxbench.machine.spectrum import NO_CODE, Places
 from zxbench.machine.spectrum import Place as Place
 from zxbench.machine.system import PPC, word
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
+from zxbench.program.assertions import AssertionGuard, FailedAssertionError
 from zxbench.program.call_start import CallStart
 from zxbench.program.diagnosis import Checkpoints, explain
+from zxbench.program.directives import read_directives
 from zxbench.program.guards import (
     Preserved,
     is_good_report,
@@ -39,6 +41,7 @@ from zxbench.program.starts import (
 )
 from zxbench.program.timing import time_calls
 from zxbench.program.watch import Watch, Watcher
+from zxbench.program.watchpoints import Arming, Watchpoint, WatchpointError, Watchpoints
 from zxbench.program.writes import UnwatchedPushesError, WriteGuard
 
 _RETURNED = Ending.RETURNED  # Looking up an enum's member is slow, and a call should not be.
@@ -57,7 +60,8 @@ class Program(LabelledMemory):
 
     A call raises ProgramError if it outlasts `limit` T-states, halts for ever, unbalances the
     stack, needs more than `stack` bytes of it, or writes to the ROM, to `readonly` or outside
-    `writable`, which list (start, size) pairs. Memory keeps its content from call to call.
+    `writable`, which list (start, size) pairs. So does a false ASSERTION comment, or an access
+    that a WPMEM comment forbids. Memory keeps its content from call to call.
     On a 128K, calling a label pages its bank in.
     """
 
@@ -109,8 +113,13 @@ class Program(LabelledMemory):
         self._loaded, self._clock_at_reset = self.spectrum.save(), self.spectrum.tstates
         if isinstance(built, BasicProgram) and (stack, writable, readonly) != (None,) * 3:
             raise InputError("BASIC's writes are not watched: drop stack, writable and readonly")
-        guards = self._checked_guards(stack, writable, readonly)
-        self.writes = WriteGuard(self.spectrum.engine, self.image, guards)
+        self._guards = self._checked_guards(stack, writable, readonly)
+        assertions, watchpoints = read_directives(self.image)
+        self._assertions = AssertionGuard(assertions) if assertions else None
+        self._watched: list[Watchpoint] = []
+        self.add_watchpoints(watchpoints)
+        self._guard_error: type[GuardError] | None = None
+        """The kind that last ended a run."""
         self._call_start = CallStart(self.spectrum)
         self._checkpoints: Checkpoints | None = None
         self._ending: Ending | None = None
@@ -123,6 +132,13 @@ class Program(LabelledMemory):
     def tstates(self) -> int:
         """All that the machine has run since `reset`, through `spectrum` too."""
         return self.spectrum.tstates - self._clock_at_reset
+
+    def add_watchpoints(self, watchpoints: Iterable[Watchpoint]) -> None:
+        """Watch this memory as a WPMEM comment would."""
+        engine = self.spectrum.engine
+        self._watched += watchpoints
+        self._watchpoints = Watchpoints(engine, self._watched) if self._watched else None
+        self.writes = WriteGuard(engine, self.image, self._guards, self._watchpoints)
 
     def reset(self) -> None:
         """Put memory back as it was just after loading."""
@@ -290,12 +306,18 @@ class Program(LabelledMemory):
         if isinstance(self.built, BasicProgram):
             line = self.built.lines.get(word(spectrum.memory, PPC), subject)
             return ProgramError(f"{line}: {cause}")
+        # A comment that the user wrote is the cause, whatever led up to it.
+        error = self._guard_error if self._ending is Ending.STOPPED else None
+        may_be_earlier = error not in (FailedAssertionError, WatchpointError)
         story = explain(
             spectrum,
             self.image,
             cause,
             self._checkpoints or self._call_start.checkpoints(self.image),
-            is_on_callers_stack=self._is_on_callers_stack and not self.writes.has_moved_stack,
+            is_on_callers_stack=may_be_earlier
+            and self._is_on_callers_stack
+            and not self.writes.has_moved_stack,
+            is_placed=error is FailedAssertionError,
             may_be_lost=self._ending not in (_RETURNED, Ending.STOPPED),
         )
         return ProgramError(f"{subject}: {story}")
@@ -373,7 +395,13 @@ class Program(LabelledMemory):
         self._checkpoints = Checkpoints(spectrum.save(), spectrum.engine.now, self.image)
         self._is_on_callers_stack = False
         self.writes.begin_basic()
-        run = self._run_guarded(limit, stop_at)
+        watchpoints = None if self.image.snapshot else self._watchpoints
+        try:
+            with spectrum.observing(*([Arming(watchpoints, self.image)] if watchpoints else [])):
+                run = self._run_guarded(limit, stop_at)
+        finally:
+            if watchpoints:
+                watchpoints.armed_from = 0
         if not self._has_code:  # The stack of machine code that BASIC calls is not guarded.
             self.guarded_tstates += run.tstates
         # A snapshot may have been taken in the middle of a call.
@@ -400,6 +428,9 @@ class Program(LabelledMemory):
         spectrum, engine = self.spectrum, self.spectrum.engine
         self.started_at = start = engine.now
         stride, engine.watcher = _stride(limit), self.writes if self._has_code else None
+        observers = spectrum.observers
+        if self._assertions:  # Here, so that they hold off the record too.
+            spectrum.observers = self._assertions, *observers
         try:
             if self._is_whole_program:
                 run = self._go_on(None, start, limit, stop_at)
@@ -410,10 +441,10 @@ class Program(LabelledMemory):
         except UnwatchedPushesError:
             raise
         except GuardError as error:
-            self.fault = str(error) or None
+            self.fault, self._guard_error = str(error) or None, type(error)
             run = Run(Ending.STOPPED, engine.now - start, engine.registers())
         finally:
-            engine.watcher = None
+            engine.watcher, spectrum.observers = None, observers
         self._ending = run.ending
         return run
 

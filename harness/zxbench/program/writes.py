@@ -6,24 +6,21 @@ of the stack, as far as they have used it, is left unwatched, since a push there
 """
 
 import re
-from collections.abc import Sequence
 
 from zxbench.formats.image import Image
 from zxbench.formats.locations import (
-    BANK_SIZE,
-    BANKS,
-    LOCATIONS,
     PAGED,
     address_of,
     format_location,
-    located,
 )
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine, GuardError
 from zxbench.machine.key_script import is_own_code
-from zxbench.machine.paging import BANK_BITS, FIXED_BANKS, location_in
+from zxbench.machine.paging import BANK_BITS, location_in
 from zxbench.machine.rom import PAGING_ROUTINES
 from zxbench.machine.system import STKEND, SYSTEM_VARIABLES, SYSTEM_VARIABLES_128
 from zxbench.program.guards import Guards
+from zxbench.program.location_flags import addresses_in, as_flags
+from zxbench.program.watchpoints import Watchpoints
 
 _REACH = 256
 _RETURN_ADDRESS = 2
@@ -38,7 +35,9 @@ class UnwatchedPushesError(GuardError):
 
 
 class WriteGuard:
-    def __init__(self, engine: Engine, image: Image, guards: Guards) -> None:
+    def __init__(
+        self, engine: Engine, image: Image, guards: Guards, watchpoints: Watchpoints | None
+    ) -> None:
         self.stack_depth = 0
         """The most in any call since `forget_depth`."""
         self.rom_write: tuple[str, int] | None = None
@@ -52,9 +51,12 @@ class WriteGuard:
         if image.snapshot:  # Its program may have put the system variables to other uses.
             self._basic_end = memoryview(bytes(2)).cast("H")
         self._image, self._has_paging = image, engine.has_paging
-        self._listed = None if guards.writable is None else _as_flags(guards.writable, engine)
-        self._readonly = _as_flags(list(guards.readonly), engine) if guards.readonly else None
-        self._never_unmarked = _addresses_in(self._readonly, engine)
+        self._listed = None if guards.writable is None else as_flags(guards.writable, engine)
+        self._readonly = as_flags(list(guards.readonly), engine) if guards.readonly else None
+        self._never_unmarked = addresses_in(self._readonly, engine)
+        self._watchpoints = watchpoints
+        if watchpoints:
+            self._never_unmarked = bytes(map(max, self._never_unmarked, watchpoints.written))
         # Which bank a write goes to is known only when it is made.
         is_by_bank = self._has_paging and guards.writable is not None
         self._always_watched = PAGED.start if is_by_bank else MEMORY_SIZE
@@ -105,9 +107,13 @@ class WriteGuard:
         self.stack_depth, self._placed_for = 0, None
 
     def is_notable(self, address: int, pc: int, sp: int, paging: int) -> bool:
+        if self._watchpoints and self._watchpoints.forbids("w", address, paging):
+            return True
         return self._finding(address, pc, sp, paging) is not None
 
     def note(self, address: int, pc: int, sp: int, paging: int) -> None:
+        if self._watchpoints:
+            self._watchpoints.check_write(address, paging)
         finding = self._finding(address, pc, sp, paging)
         if finding is _DEEPER:
             self._deepen(address)
@@ -206,24 +212,3 @@ class WriteGuard:
         self._engine.mark_writes(range(max(address - _REACH, ROM_SIZE), address), True)
         self._deepest = self._unwatched = address
         self.stack_depth = max(self.stack_depth, self._top - address)
-
-
-def _addresses_in(flags: bytearray | None, engine: Engine) -> bytes:
-    """By address, whether it is flagged in any bank that can be there."""
-    if flags is None or not engine.has_paging:
-        return bytes(MEMORY_SIZE) if flags is None else bytes(flags[:MEMORY_SIZE])
-    banks = (flags[located(PAGED.start, bank) :][:BANK_SIZE] for bank in BANKS)
-    return bytes(flags[: PAGED.start]) + bytes(map(max, *banks))
-
-
-def _as_flags(ranges: Sequence[range], engine: Engine) -> bytearray:
-    """By location."""
-    flags = bytearray(LOCATIONS)
-    for addresses in ranges:
-        flags[addresses.start : addresses.stop] = b"\1" * len(addresses)
-    for bank in BANKS if engine.has_paging else ():
-        # A range that names no bank is of them all, and two banks have a second address.
-        starts = located(PAGED.start, bank), PAGED.start, FIXED_BANKS.get(bank, PAGED.start)
-        merged = bytes(map(max, *(flags[start : start + BANK_SIZE] for start in starts)))
-        flags[starts[0] : starts[0] + BANK_SIZE] = merged
-    return flags

@@ -85,8 +85,8 @@ def _image(outcome: Outcome, listing: Listing) -> Image:
             for address, size, is_code, index, calls in outcome["spans"]
         ),
         directives=tuple(
-            Directive(address, lines[index], text, size or None, tuple(lines[one] for one in calls))
-            for address, size, index, calls in outcome["directives"]
+            Directive(address, lines[index], text, tuple(lines[one] for one in calls))
+            for address, _, index, calls in outcome["directives"]
             for text in listing.directives[index]
         ),
         warnings=first_warnings(warnings, listing.name),

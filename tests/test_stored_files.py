@@ -9,7 +9,7 @@ import pytest
 
 from zxbench import Budget, Option, Sweep, Variant, load_project, read_sweep
 from zxbench.bench.baseline import read_baseline
-from zxbench.bench.sweep import Identity, Notable, Tally
+from zxbench.bench.sweep import Identity, ListedCase, Tally
 
 STORED = Path(__file__).with_name("stored")
 
@@ -76,10 +76,10 @@ def test_a_baseline_of_version_1(cli):
 @pytest.mark.usefixtures("version_1")
 def test_sweep_results_of_version_1(cli):
     cases = [
-        Notable(0, "1", 18),
-        Notable(1, "2", 31, fault="two is unlucky"),
-        Notable(2, "3", 44, loss=1.5),
-        Notable(4, "5", 70),
+        ListedCase(0, "1", 18),
+        ListedCase(1, "2", 31, fault="two is unlucky"),
+        ListedCase(2, "3", 44, loss=1.5),
+        ListedCase(4, "5", 70),
     ]
     assert read_sweep("flawed.sweep.json") == Sweep(
         Identity(

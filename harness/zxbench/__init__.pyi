@@ -11,7 +11,7 @@ from .bench.options import Settings as Settings
 from .bench.results import Plan as Plan
 from .bench.results import Results as Results
 from .bench.results import plan_cases as plan_cases
-from .bench.results import run_plan as run_plan
+from .bench.running import run_plan as run_plan
 from .bench.sweep import Sweep as Sweep
 from .bench.sweep import read_sweep as read_sweep
 from .bench.sweep import run_sweep as run_sweep

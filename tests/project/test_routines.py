@@ -62,7 +62,7 @@ def test_a_space_too_large_to_sweep_can_be_sampled(routine):
     pairs = ("bc", "de", "hl", "ix", "alt_bc", "alt_de", "alt_hl")
     workload = routine("\n".join(f"inputs.{name} = {{ from = 0, to = 65535 }}" for name in pairs))
     assert len({case[-1] for case in workload.random_cases(20, seed=1)}) == 20
-    assert len(workload.fixed_cases()) == 2
+    assert len(workload.fixed_cases()) == 2**7
     with pytest.raises(InputError, match="too many to run them all"):
         workload.space()
 

@@ -10,14 +10,15 @@ from typing import Any, NamedTuple
 from zxbench.bench.metrics import METRICS
 from zxbench.bench.results import Results
 from zxbench.errors import InputError
-from zxbench.formats.files import decode, read_bytes, write_whole
+from zxbench.formats.files import locked, read_text, write_whole
 from zxbench.formats.table import Table, shown
 from zxbench.machine.model import SPECTRUM_48K
 
 VERSION = 1
 
 _DIGEST_LENGTH = 16
-_MAX_BYTES = 16 * 1024 * 1024
+_LOCK_WAIT_SECONDS = 30
+_NEWER_CONDITIONS = ("kempston", "phase", "interrupts", "register_seed")
 _REMEDY = "restore the file, or delete it and run `zxbench check --update-baseline`"
 
 
@@ -34,10 +35,11 @@ class Record(NamedTuple):
         variant, plan = results.variant, results.plan
         parts = plan.extremes, plan.sample
         texts = json.dumps([list(map(variant.workload.format_case, part)) for part in parts])
-        machine, seed = variant.hardware.fingerprint(), variant.register_seed
+        machine = variant.hardware.fingerprint()
         conditions = {
             "options": dict(variant.settings),
             "contended": machine.contended,
+            "kempston": machine.kempston,
             "clock_mhz": machine.clock_mhz,
             "rom": variant.hardware.rom and machine.rom_sha256[:_DIGEST_LENGTH],
             "cases": len(plan.cases),
@@ -46,22 +48,51 @@ class Record(NamedTuple):
         }
         if machine.machine != SPECTRUM_48K.machine:  # A file that names none is of a 48K.
             conditions["machine"] = machine.machine
-        if seed is not None:
-            conditions["register_seed"] = seed
         figures = {metric.name: round(metric.of(results) or 0, 2) for metric in METRICS}
         if played := results.playthrough:
             return cls(conditions | dict(played.conditions), figures | dict(played.figures))
-        return cls(conditions, figures)
+        return cls(conditions | dict(variant.conditions.as_json()), figures)
 
     def mismatch(self, now: "Record") -> str | None:
         """How this was made differently, if it was."""
         then, current = self._flat_conditions(), now._flat_conditions()
+        if self._is_older:  # Its figures are compared in spite of the defaults that have changed.
+            then = {name: current[name] for name in _NEWER_CONDITIONS if name in current} | then
+            then["contended"] = then.get("contended") or current["contended"]
+            if self._has_fewer_corners(now):
+                then |= {name: current[name] for name in ("cases", "cases_digest")}
         for name in current | then:
             if then.get(name) != current.get(name):
                 if name == "cases_digest":
                     return "other cases"
                 return f"{name} {shown(then.get(name))}, not {shown(current.get(name))}"
         return None
+
+    def changed_defaults(self, now: "Record") -> list[str]:
+        """What a check does today that it did not when this was recorded."""
+        then, current = self.conditions, now.conditions
+        first, last = current.get("phase", (0, 0))
+        changes = {
+            "contention is modelled (`contended`)": current["contended"] != then.get("contended"),
+            "a call may start anywhere in the frame (`phase`)": (first, last) != (0, 0),
+            "unset registers and free RAM vary (`register_seed`)": (
+                current.get("register_seed") is not None
+            ),
+            "more of the inputs are tried": "phase" in current,
+            "a joystick is attached (`kempston`)": current["kempston"],
+        }
+        return [change for change, is_made in changes.items() if is_made and self._is_older]
+
+    @property
+    def _is_older(self) -> bool:
+        """Whether it dates from before the real machine was the default."""
+        return "kempston" not in self.conditions
+
+    def _has_fewer_corners(self, now: "Record") -> bool:
+        """Many inputs once had only two corners among the fixed cases."""
+        cases, seed = self.conditions.get("cases"), self.conditions.get("seed")
+        is_same_draw = seed == now.conditions["seed"] and "phase" in now.conditions
+        return is_same_draw and isinstance(cases, int) and cases < now.conditions["cases"]
 
     def _flat_conditions(self) -> dict[str, Any]:
         flat = {"machine": SPECTRUM_48K.machine, **self.conditions}
@@ -70,7 +101,7 @@ class Record(NamedTuple):
 
 def read_baseline(path: Path) -> dict[str, Record]:
     """Each program's record, by name."""
-    text = decode(read_bytes(path, _MAX_BYTES), str(path))
+    text = read_text(path)
     try:
         content = json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
@@ -88,10 +119,13 @@ def read_baseline(path: Path) -> dict[str, Record]:
         raise InputError(f"{error}; {_REMEDY}") from error
 
 
-def write_baseline(path: Path, records: Mapping[str, Record]) -> None:
-    programs = {name: record._asdict() for name, record in records.items()}
-    content = {"version": VERSION, "programs": programs}
-    write_whole(path, json.dumps(content, indent=2, sort_keys=True) + "\n")
+def update_baseline(path: Path, records: Mapping[str, Record], *, keeps_others: bool) -> None:
+    """The file is read again under a lock, since another check may have updated it meanwhile."""
+    with locked(path, _LOCK_WAIT_SECONDS, "another check is still updating it"):
+        others = read_baseline(path) if keeps_others and path.exists() else {}
+        programs = {name: record._asdict() for name, record in {**others, **records}.items()}
+        content = {"version": VERSION, "programs": programs}
+        write_whole(path, json.dumps(content, indent=2, sort_keys=True) + "\n")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

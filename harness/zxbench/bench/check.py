@@ -9,24 +9,33 @@ from pathlib import Path
 from typing import Any
 
 from zxbench.bench.baseline import Record, read_baseline
-from zxbench.bench.declared import ignored_settings
+from zxbench.bench.conditions import BUILD_WARNINGS, how_to_accept
 from zxbench.bench.gates import (
     ANSWERS,
     OPTIMAL_RATE,
     Failure,
+    Slowest,
     bound_gates,
     precise,
     untimed_gates,
 )
 from zxbench.bench.metrics import METRICS, NOT_OPTIMAL, Metric
-from zxbench.bench.proof import Proof, read_proof
-from zxbench.bench.results import MOST_BREAKDOWNS, Results
-from zxbench.bench.workload import Workload
+from zxbench.bench.proof import Proof, proof_failures, read_proof
+from zxbench.bench.results import Results
+from zxbench.bench.running import with_extremes
+from zxbench.bench.search import MOST_CRASHES
+from zxbench.bench.variant import Variant
 from zxbench.errors import InputError
 
-BASELINE, PROOF = "baseline", "proof"
+BASELINE, BUILD, PROOF = "baseline", "build", "proof"
 
 _SHOWN_FAULTS = 5
+_ABOUT_NAMES_ONLY = ("is not used; to name the routines", "cannot find the source")
+"""These warnings of a build are about how its code is shown, and cannot affect a verdict."""
+_OLD_BASELINE = (
+    "The baseline was made before these defaults changed: {}. "
+    "Run `zxbench check --update-baseline` to accept today's figures."
+)
 _ADVICE = "use --update-baseline to accept this run, or --no-baseline"
 
 
@@ -36,12 +45,12 @@ class Check:
     gates: Mapping[str, Sequence[Failure]]
     """Each test that was made, by name, with its failures."""
     record: Record | None = None
-    """The figures as a baseline holds them. None if a case broke down."""
+    """The figures as a baseline holds them. None if a case crashed."""
     baseline: Record | None = None
     """What they were compared with."""
     proof: Proof | None = None
     warnings: Sequence[str] = ()
-    """What it could not vouch for, beside the lapses of its cases."""
+    """What the user should know, although it does not affect the verdict."""
 
     @property
     def name(self) -> str:
@@ -81,25 +90,33 @@ def check_results(
     proof = None if results.plan.is_hand_picked else read_proof(results.variant)
     recorded = results
     if proof:
-        recorded = results.with_extremes(proof.worst_cases(workload), workers)
-        results = recorded.with_extremes(proof.failed_cases(workload), workers)
+        recorded = with_extremes(results, proof.worst_cases(workload), workers)
+        results = with_extremes(recorded, proof.failed_cases(workload), workers)
     played = results.playthrough
     gates = dict(played.gates) if played else {ANSWERS: list(_wrong_answers(results))}
+    if doubts := list(build_failures(results.variant)):
+        gates[BUILD] = doubts
     record = earlier = None
-    if not any(one.broke_down for one in results.measurements):
+    if not any(one.crashed for one in results.faults):
         gates |= _budget_gates(results)
         record = Record.of(recorded)
         if baseline is not None:
             earlier = baseline.get(workload.name)
             gates[BASELINE] = list(_against_baseline(recorded, record, earlier, threshold_percent))
             earlier = None if earlier and earlier.mismatch(record) else earlier
-    if proof and proof.difference is None:
-        gates[PROOF] = [
-            Failure(f"the sweep in {proof.file.name} fails: {failure.message}", failure.case)
-            for gate, failure in proof.failures(workload).items()
-            if not gates.get(gate)  # It has just failed here too, and once is enough.
-        ]
-    return Check(results, gates, record, earlier, proof, list(_warnings(results, proof)))
+    if workload.proof and not results.plan.is_hand_picked:
+        gates[PROOF] = list(proof_failures(results.variant, proof, gates))
+    warnings = [f"{workload.name}: {warning}" for warning in played.warnings] if played else []
+    return Check(results, gates, record, earlier, proof, warnings)
+
+
+def build_failures(variant: Variant[Any, Any]) -> Iterator[Failure]:
+    """A build that warns may not be the program that was meant."""
+    for warning in variant.built.warnings:
+        is_harmless = any(phrase in warning for phrase in _ABOUT_NAMES_ONLY)
+        if not is_harmless and BUILD_WARNINGS not in variant.conditions.accepted:
+            advice = f"mend it, or set {how_to_accept(BUILD_WARNINGS)}"
+            yield Failure(f"the build has a warning; {advice}\n  {warning}")
 
 
 def check_threshold(percent: float, name: str = "threshold_percent") -> None:
@@ -108,40 +125,16 @@ def check_threshold(percent: float, name: str = "threshold_percent") -> None:
         raise InputError(f"{name} {shown}: give a percentage from 0 up")
 
 
-def _warnings(results: Results, proof: Proof | None) -> Iterator[str]:
-    workload = results.variant.workload
-    if workload.proof and not proof and not results.plan.is_hand_picked:
-        yield f"the proof {workload.proof} does not exist; make it with `zxbench sweep --results`"
-    yield from (f"{workload.name}: {warning}" for warning in ignored_settings(workload))
-    if not results.plan.is_hand_picked and (text := _ambiguous_case(workload)) is not None:
-        yield (
-            f"{workload.name}: several fixed cases are written as {text!r:.60}, so only one of "
-            "them was run; make `format_case` tell them apart"
-        )
-    if played := results.playthrough:
-        yield from (f"{workload.name}: {warning}" for warning in played.warnings)
-
-
-def _ambiguous_case(workload: Workload[Any, Any]) -> str | None:
-    """A plan knows a case by its text. Cases are compared by repr, since == may give an array."""
-    seen: dict[str, str] = {}
-    for case in workload.fixed_cases():
-        text = workload.format_case(case)
-        if seen.setdefault(text, repr(case)) != repr(case):
-            return text
-    return None
-
-
 def _wrong_answers(results: Results) -> Iterator[Failure]:
     faults = results.faults
     for measurement in faults[:_SHOWN_FAULTS]:
         case = results.text_of(measurement)
-        yield Failure(f"case {case}: {measurement.verdict.fault}", case)
+        yield Failure(f"case {case}: {measurement.verdict.fault}", case, measurement.verdict_phase)
     if results.was_given_up:
         done = f"{len(results.measurements):,} of {len(results.plan.cases):,} cases"
-        yield Failure(f"given up after {done}: {MOST_BREAKDOWNS} crashed or hung")
+        yield Failure(f"given up after {done}: {MOST_CRASHES} crashed or hung")
     elif len(faults) > _SHOWN_FAULTS:
-        yield Failure(f"{len(faults):,} of {len(results.measurements):,} answers are wrong in all")
+        yield Failure(f"{len(faults):,} of {results.cases_run:,} answers are wrong in all")
 
 
 def _budget_gates(results: Results) -> dict[str, list[Failure]]:
@@ -156,17 +149,19 @@ def _budget_gates(results: Results) -> dict[str, list[Failure]]:
 
 def _shortfall(results: Results, least: float) -> Iterator[Failure]:
     # "Always optimal" speaks of the fixed cases too.
-    held = results.measurements if least == 1 else results.sample
-    missed = [one for one in held if not one.verdict.is_optimal]
-    rate = (len(held) - len(missed)) / len(held)
+    held = results.cases_run if least == 1 else len(results.sample)
+    flawed = [*results.faults, *results.near_misses] if least == 1 else results.sample
+    missed = [one for one in flawed if not one.verdict.is_optimal]
+    rate = (held - len(missed)) / held
     if rate < least:
         worst = max(missed, key=lambda one: one.verdict.loss)
         case = results.text_of(worst)
         how = "is wrong" if worst.verdict.fault else f"is {worst.verdict.loss:g} from the best"
         yield Failure(
-            f"optimal answers: {len(held) - len(missed):,} of {len(held):,} is {100 * rate:.6g}%, "
+            f"optimal answers: {held - len(missed):,} of {held:,} is {100 * rate:.6g}%, "
             f"under the budget of {100 * least:.6g}%; the answer to case {case} {how}",
             case,
+            worst.verdict_phase,
         )
 
 
@@ -188,11 +183,14 @@ def _against_baseline(
             ending = f"; slowest: {_slowest_case(results)}" if metric.is_time else ""
             if metric is NOT_OPTIMAL:
                 ending = f"; the first: {results.text_of(results.near_misses[0])}"
+            if metric.name != "bytes" and (changes := earlier.changed_defaults(record)):
+                ending += f"\n  {_OLD_BASELINE.format('; '.join(changes))}"
             yield Failure(
                 f"{metric.title}: up from {precise(then)} to {precise(now)}{percent}, "
                 f"past the threshold of {threshold_percent:g}%{ending}"
             )
 
 
-def _slowest_case(results: Results) -> str | None:
-    return results.text_of(results.slowest) if results.slowest else None
+def _slowest_case(results: Results) -> Slowest | None:
+    one = results.slowest
+    return Slowest(results.text_of(one), one.phase, one.is_slowed_by_state) if one else None

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, product
 from typing import Any
 
-from zxbench.bench.measurement import Measurement
+from zxbench.bench.measurement import Measurement, Unchecked
 from zxbench.bench.options import Option, Settings, off_value, settle
-from zxbench.bench.results import Plan, Results, run_plan
+from zxbench.bench.results import Plan, Results
+from zxbench.bench.running import run_plan
 from zxbench.bench.statistics import Ratio, paired_ratio
 from zxbench.bench.variant import Variant
 from zxbench.bench.workload import Budget, Workload
@@ -37,9 +38,11 @@ class Entry:
     label: str
     results: Results
     ratio: Ratio | None
-    """Of its mean time to the first variant's."""
+    """Its mean time over the first variant's, unless either of them is unranked."""
     losses: Sequence[Loss]
     """The wrong answers first."""
+    unranked: str | None = None
+    """Why its times cannot be set against the others', if they cannot."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Comparison:
         costs = [
             (entry, entry.results.size, entry.results.mean_tstates)
             for entry in self.entries
-            if not entry.losses
+            if not entry.losses and not entry.unranked
         ]
         known = [(one, size, mean) for one, size, mean in costs if size is not None and mean]
         return [
@@ -78,7 +81,7 @@ class Comparison:
 
     @property
     def unlike_cases(self) -> tuple[str, str] | None:
-        """The first two cases that were paired although they are spelt differently."""
+        """The first two cases that were paired although they are written differently."""
         first = self.entries[0].results
         pairs = (
             (first.text_of(one), entry.results.text_of(other))
@@ -90,8 +93,8 @@ class Comparison:
 
     @property
     def fastest(self) -> Entry | None:
-        """Among those that lose no answers."""
-        sound = (entry for entry in self.entries if not entry.losses)
+        """The fastest of those that are ranked and lose no answers."""
+        sound = (entry for entry in self.entries if not entry.losses and not entry.unranked)
         return min(sound, key=lambda entry: entry.results.mean_tstates or 0, default=None)
 
 
@@ -176,19 +179,50 @@ def compare_variants(
         advance(len(runs) + done / sizes[len(runs)])
 
     for variant, own_plan in zip(variants, plans, strict=True):
-        runs.append(run_plan(variant, own_plan, workers=workers, advance=advance_within))
+        runs.append(
+            run_plan(
+                variant, replace(own_plan, searches=False), workers=workers, advance=advance_within
+            )
+        )
     if _is_counted(runs, counters):
         plain, runs = runs, []
         for results in plain:
             runs.append(results.counted(advance_within))
     names = labels(variants)
     best = _best_answers(names, runs)
-    return Comparison(
-        [
-            Entry(name, results, _ratio(runs[0], results), _losses(results, best))
-            for name, results in zip(names, runs, strict=True)
-        ]
-    )
+    reasons, entries = [_why_unranked(results, runs) for results in runs], []
+    for name, results, reason in zip(names, runs, reasons, strict=True):
+        ratio = None if reason or reasons[0] else _ratio(runs[0], results)
+        entries.append(Entry(name, results, ratio, _losses(results, best), reason))
+    return Comparison(entries)
+
+
+def _why_unranked(results: Results, runs: Sequence[Results]) -> str | None:
+    least = min(map(_unjudged_share, runs))
+    if _unjudged_share(results) > least:
+        return "its answers were not judged; give it a `reference` or `out`"
+    rivals = [one for one in runs if _unjudged_share(one) == least]
+    conditions = [_timing_conditions(one) for one in rivals]
+    for key in conditions[0]:
+        if len({one[key] for one in conditions}) > 1:
+            return f"the programs were timed with different settings of `{key}`"
+    return None
+
+
+def _unjudged_share(results: Results) -> float:
+    answered = sum(not one.crashed for one in results.measurements)
+    return results.unchecked.get(Unchecked.NOT_JUDGED, 0) / max(answered, 1)
+
+
+def _timing_conditions(results: Results) -> dict[str, object]:
+    machine, conditions = results.variant.hardware.fingerprint(), results.variant.conditions
+    is_long = (results.max_tstates or 0) > results.variant.hardware.clock.frame
+    return {
+        "machine": (machine.machine, machine.clock_mhz, machine.rom_sha256),
+        "contended": machine.contended,
+        "phase": conditions.phases,
+        "interrupts": is_long and not conditions.interrupts,  # A short call is spared none.
+    }
 
 
 def _is_counted(runs: Sequence[Results], wanted: bool | None) -> bool:
@@ -212,9 +246,9 @@ def _is_counted(runs: Sequence[Results], wanted: bool | None) -> bool:
 
 def _ratio(first: Results, other: Results) -> Ratio | None:
     pairs = [
-        (one.tstates, two.tstates)
+        (one.mean_tstates, two.mean_tstates)
         for one, two in zip(first.sample, other.sample, strict=False)
-        if not one.broke_down and not two.broke_down
+        if not one.crashed and not two.crashed
     ]
     return paired_ratio(pairs, is_sample=first.plan.seed is not None)
 

@@ -5,15 +5,14 @@ import os
 import signal
 import sys
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, islice
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
-from zxbench.bench import spawning
 from zxbench.errors import InputError, ProgramError
 
 Item = TypeVar("Item")
@@ -22,8 +21,8 @@ Output = TypeVar("Output")
 JOBS_PER_WORKER = 2
 """One runs and one waits, so that no worker idles between them."""
 _MOST_RESTARTS = 3
-_MOST_WINDOWS_WORKERS = 61
-"""Python refuses more."""
+_MOST_WINDOWS_WORKERS = 60
+_ORPHAN_SECONDS = 0.1
 
 
 class Executor(ABC):
@@ -63,8 +62,7 @@ class ProcessPool(Executor):
 
     def __init__(self, workers: int) -> None:
         self.workers = workers
-        self._pool: ProcessPoolExecutor | None = None
-        self._needs_script = False
+        self._pool: Any = None
 
     def map(
         self, job: Callable[[Item], Output], items: Iterable[Item]
@@ -85,45 +83,31 @@ class ProcessPool(Executor):
                     "the worker processes keep dying: memory may be short, or a case crashes Python"
                 )
             else:
-                self._close_broken()
+                self.close()
                 waiting, running = chain(running.values(), waiting), {}
 
     def close(self) -> None:
-        if pool := self._pool:
-            # Before Python 3.14 there is no public way to stop a running job.
-            for process in list(pool._processes.values()):
-                process.kill()
-            pool.shutdown(cancel_futures=True)
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
         self._pool = None
 
-    def _close_broken(self) -> None:
-        processes = list(self._pool._processes.values()) if self._pool else []
-        self.close()
-        if any(process.exitcode == spawning.UNGUARDED_STATUS for process in processes):
-            raise spawning.unguarded_script()
-
     def _submit(self, job: Callable[[Item], Output], item: Item) -> Future[Output]:
-        starting = self._starting_workers(job, item)
-        if self._pool is None:
-            context = multiprocessing.get_context(spawning.start_method())
-            self._pool = ProcessPoolExecutor(self.workers, context, _follow_parent)
-        try:
-            with starting:
-                return self._pool.submit(job, item)
-        except BrokenProcessPool as error:
-            failed: Future[Output] = Future()
-            failed.set_exception(error)
-            return failed
+        import loky  # Most checks end before they need a second process.
 
-    def _starting_workers(self, *work: object) -> AbstractContextManager[None]:
-        """Any job that is submitted may start a worker."""
-        if spawning.start_method() == "fork" or self._needs_script:
-            return nullcontext()
-        if not spawning.needs_script(*work):
-            return spawning.script_hidden()
-        spawning.check_script()
-        self._needs_script = True
-        return nullcontext()
+        if self._pool is None:
+            # A fork starts at once, but is safe only on Linux. Elsewhere loky starts Python afresh,
+            # without running the user's script again. $ZXBENCH_SPAWN lets Linux try that.
+            can_fork = sys.platform == "linux" and not os.environ.get("ZXBENCH_SPAWN")
+            context = multiprocessing.get_context("fork") if can_fork else None
+            self._pool = loky.ProcessPoolExecutor(
+                self.workers, context=context, initializer=_follow_parent, initargs=(os.getpid(),)
+            )
+        future: Future[Output] = Future()
+        try:
+            future = self._pool.submit(job, item)
+        except BrokenProcessPool as error:
+            future.set_exception(error)
+        return future
 
 
 def local_executor(workers: int | None = None) -> Executor:
@@ -135,17 +119,25 @@ def local_executor(workers: int | None = None) -> Executor:
         raise InputError(f"there cannot be {workers} workers; use 1 or more")
     if workers == 1:
         return InProcess()
-    spawning.leave_if_importing_script()
     return ProcessPool(min(workers, _MOST_WINDOWS_WORKERS) if sys.platform == "win32" else workers)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and never outlive it."""
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C and stdout to the parent, and never outlive it."""
 
     def wait_for_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
+        import psutil
+
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_ORPHAN_SECONDS)
+
+    def end_with_parent() -> None:
+        try:
+            wait_for_parent()
+        finally:  # Asking after a process that has just gone is an error.
             os._exit(1)
 
+    sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait_for_parent, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,4 +1,4 @@
-"""What playing one case gave, and what the bench could not vouch for."""
+"""What playing one case gave."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -9,7 +9,7 @@ from typing import Any
 from zxbench.bench.workload import Verdict
 
 
-class Lapse(StrEnum):
+class Unchecked(StrEnum):
     """A way in which a case fell short of being run, timed, guarded and compared."""
 
     NOT_RUN = "not_run"
@@ -18,24 +18,39 @@ class Lapse(StrEnum):
     NOT_PAGED = "not_paged"
 
 
-class Breakdown(Verdict):
-    """The bench's own verdict, on a case that never reached the judge."""
+class Crash(Verdict):
+    """The bench's own verdict, on a case that crashed or hung and so never reached the judge."""
 
 
 @dataclass(slots=True)  # Not frozen, which would slow a sweep.
 class Measurement:
+    """A case that was run more than once has the worst verdict and the longest time of its runs."""
+
     case: Any
     answer: Any
     tstates: int
     verdict: Verdict
     counts: Mapping[str, int] | None = None
-    lapses: tuple[Lapse, ...] = ()
+    lapses: tuple[Unchecked, ...] = ()
+    """What was not checked."""
+    spread_tstates: float | None = None
+    """The mean over starts that are spread across the frame, if several runs were made."""
+    phase: int | None = None
+    """The start of the slowest run. None if every start takes the same time."""
+    verdict_phase: int | None = None
+    """The start of the run that was judged, if that is needed to repeat it."""
+    is_slowed_by_state: bool = False
+    """Whether the slowest run owed some of its time to unset registers or free RAM."""
 
     @property
-    def broke_down(self) -> bool:
-        """The program crashed or hung: there is no answer and no time, and the verdict says how."""
-        return isinstance(self.verdict, Breakdown)
+    def mean_tstates(self) -> float:
+        return self.tstates if self.spread_tstates is None else self.spread_tstates
+
+    @property
+    def crashed(self) -> bool:
+        """It crashed or hung: there is no answer and no time, and the verdict says how."""
+        return isinstance(self.verdict, Crash)
 
 
-def count_lapses(lapses: Iterable[Lapse]) -> dict[str, int]:
-    return {str(lapse): count for lapse, count in sorted(Counter(lapses).items())}
+def count_unchecked(kinds: Iterable[Unchecked]) -> dict[str, int]:
+    return {str(kind): count for kind, count in sorted(Counter(kinds).items())}

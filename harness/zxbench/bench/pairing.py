@@ -12,7 +12,7 @@ from zxbench.errors import InputError
 def paired_plans(workloads: Sequence[Workload[Any, Any]], plans: Sequence[Plan]) -> list[Plan]:
     """Each program's own plan, with its sample in the order of the first one's.
 
-    Programs may spell one task differently, as two decompressors take different packed data. Their
+    Programs may write one task differently, as two decompressors take different packed data. Their
     cases are then paired by their order, which needs as many of each.
     """
     first, texts = workloads[0], list(map(workloads[0].format_case, plans[0].sample))
@@ -21,17 +21,10 @@ def paired_plans(workloads: Sequence[Workload[Any, Any]], plans: Sequence[Plan])
         own = {workload.format_case(case): case for case in plan.sample}
         if own.keys() == set(texts):
             plan = replace(plan, sample=[own[text] for text in texts])
-        elif len(plan.sample) != len(texts) or _extent(workload) != _extent(first):
+        elif len(plan.sample) != len(texts) or workload.case_count() != first.case_count():
             raise InputError(
                 f"{first.name} and {workload.name} have different cases, and not as many of them; "
                 "give them the same `cases` or `inputs`, or name some with --case"
             )
         paired.append(plan)
     return paired
-
-
-def _extent(workload: Workload[Any, Any]) -> int | None:
-    try:
-        return len(workload.space())
-    except InputError:  # It is too large to count.
-        return None

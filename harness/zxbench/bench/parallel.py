@@ -1,19 +1,22 @@
-"""Measures the cases of one variant on many cores."""
+"""Shares out the work on one variant among processes."""
 
 import pickle
 import secrets
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Any
 
-from zxbench.bench.executors import Executor
-from zxbench.bench.measurement import Measurement
+import cloudpickle
+
+from zxbench.bench.executors import Executor, Item, Output
+from zxbench.bench.user_code import user_errors
 from zxbench.bench.variant import Footprint, Variant
-from zxbench.bench.workload import Case
 from zxbench.errors import InputError
+
+Job = Callable[[Variant[Any, Any], Item], Output]
 
 _ALONE_SECONDS = 0.2
 """Work that ends within this is not worth starting other processes for."""
@@ -29,9 +32,9 @@ class Recipe:
     def __init__(self, variant: Variant[Any, Any]) -> None:
         self._token = secrets.token_hex()
         """A worker that outlives a command must not take the next one's variant for the same."""
-        parts = (variant.workload, variant.settings, variant.hardware, variant.program.built)
+        parts = variant.workload, variant.settings, variant.hardware
         try:
-            self._packed = pickle.dumps(parts)
+            self._packed = cloudpickle.dumps((*parts, variant.built, variant.conditions))
         except _UNPICKLABLE as error:
             raise InputError(
                 f"the workload {variant.workload.name} cannot go to other processes: {error}\n"
@@ -41,67 +44,60 @@ class Recipe:
     def variant(self) -> Variant[Any, Any]:
         """This worker's own copy, which it keeps from job to job."""
         if getattr(_worker, "token", None) != self._token:
-            *parts, built = pickle.loads(self._packed)
-            _worker.variant, _worker.token = Variant(*parts, built=built), self._token
+            *parts, built, conditions = pickle.loads(self._packed)
+            _worker.variant = Variant(*parts, built=built, conditions=conditions)
+            _worker.token = self._token
         variant: Variant[Any, Any] = _worker.variant
         return variant
 
 
-class Measurements(Iterator[Measurement]):
-    """In the order of the cases. `footprint` is final once it is used up."""
-
-    def __init__(
-        self, variant: Variant[Case, Any], cases: Iterable[Case], executor: Executor
-    ) -> None:
-        self.variant = variant
-        self._elsewhere = Footprint(0, None)
-        variant.forget_footprint()
-        self._measurements = self._measure(iter(cases), executor)
-
-    def __next__(self) -> Measurement:
-        return next(self._measurements)
-
-    @property
-    def footprint(self) -> Footprint:
-        return self._elsewhere.widest(self.variant.footprint)
-
-    def _measure(self, cases: Iterator[Any], executor: Executor) -> Iterator[Measurement]:
-        start = time.monotonic()
-        for count, case in enumerate(cases, 1):
-            yield self.variant.measure(case)
-            spent = time.monotonic() - start
-            if executor.workers > 1 and spent > _ALONE_SECONDS and _pickled(case):
-                batch_size = max(1, int(count * _BATCH_SECONDS / spent))
-                yield from self._share_out(cases, batch_size, executor)
-
-    def _share_out(
-        self, cases: Iterator[Any], batch_size: int, executor: Executor
-    ) -> Iterator[Measurement]:
-        batches = enumerate(iter(lambda: list(islice(cases, batch_size)), []))
-        job = partial(_measure_batch, Recipe(self.variant))
-        early: dict[int, list[Measurement]] = {}
-        due = 0
-        with executor:
-            for (number, batch), (packed, footprint) in executor.map(job, batches):
-                # Answers that cannot travel are found again here, as one worker would find them.
-                early[number] = (
-                    pickle.loads(packed) if packed else [*map(self.variant.measure, batch)]
-                )
-                self._elsewhere = self._elsewhere.widest(footprint)
-                while due in early:
-                    yield from early.pop(due)
-                    due += 1
+def in_order(
+    variant: Variant[Any, Any], job: Job[Item, Output], items: Iterable[Item], executor: Executor
+) -> Iterator[Output]:
+    """The job's output for each item. The variant's footprint grows as if it had done them all."""
+    start, waiting = time.monotonic(), iter(items)
+    for count, item in enumerate(waiting, 1):
+        yield (output := job(variant, item))
+        spent = time.monotonic() - start
+        # Cases or answers that cannot be sent stay here, where they give the same results.
+        if executor.workers > 1 and spent > _ALONE_SECONDS and _packed((item, output)):
+            size = max(1, int(count * _BATCH_SECONDS / spent))
+            yield from _shared_out(variant, job, waiting, size, executor)
 
 
-def _measure_batch(
-    recipe: Recipe, batch: tuple[int, Sequence[Any]]
+def _shared_out(
+    variant: Variant[Any, Any],
+    job: Job[Item, Output],
+    items: Iterator[Item],
+    size: int,
+    executor: Executor,
+) -> Iterator[Output]:
+    # A batch goes as bytes, since a worker can read the user's classes only once it has a variant.
+    batches = enumerate(map(cloudpickle.dumps, iter(lambda: list(islice(items, size)), [])))
+    early: dict[int, tuple[bytes, bytes | None, Footprint]] = {}
+    due = 0
+    for (number, batch), done in executor.map(partial(_run_batch, Recipe(variant), job), batches):
+        early[number] = batch, *done
+        while due in early:
+            batch, outputs, footprint = early.pop(due)
+            variant.footprint, due = variant.footprint.widest(footprint), due + 1
+            if outputs:
+                yield from pickle.loads(outputs)
+            else:
+                yield from (job(variant, item) for item in pickle.loads(batch))
+
+
+def _run_batch(
+    recipe: Recipe, job: Job[Item, Output], batch: tuple[int, bytes]
 ) -> tuple[bytes | None, Footprint]:
-    variant = recipe.variant()
-    return _pickled([variant.measure(case) for case in batch[1]]), variant.footprint
+    with user_errors():  # An exception loses its frames on the way to the parent.
+        variant = recipe.variant()
+        variant.forget_footprint()
+        return _packed([job(variant, item) for item in pickle.loads(batch[1])]), variant.footprint
 
 
-def _pickled(value: object) -> bytes | None:
+def _packed(value: object) -> bytes | None:
     try:
-        return pickle.dumps(value)
+        return bytes(cloudpickle.dumps(value))
     except _UNPICKLABLE:
         return None

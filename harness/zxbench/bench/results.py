@@ -1,23 +1,21 @@
 """One variant's measurements over a list of cases, and the figures that follow from them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from statistics import fmean, median
 from typing import Any
 
-from zxbench.bench.executors import local_executor
 from zxbench.bench.gates import Failure
-from zxbench.bench.measurement import Measurement, count_lapses
-from zxbench.bench.parallel import Measurements
+from zxbench.bench.measurement import Measurement, count_unchecked
+from zxbench.bench.search import Found
 from zxbench.bench.statistics import rank
-from zxbench.bench.variant import Footprint, Variant
+from zxbench.bench.variant import Variant
 from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
-
-MOST_BREAKDOWNS = 5
-"""A program that crashes or hangs this often is given up, since each hang takes long."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,8 @@ class Plan:
     """None if the sample was not left to chance."""
     is_hand_picked: bool = False
     """The mean of such cases says nothing, and a check adds none to them."""
+    searches: bool = False
+    """Whether the rest of the space is then run, or else searched for slower cases."""
 
     @property
     def cases(self) -> list[Any]:
@@ -39,19 +39,38 @@ class Plan:
 def plan_cases(
     workload: Workload[Any, Any], count: int | None = None, *, seed: int = 0, fixed: bool = True
 ) -> Plan:
-    """`count` random cases, by default as many as the workload asks for, and the fixed ones."""
+    """`count` random cases, and the fixed ones.
+
+    By default there are as many as the workload asks for, and a run goes on to search the rest,
+    unless the workload asks for none.
+    """
+    searches = count is None and fixed and workload.default_cases > 0
     count = workload.default_cases if count is None else count
     if count < 0 or seed < 0:
         raise InputError("the number of cases and the seed cannot be negative")
-    drawn = list(workload.random_cases(count, seed))
-    listed = {workload.format_case(case): case for case in workload.fixed_cases()}
+    workload.user_code().enter()
+    drawn = list(islice(workload.random_cases(count, seed), count))
+    listed = distinct_fixed_cases(workload)
     texts = set(map(workload.format_case, drawn))
     if not drawn and not (fixed and listed):
         raise InputError(f"{workload.name} has no cases to run; give it some")
     if texts <= listed.keys():
-        return Plan((), list(listed.values()) if fixed else drawn)
+        return Plan((), list(listed.values()) if fixed else drawn, searches=searches)
     extremes = [case for text, case in listed.items() if fixed and text not in texts]
-    return Plan(extremes, drawn, None if len(drawn) < count else seed)
+    return Plan(extremes, drawn, None if len(drawn) < count else seed, searches=searches)
+
+
+def distinct_fixed_cases(workload: Workload[Any, Any]) -> dict[str, Any]:
+    """The fixed cases by their text, which is how a plan tells cases apart."""
+    listed: dict[str, Any] = {}
+    for case in workload.fixed_cases():
+        earlier = listed.setdefault(text := workload.format_case(case), case)
+        if earlier is not case and repr(earlier) != repr(case):  # == may give an array.
+            raise InputError(
+                f"{workload.name}: several fixed cases are written as {text!r:.60}, so only one "
+                "would be run; make `format_case` tell them apart"
+            )
+    return listed
 
 
 @dataclass(frozen=True)
@@ -69,7 +88,7 @@ class Playthrough:
 
 @dataclass(frozen=True)
 class Results:
-    """Times leave out the cases that broke down. A figure over no cases is None."""
+    """Times leave out the cases that crashed. A figure over no cases is None."""
 
     variant: Variant[Any, Any]
     plan: Plan
@@ -79,6 +98,27 @@ class Results:
     stack_depth: int | None
     playthrough: Playthrough | None = None
     """Set if the cases are the passes of a loop."""
+    found: Found = field(default_factory=Found)
+    """What was run beyond the plan. It counts towards everything but the sample's figures."""
+    is_exhaustive: bool = False
+    """Whether every case of the space was run."""
+    unsought_starts: int = 0
+    """How many cases were timed from a few starts only, although the start matters to them."""
+
+    @property
+    def cases_run(self) -> int:
+        return len(self.measurements) + self.found.cases
+
+    @cached_property
+    def possible_cases(self) -> int | None:
+        """How many cases there are in all, if that is known."""
+        if self.is_exhaustive:
+            return self.cases_run
+        return None if self.plan.is_hand_picked else self.variant.workload.case_count()
+
+    @property
+    def _kept(self) -> list[Measurement]:
+        return [*self.measurements, *self.found.kept]
 
     @property
     def was_given_up(self) -> bool:
@@ -90,12 +130,13 @@ class Results:
 
     @cached_property
     def times(self) -> list[int]:
-        """The sample's T-states, shortest first."""
-        return sorted(one.tstates for one in self.sample if not one.broke_down)
+        """The T-states of each case of the sample, as a mean over its starts, shortest first."""
+        return sorted(round(one.mean_tstates) for one in self.sample if not one.crashed)
 
     @property
     def mean_tstates(self) -> float | None:
-        return fmean(self.times) if self.times else None
+        means = [one.mean_tstates for one in self.sample if not one.crashed]
+        return fmean(means) if means else None
 
     @property
     def median_tstates(self) -> float | None:
@@ -109,7 +150,7 @@ class Results:
     @cached_property
     def slowest(self) -> Measurement | None:
         """Of all the cases, the fixed ones too."""
-        timed = (one for one in self.measurements if not one.broke_down)
+        timed = (one for one in self._kept if not one.crashed)
         return max(timed, key=lambda one: one.tstates, default=None)
 
     @property
@@ -121,17 +162,26 @@ class Results:
         return len(self.near_misses)
 
     @property
-    def lapses(self) -> Mapping[str, int]:
-        return count_lapses(lapse for one in self.measurements for lapse in one.lapses)
+    def unchecked(self) -> Mapping[str, int]:
+        """How many cases there were of each kind of `Unchecked`."""
+        planned = count_unchecked(kind for one in self.measurements for kind in one.lapses)
+        return {
+            str(kind): n for kind, n in sorted((Counter(planned) + self.found.unchecked).items())
+        }
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether answers can be better and worse, as a solver's can, and not only correct."""
+        return self.variant.workload.budget.optimal_rate is not None or bool(self.near_misses)
 
     @property
     def faults(self) -> list[Measurement]:
-        return [one for one in self.measurements if one.verdict.fault is not None]
+        return [one for one in self._kept if one.verdict.fault is not None]
 
     @property
     def near_misses(self) -> list[Measurement]:
-        """Right answers that are not optimal."""
-        return [one for one in self.measurements if one.verdict.fault is None and one.verdict.loss]
+        """Correct answers that are not optimal."""
+        return [one for one in self._kept if one.verdict.fault is None and one.verdict.loss]
 
     @property
     def optimal_rate(self) -> float | None:
@@ -143,7 +193,7 @@ class Results:
         bound = self.variant.workload.budget.worst_tstates
         if bound is None:
             return None
-        return self._share(lambda one: not one.broke_down and one.tstates <= bound)
+        return self._share(lambda one: not one.crashed and one.tstates <= bound)
 
     @cached_property
     def mean_counts(self) -> Mapping[str, float]:
@@ -161,26 +211,12 @@ class Results:
     def counted(self, advance: Callable[[int], None] = lambda done: None) -> "Results":
         """The same with the workload's counters, for which the sample is run again."""
         measurements = list(self.measurements)
-        for place in range(len(self.plan.extremes), len(measurements)):
-            if not measurements[place].broke_down:
-                measurements[place] = self.variant.measure_counting(measurements[place].case)
-            advance(place + 1)
+        for index in range(len(self.plan.extremes), len(measurements)):
+            if not (one := measurements[index]).crashed and not self.playthrough:
+                counts = self.variant.measure_counting(one.case).counts
+                measurements[index] = replace(one, counts=counts)
+            advance(index + 1)
         return replace(self, measurements=measurements)
-
-    def with_extremes(self, cases: Iterable[Any], workers: int | None) -> "Results":
-        """The same with more fixed cases, of which those that are new are run now."""
-        plan, text_of = self.plan, self.variant.workload.format_case
-        planned = set(map(text_of, plan.cases))
-        new = [*{text_of(case): case for case in cases if text_of(case) not in planned}.values()]
-        if not new or self.size is None:
-            return self
-        more = run_plan(self.variant, Plan(new, ()), workers=workers)
-        plan = replace(plan, extremes=[*plan.extremes, *new])
-        extremes = [*self.measurements[: len(self.plan.extremes)], *more.measurements]
-        if more.size is None:
-            return Results(self.variant, plan, extremes, None, None)
-        both = Footprint(self.size, self.stack_depth).widest(Footprint(more.size, more.stack_depth))
-        return Results(self.variant, plan, [*extremes, *self.sample], *both)
 
     def _share(self, holds: Callable[[Measurement], bool]) -> float | None:
         return sum(map(holds, self.sample)) / len(self.sample) if self.sample else None
@@ -191,27 +227,3 @@ class Played(ABC):
 
     @abstractmethod
     def results(self, variant: Variant[Any, Any], plan: Plan) -> Results: ...
-
-
-def run_plan(
-    variant: Variant[Any, Any],
-    plan: Plan,
-    *,
-    workers: int | None = None,
-    advance: Callable[[int], None] = lambda done: None,
-) -> Results:
-    """`advance` is told how many cases are done. The results never depend on `workers`."""
-    if isinstance(variant.workload, Played):
-        return variant.workload.results(variant, plan)
-    cases, breakdowns = plan.cases, 0
-    done: list[Measurement] = []
-    with local_executor(workers) as executor:
-        measurements = Measurements(variant, cases, executor)
-        for measurement in measurements:
-            done.append(measurement)
-            advance(len(done))
-            breakdowns += measurement.broke_down
-            if breakdowns == MOST_BREAKDOWNS and len(done) < len(cases):
-                # The stack's depth would depend on how far ahead the workers had run.
-                return Results(variant, plan, done, None, None)
-    return Results(variant, plan, done, *measurements.footprint)

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
 
-import numpy as np
-
 from zxbench.errors import InputError
 
 _RESAMPLES = 2000
@@ -31,12 +29,14 @@ def rank(percent: float, count: int) -> int:
     return max(1, math.ceil(Fraction(str(float(percent))) * count / 100))
 
 
-def paired_ratio(pairs: Sequence[tuple[int, int]], *, is_sample: bool = True) -> Ratio | None:
+def paired_ratio(pairs: Sequence[tuple[float, float]], *, is_sample: bool = True) -> Ratio | None:
     """The mean of each pair's second time over the mean of the first.
 
     Whole pairs are resampled, so that how hard a case is cancels out. Cases that are no
     random sample leave nothing to chance, and the interval is then a point.
     """
+    import numpy as np  # Slow to import, and a check does not need it.
+
     firsts, seconds = np.array(pairs, dtype=float).reshape(-1, 2).T
     if not firsts.any():
         return None

@@ -1,17 +1,18 @@
 """The one thing that a user writes. Every measuring command works from it."""
 
 import json
+import math
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import cycle
 from numbers import Real
 from os import PathLike
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, NamedTuple, SupportsFloat, SupportsIndex, TypeVar, cast
 
-from zxbench.bench.definition import Definition, class_sources
 from zxbench.bench.options import Option, Settings, equates
+from zxbench.bench.user_code import UserCode
 from zxbench.errors import InputError
 from zxbench.formats.image import BasicProgram, Image
 from zxbench.program import Program
@@ -19,6 +20,13 @@ from zxbench.toolchains.sources import assemble_in_place
 
 Case = TypeVar("Case")
 Answer = TypeVar("Answer")
+
+_SETTINGS = (
+    *("name", "options", "budget", "proof", "default_cases", "unit", "accept"),
+    *("machine", "contended", "kempston", "phase", "interrupts", "register_seed"),
+    *("stack", "writable", "limit"),
+)
+"""The attributes of a workload that a project may set."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +53,7 @@ class Budget:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`Verdict()` is a right and optimal answer."""
+    """`Verdict()` is a correct answer that could not be better."""
 
     fault: str | None = None
     """Why the answer is wrong."""
@@ -55,15 +63,36 @@ class Verdict:
     is_judged: bool = field(default=True, compare=False, repr=False)
     """False if there was nothing to compare the answer with, which reports then say."""
 
+    def __post_init__(self) -> None:
+        fault, loss = self.fault, self.loss
+        is_number = type(loss) is int or (isinstance(loss, SupportsFloat) and math.isfinite(loss))
+        if not is_number or not (fault is None or isinstance(fault, str)):
+            raise InputError("a Verdict's fault must be text, and its loss a finite number")
+        if fault == "" or (fault is None and loss < 0):
+            rule = "a correct answer has None for its fault, and a loss from 0 up"
+            raise InputError(f"there can be no {self}: {rule}")
+        if not isinstance(loss, int | float):  # Reports format it as they do a float.
+            object.__setattr__(self, "loss", float(loss))
+
     @property
     def is_optimal(self) -> bool:
         return self.fault is None and self.loss == 0
 
 
+class Origin(NamedTuple):
+    """Where a project got a workload from."""
+
+    code: UserCode
+    settings: Mapping[str, object]
+    """What the project says of it that bears on its verdicts."""
+    remake: tuple[Callable[..., Any], tuple[Any, ...]]
+    """A function and its arguments, which make it again in another process."""
+
+
 class Workload(ABC, Generic[Case, Answer]):
     """A program, its options, its cases, how a case is played and judged, and its budget.
 
-    A subclass gives `source` or `build`, some cases, `play` and `judge`. It must pickle.
+    A subclass gives `source` or `build`, some cases, `play` and `judge`.
     """
 
     name: str = "program"
@@ -71,7 +100,7 @@ class Workload(ABC, Generic[Case, Answer]):
     options: Sequence[Option] = ()
     budget: Budget = Budget()
     proof: str | PathLike[str] | None = None
-    """The results of a sweep. A check runs its worst cases, and says if it is of this build."""
+    """The results of a sweep, which must be of this build. A check runs its worst cases."""
     default_cases: int = 100
     """How many random cases are run unless the user gives a number."""
     contended: bool | None = None
@@ -80,16 +109,29 @@ class Workload(ABC, Generic[Case, Answer]):
     unit: str | None = None
     """The counter that measures the work done, so that T-states can be given for each."""
 
-    # The rest are optional, and are read by `declared`. A value here would become the default of a
-    # dataclass field of the same name, which breaks a subclass that has required fields after it.
-    machine: str | None
+    machine: str | None = None
     """`48k` or `128k`. Without it, the machine is that of a snapshot, or else a 48K."""
-    stack: int | None
-    writable: Sequence[tuple[str | int, int]] | None
-    limit: int | None
+    stack: int | None = None
+    writable: Sequence[tuple[str | int, int]] | None = None
+    limit: int | None = None
     """These three are the guards of `Program`. No call may outlast `limit`, whatever it asks."""
-    register_seed: int | None
-    """With a seed, the registers and flags that a call does not set vary from case to case."""
+    phase: int | range | None = None
+    """The T-states of a frame at which a case may start, which by default are all of them."""
+    interrupts: bool = True
+    """False if the program is always called with interrupts disabled."""
+    register_seed: int | None = None
+    """Seeds the unset registers and free RAM, by default with 0. False leaves them as USR does."""
+    accept: Collection[str] = ()
+    """What would fail the program, and is known to be harmless: see `conditions.ACCEPTABLE`."""
+
+    _project_origin: Origin | None = None
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """A project's workload is made afresh in each process, so that it need not pickle."""
+        if self._project_origin is None:
+            return super().__reduce_ex__(protocol)
+        settings = {name: getattr(self, name) for name in _SETTINGS}
+        return *self._project_origin.remake, settings, None, None, _set_attributes
 
     def build(self, settings: Settings) -> Image | BasicProgram:
         """The program for these settings, which hold a value for every option."""
@@ -105,7 +147,7 @@ class Workload(ABC, Generic[Case, Answer]):
 
     def space(self) -> Sequence[Case]:
         """Every case, in a fixed order, for a sweep. It may make them as they are asked for."""
-        return self.fixed_cases()
+        return list(self.fixed_cases())
 
     def random_cases(self, count: int, seed: int) -> Iterable[Case]:
         """By default a sample of the space without repeats, or all of a small one."""
@@ -114,10 +156,24 @@ class Workload(ABC, Generic[Case, Answer]):
             return space
         # Only random() is promised to give the same sequence in every Python version.
         uniform = random.Random(seed).random
-        places: dict[int, None] = {}
-        while len(places) < count:
-            places[int(uniform() * len(space))] = None
-        return [space[place] for place in places]
+        indexes: dict[int, None] = {}
+        while len(indexes) < count:
+            indexes[int(uniform() * len(space))] = None
+        return [space[index] for index in indexes]
+
+    def case_count(self) -> int | None:
+        """How many cases there are, if the space holds them all."""
+        kind = type(self)
+        if kind.space is Workload.space and kind.random_cases is not Workload.random_cases:
+            return None
+        try:
+            return len(self.space())
+        except OverflowError:
+            return None
+
+    def nearby_cases(self, case: Case) -> Iterable[Case]:
+        """Cases that differ a little from this one. A check climbs through them to slower ones."""
+        return ()
 
     @abstractmethod
     def play(self, program: Program, case: Case) -> Answer:
@@ -131,12 +187,19 @@ class Workload(ABC, Generic[Case, Answer]):
         return program.built.size
 
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
-        """Things to count by name, each as the passes through some addresses."""
+        """Things to count by name, each as the hits on some addresses."""
         return {}
 
-    def definition(self) -> Definition:
-        """What plays and judges the cases. A sweep is out of date once this has changed."""
-        return Definition(class_sources(type(self)))
+    def user_code(self) -> UserCode:
+        """The Python that plays and judges the cases. A sweep is out of date once it changes."""
+        return self._project_origin.code if self._project_origin else UserCode.of_class(type(self))
+
+    def judging_settings(self) -> Mapping[str, object]:
+        """All else that the verdicts rest on, as JSON."""
+        if self._project_origin:
+            return self._project_origin.settings
+        is_bundled = type(self).__module__.startswith("zxbench.")
+        return {} if is_bundled else {"judge": type(self).__qualname__}
 
     def format_case(self, case: Case) -> str:
         """One line that `parse_case` reads, for reports and replay commands."""
@@ -152,8 +215,22 @@ class Workload(ABC, Generic[Case, Answer]):
             case: Any = json.loads(text)
         except ValueError:
             raise InputError(f"{text!r} is not a case of {self.name}: write it as JSON") from None
-        example = next(iter(self.fixed_cases() or self.random_cases(1, 0)), None)
+        example = next(iter(list(self.fixed_cases()) or self.random_cases(1, 0)), None)
         return cast(Case, _shaped_like(example, case))
+
+
+def override(workload: Workload[Any, Any], **attributes: object) -> None:
+    """Set a workload's attributes, even if it is frozen or has a property of that name."""
+    for name, value in attributes.items():
+        try:
+            object.__setattr__(workload, name, value)
+        except AttributeError:
+            kind = type(workload)
+            object.__setattr__(workload, "__class__", type(kind.__name__, (kind,), {name: value}))
+
+
+def _set_attributes(workload: Workload[Any, Any], attributes: Mapping[str, object]) -> None:
+    override(workload, **attributes)
 
 
 def _shaped_like(example: Any, value: Any) -> Any:

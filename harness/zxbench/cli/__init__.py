@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from zxbench.bench.user_code import user_errors
 from zxbench.cli.build import build
 from zxbench.cli.check import check
 from zxbench.cli.compare import compare
@@ -62,7 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has the block graphics.
     try:
-        status = app(arguments, prog_name="zxbench", standalone_mode=False)
+        with user_errors():
+            status = app(arguments, prog_name="zxbench", standalone_mode=False)
         sys.stdout.flush()
     except BenchError as error:
         return _fail(str(error), error.exit_status)

@@ -1,7 +1,7 @@
 """`zxbench check`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,8 +14,8 @@ from zxbench.cli.project import Config, ProgramNames, select_project
 from zxbench.errors import BenchError, InputError, ProgramError
 
 if TYPE_CHECKING:
-    from zxbench.bench.baseline import Record
     from zxbench.bench.check import Check
+    from zxbench.bench.gates import Failure
     from zxbench.project import Project
     from zxbench.report.outputs import Outputs
 
@@ -47,6 +47,7 @@ def check(
     cases: measuring.CaseCount = None,
     seed: measuring.Seed = None,
     given: measuring.GivenCases = None,
+    phase: measuring.Phase = None,
     baseline: BaselineFile = None,
     update: Update = False,
     no_baseline: NoBaseline = False,
@@ -63,22 +64,24 @@ def check(
     from zxbench.project.gate import baseline_records, build_variants, run_checks
     from zxbench.report import check as report
     from zxbench.report.outputs import Outputs
-    from zxbench.report.terminal import print_json, progress, warn
+    from zxbench.report.terminal import print_json, progress
 
     outputs = Outputs({"--junit": junit, "--markdown": markdown}, as_json=as_json)
 
-    def replay(name: str, case: str | None) -> str:
+    def replay(name: str, failure: "Failure") -> str:
+        case = failure.case
         flags: dict[str, object] = {"--config": config, "--solver": solver}
         flags |= {"--program": None if solver else name, "--option": options}
         flags |= {"--contended": contended, "--no-contended": contended is False}
         flags |= {"--rom": rom, "--case": given if case is None else case}
+        flags |= {"--phase": phase if failure.phase is None else failure.phase}
         if case is None:
             flags |= {"--cases": cases, "--seed": seed}
             against = {"--threshold": threshold, "--baseline": baseline}
             flags |= {"--no-baseline": True} if no_baseline or update else against
         return measuring.check_command(flags)
 
-    with _recording_errors(outputs):
+    with _recording_errors(outputs), measuring.stdout_reserved() as stdout:
         project = select_project(config, solver, programs)
         _refuse_conflicts(project, given, baseline, update, no_baseline, threshold)
         project = replace(
@@ -88,7 +91,7 @@ def check(
             threshold_percent=project.threshold_percent if threshold is None else threshold,
         )
         records, settings = baseline_records(project), arguments.assignments("--option", options)
-        variants = build_variants(project, settings, Hardware(contended=contended, rom=rom))
+        variants = build_variants(project, settings, Hardware(contended=contended, rom=rom), phase)
         outputs.protect_inputs()
         measuring.warn_of_builds(variants)
         # If this process is killed, an earlier pass must not stand.
@@ -98,23 +101,23 @@ def check(
             for one in variants
         ]
         checks = []
-        against = None if update else records
-        for one in run_checks(project, variants, plans, against, workers, progress):
+        held, against = (replace(project, baseline=None), None) if update else (project, records)
+        for one in run_checks(held, variants, plans, against, workers, progress):
             checks.append(one)
-            for warning in one.warnings:
-                warn(warning)
-            if outputs.is_stdout_free:
-                (report.print_cases if given else report.print_check)(one, replay)
-            elif as_json:
-                print_json(report.check_record(one, replay))
+            record = report.check_record(one, replay)
+            with redirect_stdout(stdout):
+                if outputs.is_stdout_free:
+                    (report.print_cases if given else report.print_check)(one, replay)
+                elif as_json:
+                    print_json(record)
     if outputs.is_stdout_free:
         print(report.outcome(checks), flush=True)
     outputs.save("--junit", lambda: report.checks_junit(checks, replay))
     outputs.save("--markdown", lambda: report.checks_markdown(checks, replay))
     if project.baseline and update:
-        _update(project.baseline, checks, kept=(records or {}) if programs or solver else {})
+        _update(project.baseline, checks, keeps_others=bool(programs or solver))
     elif project.baseline:
-        _advise(project, checks, is_missing=records is None)
+        _advise(project, checks)
     if not all(one.passed for one in checks):
         raise Exit(ProgramError.exit_status)
 
@@ -142,8 +145,11 @@ def _refuse_conflicts(
 
 @contextmanager
 def _recording_errors(outputs: "Outputs") -> Iterator[None]:
+    from zxbench.bench.user_code import user_errors
+
     try:
-        yield
+        with user_errors():
+            yield
     except BaseException as error:
         message = str(error) if isinstance(error, BenchError) else f"stopped by {error!r}"
         _record_error(outputs, message, outputs.is_file)
@@ -159,26 +165,22 @@ def _record_error(outputs: "Outputs", message: str, is_wanted: Callable[[str], b
                 outputs.save(flag, partial(report, message))
 
 
-def _update(path: Path, checks: "Sequence[Check]", kept: "Mapping[str, Record]") -> None:
-    from zxbench.bench.baseline import write_baseline
+def _update(path: Path, checks: "Sequence[Check]", *, keeps_others: bool) -> None:
+    from zxbench.bench.baseline import update_baseline
     from zxbench.report.terminal import note, warn
 
     if all(one.passed for one in checks):
-        write_baseline(path, {**kept, **{one.name: one.record for one in checks if one.record}})
+        records = {one.name: one.record for one in checks if one.record}
+        update_baseline(path, records, keeps_others=keeps_others)
         note(f"Saved {path}: commit it with the code.")
     else:
         warn(f"{path} was not updated, since the check failed")
 
 
-def _advise(project: "Project", checks: "Sequence[Check]", *, is_missing: bool) -> None:
+def _advise(project: "Project", checks: "Sequence[Check]") -> None:
     from zxbench.bench.metrics import METRICS
-    from zxbench.report.terminal import note, warn
+    from zxbench.report.terminal import note
 
-    if is_missing:
-        warn(
-            f"there is no {project.baseline}, so regressions go unseen; "
-            "make it with --update-baseline"
-        )
     for one in checks:
         best_change = min(one.change(metric.name) or 0 for metric in METRICS)
         if one.passed and best_change < -project.threshold_percent:

@@ -12,6 +12,7 @@ from zxbench.errors import InputError
 
 if TYPE_CHECKING:
     from zxbench.bench.compare import Entry
+    from zxbench.bench.measurement import Measurement
     from zxbench.bench.options import Settings
     from zxbench.bench.workload import Workload
 
@@ -67,6 +68,7 @@ def compare(
     cases: measuring.CaseCount = None,
     seed: measuring.Seed = None,
     given: measuring.GivenCases = None,
+    phase: measuring.Phase = None,
     no_fixed: NoFixed = False,
     counters: Counters = None,
     by_case: ByCase = False,
@@ -88,35 +90,36 @@ def compare(
     from zxbench.report.terminal import print_json, progress, warn
 
     outputs = Outputs({"--csv": csv, "--markdown": markdown, "--html": html}, as_json=as_json)
-    workloads, of_project, usual_seed = _workloads(config, solvers or [], programs or [])
-    if len(workloads) > 1 and cases is None and not given:
-        cases = workloads[0].default_cases
-    plans = paired_plans(
-        workloads,
-        [
-            measuring.choose_cases(one, given, cases, seed, usual_seed, not no_fixed)
-            for one in workloads
-        ],
-    )
-    hardware = Hardware(contended=contended, rom=rom)
-    variants = [
-        Variant(workload, settings, hardware)
-        for workload, settings in _builds(workloads, vary or (), options, each_off)
-    ]
-    outputs.protect_inputs()
-    measuring.warn_of_builds(variants)
-    for label, twin in same_builds(variants):
-        warn(f"{label} builds to the same bytes as {twin}, so the option changes nothing here")
-    with progress("comparing", len(variants)) as advance:
-        comparison = compare_variants(
-            variants,
-            [plans[workloads.index(one.workload)] for one in variants],
-            counters=counters,
-            workers=workers,
-            advance=advance,
+    with measuring.stdout_reserved():
+        workloads, of_project, usual_seed = _workloads(config, solvers or [], programs or [])
+        if len(workloads) > 1 and cases is None and not given:
+            cases = workloads[0].default_cases
+        plans = paired_plans(
+            workloads,
+            [
+                measuring.choose_cases(one, given, cases, seed, usual_seed, not no_fixed)
+                for one in workloads
+            ],
         )
+        hardware = Hardware(contended=contended, rom=rom)
+        variants = [
+            Variant(workload, settings, hardware, phase=phase)
+            for workload, settings in _builds(workloads, vary or (), options, each_off)
+        ]
+        outputs.protect_inputs()
+        measuring.warn_of_builds(variants)
+        for label, twin in same_builds(variants):
+            warn(f"{label} builds to the same bytes as {twin}, so the option changes nothing here")
+        with progress("comparing", len(variants)) as advance:
+            comparison = compare_variants(
+                variants,
+                [plans[workloads.index(one.workload)] for one in variants],
+                counters=counters,
+                workers=workers,
+                advance=advance,
+            )
 
-    def replay(entry: "Entry", case: str) -> str:
+    def replay(entry: "Entry", run: "Measurement") -> str:
         workload, settings = entry.results.variant.workload, entry.results.variant.settings
         changed = [one.name for one in workload.options if settings[one.name] != one.default]
         flags: dict[str, object] = {"--solver": workload.name.removeprefix(_BUNDLED)}
@@ -124,7 +127,8 @@ def compare(
             flags = {"--config": config, "--program": programs and workload.name}
         flags |= {"--option": [f"{name}={settings[name]}" for name in changed]}
         flags |= {"--contended": contended, "--no-contended": contended is False}
-        flags |= {"--rom": rom, "--case": case}
+        flags |= {"--rom": rom, "--case": entry.results.text_of(run)}
+        flags |= {"--phase": phase if run.verdict_phase is None else run.verdict_phase}
         return measuring.check_command(flags)
 
     if outputs.is_stdout_free:

@@ -68,10 +68,10 @@ def _solver_project(name: str) -> tuple[dict[str, str], list[str]]:
 
 
 def _git_origin() -> str | None:
-    """The very commit that this zxbench was installed from, if pip fetched it with git."""
+    """The commit that this zxbench was installed from, if a workflow with no key can fetch it."""
     from importlib.metadata import distribution
 
     origin = json.loads(distribution("zxbench").read_text("direct_url.json") or "{}")
-    if origin.get("vcs_info", {}).get("vcs") != "git" or origin["url"].startswith("file:"):
+    if origin.get("vcs_info", {}).get("vcs") != "git" or not origin["url"].startswith("http"):
         return None
     return f"git+{origin['url']}@{origin['vcs_info']['commit_id']}"

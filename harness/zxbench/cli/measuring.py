@@ -1,8 +1,10 @@
 """The flags and steps that `check`, `compare`, `sweep` and `profile` share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 from typer import Option
 
@@ -42,10 +44,28 @@ Workers = Annotated[
         help="Run this many processes in parallel. Default: one per core.",
     ),
 ]
+Phase = Annotated[
+    int | None,
+    Option(
+        "--phase",
+        metavar="T",
+        min=0,
+        help="Start each case at this T-state of the frame. Default: the program's phase, "
+        "or anywhere.",
+    ),
+]
 Markdown = Annotated[
     Path | None,
     Option("--markdown", metavar="FILE", help="Write a Markdown report. Use - for stdout."),
 ]
+
+
+@contextmanager
+def stdout_reserved() -> Iterator[TextIO]:
+    """What a user's code prints goes to stderr, so it stays out of a report. Gives the real one."""
+    stdout = sys.stdout
+    with redirect_stdout(sys.stderr):
+        yield stdout
 
 
 def choose_cases(
@@ -68,7 +88,7 @@ def choose_cases(
 def warn_of_builds(variants: Iterable["Variant[Any, Any]"]) -> None:
     from zxbench.report.terminal import warn
 
-    for warning in dict.fromkeys(text for one in variants for text in one.program.built.warnings):
+    for warning in dict.fromkeys(text for one in variants for text in one.built.warnings):
         warn(warning)
 
 

@@ -96,19 +96,22 @@ def profile(
             {"--alocal": auto_local or None, "--braces": braces or None},
             {"--origin": origin, "--symbols": symbols, "--stack-arg": stack_args},
         )
-        workload, usual_seed = _workload(config, solver, program, on)
-        settings = arguments.assignments("--option", options)
-        variant = Variant(workload, settings, hardware)
-        variant.program.phase = phase or 0
-        outputs.protect_inputs()
-        measuring.warn_of_builds([variant])
-        if case:
-            _refuse("picks random cases; drop it, or --case", {"--cases": cases, "--seed": seed})
-            chosen = [workload.parse_case(text) for text in case]
-        else:
-            wanted = cases or (_BASIC_CASES if on == "basic" else _CASES)
-            chosen = list(workload.random_cases(wanted, usual_seed if seed is None else seed))
-        found, count, failure = _of_cases(variant, chosen)
+        with measuring.stdout_reserved():
+            workload, usual_seed = _workload(config, solver, program, on)
+            settings = arguments.assignments("--option", options)
+            variant = Variant(workload, settings, hardware)
+            variant.program.phase = phase or 0
+            outputs.protect_inputs()
+            measuring.warn_of_builds([variant])
+            if case:
+                _refuse(
+                    "picks random cases; drop it, or --case", {"--cases": cases, "--seed": seed}
+                )
+                chosen = [workload.parse_case(text) for text in case]
+            else:
+                wanted = cases or (_BASIC_CASES if on == "basic" else _CASES)
+                chosen = list(workload.random_cases(wanted, usual_seed if seed is None else seed))
+            found, count, failure = _of_cases(variant, chosen)
         hardware = variant.hardware
     if as_json:
         extras = {"cases": count, "machine": hardware.model.machine}
@@ -167,7 +170,7 @@ def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile,
         for case in cases:
             measurements.append(variant.measure(case))
             advance(len(measurements))
-            if measurements[-1].broke_down:
+            if measurements[-1].crashed:
                 break  # Each hang takes long, and one shows where the time goes.
     faults = (
         f"case {workload.format_case(one.case)}: {one.verdict.fault}"

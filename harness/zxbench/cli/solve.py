@@ -127,12 +127,11 @@ def _solver_and_machine(
     """A project's solver has the contention that `check` gives it, so that their times agree."""
     if not (config or program):
         return select_solver(None, name, None), hardware
-    from zxbench.bench.declared import declared
     from zxbench.numbers_game.own_solver import solver_of
     from zxbench.report.terminal import warn
 
     workload, _ = select_program(config, name, program)
-    if declared(workload, "machine") not in (None, "48k"):
+    if workload.machine not in (None, "48k"):
         warn(f"solve always runs on a 48K; use `check --case` to time {workload.name} on a 128K")
     return solver_of(workload), hardware.with_defaults(contended=workload.contended)
 

@@ -14,6 +14,7 @@ from zxbench.cli.project import Config, ProgramName, select_program
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
+    from zxbench.bench.options import Settings
     from zxbench.bench.sweep import Sweep
     from zxbench.bench.variant import Variant
     from zxbench.bench.workload import Workload
@@ -43,8 +44,8 @@ Cluster = Annotated[
 Status = Annotated[bool, Option("--status", help="Show the saved results, and run nothing.")]
 
 _NOT_COMPARED = (
-    "These saved results were not compared with today's program, so they may be out of date; "
-    "add --program, --config or --solver to find out."
+    "These saved results were not compared with today's program, which is not here, so they may "
+    "be out of date; name its project with --config to find out."
 )
 
 
@@ -57,6 +58,7 @@ def sweep(
     part: Part = None,
     share: Share = None,
     status: Status = False,
+    phase: measuring.Phase = None,
     workers: measuring.Workers = None,
     cluster: Cluster = None,
     clock: arguments.Clock = arguments.STOCK_CLOCK,
@@ -73,50 +75,58 @@ def sweep(
 
     if status and (part or share or workers or cluster):
         raise InputError("--status runs nothing; drop --range, --share, --workers and --cluster")
-    outdated = None
-    if status and results and not (config or solver or program or options):
-        found, caveats = read_sweep(results), [_NOT_COMPARED]
-    else:
-        workload, _ = select_program(config, solver, program)
-        settings = arguments.assignments("--option", options)
-        variant = Variant(
-            workload, settings, Hardware(clock_mhz=clock, contended=contended, rom=rom)
-        )
-        measuring.warn_of_builds([variant])
-        caveats = _caveats(workload)
-        path = results or Path(re.sub(r"[^\w.-]", "_", workload.name) + ".sweep.json")
-        if status:
-            found, outdated = _saved(path, variant)
+    settings: Settings = arguments.assignments("--option", options)
+    outdated, caveats = None, []
+    with measuring.stdout_reserved():
+        if status and results and not (config or solver or program or options):
+            found = read_sweep(results)
+            workload, settings = _program_named(found.identity.program), found.identity.options
         else:
-            with _watching(path) as watch:
-                found = run_sweep(
-                    variant,
-                    path,
-                    places=None if part is None else _range(part, len(workload.space())),
-                    percent=100 if share is None else _percent(share),
-                    workers=workers,
-                    cluster=cluster,
-                    watch=watch,
-                )
+            workload, _ = select_program(config, solver, program)
+        if workload is None:
+            caveats.append(_NOT_COMPARED)
+        else:
+            hardware = Hardware(clock_mhz=clock, contended=contended, rom=rom)
+            variant = Variant(workload, settings, hardware, phase=phase)
+            _refuse_a_doubtful_build(variant)
+            path = results or Path(re.sub(r"[^\w.-]", "_", workload.name) + ".sweep.json")
+            if status:
+                found, outdated = _saved(path, variant)
+            else:
+                with _watching(path) as watch:
+                    found = run_sweep(
+                        variant,
+                        path,
+                        places=None if part is None else _range(part, len(variant.space)),
+                        percent=100 if share is None else _percent(share),
+                        workers=workers,
+                        cluster=cluster,
+                        watch=watch,
+                    )
     if as_json:
         print_json(sweep_record(found, outdated, caveats))
     else:
         show_sweep(found, outdated, caveats)
-    if found.failures():
+    if outdated or found.failures():
         raise Exit(ProgramError.exit_status)
 
 
-def _caveats(workload: "Workload[Any, Any]") -> list[str]:
-    from zxbench.bench.declared import ignored_settings
-    from zxbench.project.routine_workload import RoutineWorkload
+def _program_named(name: str) -> "Workload[Any, Any] | None":
+    """The project's program of that name, or else the bundled solver, if there is either."""
+    from zxbench.numbers_game.solvers import SOLVERS
+    from zxbench.project import FILE_NAME, load_project
 
-    caveats = [f"Warning: {warning}." for warning in ignored_settings(workload)]
-    if isinstance(workload, RoutineWorkload) and (left_out := workload.cases_outside_space()):
-        caveats.append(
-            f"A sweep covers only `inputs`, so it leaves out {len(left_out):,} of the listed "
-            f"`cases`, such as {workload.format_case(left_out[0])}; `zxbench check` runs those."
-        )
-    return caveats
+    listed = load_project().workloads if Path(FILE_NAME).exists() else ()
+    bundled = select_program(None, name, None)[0] if name in SOLVERS else None
+    return next((one for one in listed if one.name == name), bundled)
+
+
+def _refuse_a_doubtful_build(variant: "Variant[Any, Any]") -> None:
+    from zxbench.bench.check import build_failures
+
+    for failure in build_failures(variant):
+        raise ProgramError(f"{variant.workload.name}: {failure.message}")
+    measuring.warn_of_builds([variant])
 
 
 def _range(text: str, size: int) -> range:
@@ -138,12 +148,11 @@ def _percent(text: str) -> float:
 
 def _saved(path: Path, variant: "Variant[Any, Any]") -> "tuple[Sweep, str | None]":
     """With today's budget, and with how it is not of today's program, if it is not."""
-    from zxbench.bench.sweep import Identity, read_sweep
-    from zxbench.report.terminal import warn
+    from zxbench.bench.sweep import read_sweep
+    from zxbench.bench.sweep.staleness import as_recorded, outdated
 
     found = read_sweep(path)
-    if difference := Identity.of(variant).difference(found.identity):
-        warn(f"{path} was made with {difference}, so it does not describe this program")
+    difference = outdated(as_recorded(variant, found), found)
     return replace(found, budget=variant.workload.budget), difference
 
 
@@ -159,6 +168,8 @@ def _watching(path: Path) -> "Iterator[Callable[[Sweep, int], None]]":
         nonlocal advance, total
         if advance is None:
             note(f"{path}: {sweep.tally.cases:,} cases done, {left:,} to run")
+            if left and sweep.identity.conditions is None:
+                note(f"{path}: resuming under the conditions of the earlier zxbench that began it")
             advance, total = bar.enter_context(progress(sweep.identity.program, left)), left
         advance(total - left)
         for gate, failure in sweep.failures().items():

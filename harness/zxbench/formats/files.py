@@ -5,12 +5,14 @@ import os
 import re
 import shutil
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from zxbench.errors import InputError
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_MAX_TEXT_BYTES = 16 * 1024 * 1024
 _END_OF_FILE = "\x1a"
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 """The library takes a file for UTF-16 or UTF-32 only if it has a byte order mark."""
@@ -35,6 +37,29 @@ def read_bytes(path: Path, limit: int, *, is_input: bool = True) -> bytes:
     if is_input and stat.S_ISREG(status.st_mode):
         _read.add((status.st_dev, status.st_ino))
     return content
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path, _MAX_TEXT_BYTES), str(path))
+
+
+@contextmanager
+def locked(path: Path, seconds: float, busy: str) -> Iterator[None]:
+    """Keep other processes off a file. The system frees the lock however this one ends.
+
+    `busy` is the error if another still has it after so many seconds.
+    """
+    from filelock import FileLock, Timeout  # Slow to import.
+
+    try:
+        real = path.resolve()
+        lock = FileLock(real.with_name(f".{real.name}.lock")).acquire(seconds)
+    except Timeout:
+        raise InputError(f"{path}: {busy}") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror}") from error
+    with lock:
+        yield
 
 
 def protect_inputs(flag: str, output: Path) -> None:

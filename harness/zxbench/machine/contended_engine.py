@@ -134,6 +134,14 @@ class ContendedEngine(Engine):
     def mark_reads(self, addresses: range, check: ReadCheck) -> None:
         self._scout.mark_reads(addresses, check)
 
+    def listen_for_contention(self) -> None:
+        if not self.has_paging:
+            self._scout.listen_for_contention()
+
+    @property
+    def may_have_met_contention(self) -> bool:
+        return self._scout.may_have_met_contention
+
     # Python may have changed the machine since the last call, so each of these three scouts anew.
 
     def run(self, until: int, stops: frozenset[int]) -> bool:

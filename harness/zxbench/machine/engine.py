@@ -247,6 +247,15 @@ class Engine(ABC):
         """While there is a watcher, have the latest check see reads of all marked addresses."""
 
     @abstractmethod
+    def listen_for_contention(self) -> None:
+        """Start `may_have_met_contention` afresh."""
+
+    @property
+    @abstractmethod
+    def may_have_met_contention(self) -> bool:
+        """False only if the ULA could not have delayed what has run since, whenever it started."""
+
+    @abstractmethod
     def trace(self, until: int, stops: frozenset[int]) -> Steps:
         """Run towards `until`, short of any interrupt or stop, and record each step.
 

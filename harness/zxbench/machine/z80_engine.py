@@ -2,6 +2,7 @@
 
 import ctypes
 import operator
+import re
 import struct
 from array import array
 from collections.abc import Iterator, Sequence
@@ -31,9 +32,10 @@ _PC_WORD, _SP_WORD = 4, 5
 _TICKS_TO_STOP, _TICKS = 4, 5
 _TRACED = slice(8, 24)
 """From PC and SP to the tick counter."""
-_IFF2, _HALTED, _PREFIX = 39, 41, 43
+_I, _IFF2, _HALTED, _PREFIX = 37, 39, 41, 43
 
 LONGEST_ENCODING = 4
+_CONTENDED = range(ROM_SIZE, 2 * ROM_SIZE)
 _OUT_SIZE = 2
 _BREAKPOINT_EVENT = 1
 # Its tick counter wraps at 100,000.
@@ -55,8 +57,10 @@ class Z80Engine(Engine):
         self._cpu.mark_addrs(0, ROM_SIZE, self._cpu.WRITE_MARK)
         # BASIC writes to the ROM all the time: drop that with a function written in C.
         self._cpu.set_write_callback(operator.is_)  # type: ignore[arg-type]
-        self._has_marks = False
         self.read_check: ReadCheck | None = None
+        self._has_marks = self._is_listening = False
+        self._watched = bytearray(MEMORY_SIZE)
+        """The marks that the watcher has asked for."""
 
     @property
     def pc(self) -> int:
@@ -84,6 +88,35 @@ class Z80Engine(Engine):
         self._bytes[_IFF2] = 1
 
     def mark_writes(self, addresses: range, marked: bool) -> None:
+        self._watched[addresses.start : addresses.stop] = bytes([marked]) * len(addresses)
+        self._mark_writes(addresses, marked)
+        if self._is_listening and addresses.start < _CONTENDED.stop:
+            self._mark_writes(_CONTENDED, True)
+
+    def listen_for_contention(self) -> None:
+        if not self._is_listening and not self.read_check:  # That has the marks on reads.
+            self._is_listening = True
+            self._cpu.set_read_callback(weakly(self._read_contended))
+            self._cpu.mark_addrs(_CONTENDED.start, len(_CONTENDED), self._cpu.READ_MARK)
+            self._mark_writes(_CONTENDED, True)
+
+    @property
+    def may_have_met_contention(self) -> bool:
+        # The Z80 puts I on the bus while it works inside.
+        return not self._is_listening or self._bytes[_I] << 8 in _CONTENDED
+
+    def _stop_listening(self) -> None:
+        """One contended access is enough, and each marked one costs a call to Python."""
+        self._is_listening = False
+        self._cpu.unmark_addrs(_CONTENDED.start, len(_CONTENDED), self._cpu.READ_MARK)
+        for unwatched in re.compile(b"\0+").finditer(self._watched, ROM_SIZE, _CONTENDED.stop):
+            self._mark_writes(range(*unwatched.span()), False)
+
+    def _read_contended(self, address: int) -> int:
+        self._stop_listening()
+        return self.memory[address]
+
+    def _mark_writes(self, addresses: range, marked: bool) -> None:
         if not self._has_marks:
             self._cpu.set_write_callback(weakly(self._write_memory))
             self._has_marks = True
@@ -91,6 +124,8 @@ class Z80Engine(Engine):
         change(addresses.start, len(addresses), self._cpu.WRITE_MARK)
 
     def mark_reads(self, addresses: range, check: ReadCheck) -> None:
+        if self._is_listening:
+            self._stop_listening()
         if self.read_check is None:
             self._cpu.unmark_addrs(0, MEMORY_SIZE, self._cpu.READ_MARK)
             self._cpu.set_read_callback(weakly(self._read_memory))
@@ -127,6 +162,8 @@ class Z80Engine(Engine):
         return self.now + self._longs[_TICKS]
 
     def _read_port(self, port: int) -> int:
+        if self._is_listening:
+            self._stop_listening()
         value = self.ports.read(port)
         return self._floating_bus(port) if value is None else value
 
@@ -135,6 +172,8 @@ class Z80Engine(Engine):
         return ula.floating_bus(self.model, beam, self.displayed_screen())
 
     def _write_port(self, port: int, value: int) -> None:
+        if self._is_listening:
+            self._stop_listening()
         if self._port_log is not None:
             address = (self.pc - _OUT_SIZE) % MEMORY_SIZE  # PC is past the instruction.
             self._port_log.append((self._time + 1, address, port, value))
@@ -148,6 +187,8 @@ class Z80Engine(Engine):
 
     def _write_memory(self, address: int, value: int) -> None:
         """Only marked addresses come here."""
+        if self._is_listening and address in _CONTENDED:
+            self._stop_listening()
         if self.watcher:
             self._show_write(address)
         if address >= ROM_SIZE:

@@ -1,15 +1,16 @@
 """Judges a solver's outcome by the referee and the optimal solver."""
 
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 
 from compte import optimal
 from compte.referee import IllegalAnswerError, referee
 from compte.rules import TARGETS, Answer, Game
-from zxbench.bench.imports import Sources, read_source
 from zxbench.bench.workload import Verdict
 from zxbench.numbers_game.block import Outcome
 
+REVISION = 1
+"""Raise this with any change that could alter a verdict, here or in the rules, the referee or the
+optimal solver. That puts the solvers' sweeps out of date."""
 LOSS_PER_STEP = 0.1
 """For each step too many. Five of them are still a smaller loss than a gap that is 1 too wide."""
 
@@ -32,14 +33,6 @@ def judge_with_steps(game: Game, outcome: Outcome) -> Verdict:
         return verdict
     spare = _spare_steps(game, outcome.answer)
     return Verdict(loss=round(spare * LOSS_PER_STEP, 1)) if spare else verdict
-
-
-@cache
-def judging_sources() -> Sources:
-    """All the code that a verdict rests on. A change to it puts a solver's sweep out of date."""
-    folder = Path(optimal.__file__).parent
-    files = (folder / f"{name}.py" for name in ("rules", "referee", "optimal", "_tables"))
-    return {file: read_source(file) for file in (Path(__file__), *files)}
 
 
 def _spare_steps(game: Game, answer: Answer) -> int:

@@ -8,19 +8,18 @@ from pathlib import Path
 
 from compte import decks
 from compte.rules import Answer, Game, Step
-from zxbench.bench.definition import Definition
-from zxbench.bench.imports import read_source
 from zxbench.bench.lazy import LazySequence
 from zxbench.bench.options import Option, Settings
 from zxbench.bench.workload import Budget, Verdict, Workload
 from zxbench.errors import InputError, ProgramError
+from zxbench.formats.files import read_text
 from zxbench.formats.image import BasicProgram, Image
 from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game import block
 from zxbench.numbers_game.block import Outcome, Status
 from zxbench.numbers_game.budgets import BUDGETS, DRAWS
 from zxbench.numbers_game.games_file import parse_game, read_games
-from zxbench.numbers_game.judging import judge, judge_with_steps, judging_sources
+from zxbench.numbers_game.judging import REVISION, judge, judge_with_steps
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.program import Program
 from zxbench.toolchains.basic import tokenise, tokenise_text
@@ -59,8 +58,8 @@ class SolverWorkload(Workload[Game, Outcome]):
     def judge(self, case: Game, answer: Outcome) -> Verdict:
         return (judge_with_steps if self.solver.is_complete else judge)(case, answer)
 
-    def definition(self) -> Definition:
-        return super().definition().plus(Definition(judging_sources()))
+    def judging_settings(self) -> Mapping[str, object]:
+        return {**super().judging_settings(), "solver_revision": REVISION}
 
     def format_case(self, case: Game) -> str:
         return " ".join(map(str, (*case.tiles, case.target)))
@@ -103,7 +102,9 @@ class Z80Solver(SolverWorkload):
 
     def size(self, program: Program) -> int:
         """Code, tables, work areas and the deepest stack so far."""
-        return solver_end(program.image) - program.image.origin + (program.stack_depth or 0)
+        image = program.image
+        further = sum(len(one.data) for one in image.further_segments)
+        return solver_end(image) - image.origin + further + (program.stack_depth or 0)
 
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
         marks = [at for name, at in image.symbols.items() if name.startswith(_OPERATION_LABEL)]
@@ -111,8 +112,8 @@ class Z80Solver(SolverWorkload):
 
 
 def solver_end(image: Image) -> int:
-    """The first address after a solver's work areas, which may lie beyond its bytes."""
-    return image.symbols.get("solver_end", image.end)
+    """The first address after a solver's bytes and its work areas, whichever come last."""
+    return max(image.symbols.get("solver_end", 0), image.end)
 
 
 def solver_workload(name: str) -> Z80Solver:
@@ -146,7 +147,7 @@ class BasicSolver(SolverWorkload):
         if not self.solver.own:
             return True
         assignment = re.compile(rf"(?im)^ *\d.*\bLET +{re.escape(_variable(option))} *=")
-        return any(assignment.search(read_source(file)) for file in self.solver.listing)
+        return any(assignment.search(read_text(file)) for file in self.solver.listing)
 
     def play(self, program: Program, case: Game) -> Outcome:
         tiles = "".join(f"LET t({n})={tile}: " for n, tile in enumerate(case.tiles, 1))
@@ -184,8 +185,8 @@ def _frames(seconds: float) -> int:
 def every_target(tile_sets: Sequence[tuple[int, ...]]) -> Sequence[Game]:
     """Each tile set with each target that can be dealt."""
 
-    def game(place: int) -> Game:
-        tile_set, target = divmod(place, len(decks.DEALT_TARGETS))
+    def game(index: int) -> Game:
+        tile_set, target = divmod(index, len(decks.DEALT_TARGETS))
         return Game(tile_sets[tile_set], decks.DEALT_TARGETS[target])
 
     return LazySequence(len(tile_sets) * len(decks.DEALT_TARGETS), game)

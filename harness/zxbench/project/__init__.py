@@ -10,7 +10,7 @@ from typing import Any
 
 from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
-from zxbench.formats.files import decode, read_bytes, split_lines
+from zxbench.formats.files import read_text, split_lines
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.project.programs import read_program
 
@@ -18,7 +18,6 @@ FILE_NAME = "zxbench.toml"
 VERSION = 1
 
 _BASELINE = "zxbench-baseline.json"
-_MAX_BYTES = 16 * 1024 * 1024
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,8 @@ class Project:
     threshold_percent: float = 1.0
     """How much worse than the baseline a figure may be."""
     seed: int = 0
+    program_names: Sequence[str] = ()
+    """All that the file lists, whether or not they were loaded."""
 
 
 def load_project(path: str | PathLike[str] = FILE_NAME, *, programs: Sequence[str] = ()) -> Project:
@@ -56,11 +57,12 @@ def load_project(path: str | PathLike[str] = FILE_NAME, *, programs: Sequence[st
         needs_baseline="baseline" in check,
         threshold_percent=Project.threshold_percent if threshold is None else threshold,
         seed=check.whole("seed", least=0) or Project.seed,
+        program_names=list(listed),
     )
 
 
 def _parse(path: Path) -> dict[str, Any]:
-    lines = split_lines(decode(read_bytes(path, _MAX_BYTES), str(path)))
+    lines = split_lines(read_text(path))
     try:
         return tomllib.loads("\n".join(lines) + "\n")
     except (ValueError, RecursionError) as error:

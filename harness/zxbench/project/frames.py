@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from zxbench.bench.gates import Failure
-from zxbench.bench.measurement import Breakdown, Measurement
+from zxbench.bench.measurement import Crash, Measurement
 from zxbench.bench.options import Option, Settings
 from zxbench.bench.results import Plan, Played, Playthrough, Results
 from zxbench.bench.variant import Variant
@@ -28,7 +28,16 @@ from zxbench.project.building import BUILD_KEYS, read_building
 
 FRAME_KEYS = ("loop", "idle", "per", "keys", "count")
 
-_OTHER_KEYS = (*BUILD_KEYS, "routine", "budget", "settings", "machine", "contended", "kempston")
+_OTHER_KEYS = (
+    *BUILD_KEYS,
+    "routine",
+    "budget",
+    "settings",
+    "machine",
+    "contended",
+    "kempston",
+    "accept",
+)
 _FITS = Verdict()
 _SHOWN_OVERRUNS = 5
 
@@ -122,9 +131,9 @@ class FramesWorkload(Workload[int, Frames], Played):
 
     def _overruns(self, measured: Sequence[Measurement]) -> Iterator[Failure]:
         """The first pass that was not played, since the rest share its cause, and the worst."""
-        for one in [one for one in measured if one.broke_down][:1]:
+        for one in [one for one in measured if one.crashed][:1]:
             yield Failure(str(one.verdict.fault), self.format_case(one.case))
-        overruns = [one for one in measured if one.verdict.fault and not one.broke_down]
+        overruns = [one for one in measured if one.verdict.fault and not one.crashed]
         for one in nlargest(_SHOWN_OVERRUNS, overruns, key=lambda one: one.tstates):
             case = self.format_case(one.case)
             yield Failure(f"{case}: {one.verdict.fault}", case)
@@ -175,4 +184,4 @@ def _place(table: Table, key: str, value: object) -> str | int:
 
 
 def _unplayed(cause: str, case: int) -> Measurement:
-    return Measurement(case, None, 0, Breakdown(cause))
+    return Measurement(case, None, 0, Crash(cause))

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import Any
 
 from zxbench.bench.baseline import Record, read_baseline
 from zxbench.bench.check import Check, check_results
 from zxbench.bench.options import Settings
-from zxbench.bench.results import Plan, plan_cases, run_plan
+from zxbench.bench.results import Plan, plan_cases
+from zxbench.bench.running import run_plan
 from zxbench.bench.variant import Variant
 from zxbench.errors import InputError
 from zxbench.machine import Hardware
 from zxbench.project import Project
+
+_UPDATE = "make it with --update-baseline"
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[float], None]]]
 """Given a program's name and its number of cases, something to tell how many are done."""
@@ -42,7 +46,7 @@ def baseline_records(project: Project) -> dict[str, Record] | None:
 
 
 def build_variants(
-    project: Project, settings: Settings, hardware: Hardware | None
+    project: Project, settings: Settings, hardware: Hardware | None, phase: int | None = None
 ) -> list[Variant[Any, Any]]:
     """All of them first, so that a mistake in the last does not wait for the others' runs."""
     for workload in project.workloads if len(project.workloads) > 1 else ():
@@ -50,7 +54,7 @@ def build_variants(
             raise InputError(
                 f"{workload.name} has no option {unknown[0]!r}; pick a program with --program"
             )
-    return [Variant(workload, settings, hardware) for workload in project.workloads]
+    return [Variant(workload, settings, hardware, phase=phase) for workload in project.workloads]
 
 
 def run_checks(
@@ -65,6 +69,17 @@ def run_checks(
     for variant, plan in zip(variants, plans, strict=True):
         with progress(variant.workload.name, len(plan.cases)) as advance:
             results = run_plan(variant, plan, workers=workers, advance=advance)
-        yield check_results(
+        check = check_results(
             results, baseline=baseline, threshold_percent=threshold, workers=workers
         )
+        yield replace(check, warnings=[*check.warnings, *_unwatched(project, baseline)])
+
+
+def _unwatched(project: Project, baseline: Mapping[str, Record] | None) -> Iterator[str]:
+    """What the baseline does not watch over. The verdict on what was run stands all the same."""
+    if project.baseline and baseline is None:
+        yield f"there is no {project.baseline}, so regressions go unseen; {_UPDATE}"
+    for name in baseline or () if project.program_names else ():
+        if name not in project.program_names:
+            gone = f"the baseline has {name}, which is no longer in the project and was not checked"
+            yield f"{gone}; put it back, or drop it with --update-baseline"

@@ -4,19 +4,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from zxbench.bench.declared import declared
+from zxbench.bench.conditions import checked_accept
 from zxbench.bench.options import Option, settle
-from zxbench.bench.results import Played
-from zxbench.bench.workload import Budget, Workload
+from zxbench.bench.workload import Budget, Workload, override
 from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine import Hardware
 from zxbench.machine.timing import Clock
 from zxbench.project.building import BUILD_KEYS, read_building
 from zxbench.project.frames import FRAME_KEYS, read_frames
+from zxbench.project.options import read_range
+from zxbench.project.python_workload import make_workload
 from zxbench.project.routines import ROUTINE_KEYS, read_routine
-from zxbench.project.user_code import UserObject
-from zxbench.project.user_workload import UserWorkload
 
 _COMMON_KEYS = (
     "budget",
@@ -27,8 +26,9 @@ _COMMON_KEYS = (
     "machine",
     "unit",
     "proof",
+    "accept",
 )
-_GUARD_KEYS = ("stack", "writable", "limit", "register_seed")
+_GUARD_KEYS = ("stack", "writable", "limit", "register_seed", "phase", "interrupts")
 _PYTHON_KEYS = ("workload", "arguments")
 _SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
 
@@ -38,26 +38,42 @@ def read_program(name: str, table: Table) -> Workload[Any, Any]:
     if not name.strip() or not name.isprintable():
         raise table.error(None, "a program's name must be one line of visible text")
     workload = _python_workload(table) if "workload" in table else _routine(table)
-    workload.name = name
-    workload.options = _with_defaults(table.table("settings"), workload)
-    if (machine := table.get("machine", str)) is not None:
-        with table.blaming("machine"):
-            workload.machine = Hardware(machine=machine).machine
-    workload.budget = _budget(table.table("budget"), workload)
-    workload.unit = table.get("unit", str) or workload.unit
-    if proof := table.get("proof", str):
-        workload.proof = table.near(proof)
-    if (count := table.whole("random_cases", least=0)) is not None:
-        workload.default_cases = count
-    for key in ("contended", "kempston"):
-        if key in table:
-            setattr(workload, key, table.get(key, bool))
-    for key, least in (("stack", 0), ("limit", 1), ("register_seed", 0)):
-        if key in table:
-            setattr(workload, key, table.whole(key, least=least))
-    if "writable" in table:
-        workload.writable = [_writable(table, one) for one in table.get("writable", list) or ()]
+    override(workload, name=name, **_attributes(table))
+    override(workload, options=_with_defaults(table.table("settings"), workload))
+    override(workload, budget=_budget(table.table("budget"), workload))
     return workload
+
+
+def _attributes(table: Table) -> dict[str, object]:
+    """What the table says in place of the workload's own attributes."""
+    with table.blaming("machine"):
+        machine = Hardware(machine=table.get("machine", str)).machine
+    accepted = table.texts("accept")
+    with table.blaming("accept"):
+        checked_accept(accepted)
+    proof, is_unseeded = table.get("proof", str), table.content.get("register_seed") is False
+    given: dict[str, object] = {
+        "machine": machine,
+        "accept": accepted or None,
+        "proof": table.near(proof) if proof else None,
+        "unit": table.get("unit", str) or None,
+        "default_cases": table.whole("random_cases", least=0),
+        "stack": table.whole("stack", least=0),
+        "limit": table.whole("limit", least=1),
+        "register_seed": False if is_unseeded else table.whole("register_seed", least=0),
+        "phase": _phase(table),
+        **{key: table.get(key, bool) for key in ("contended", "kempston", "interrupts")},
+    }
+    if "writable" in table:
+        given["writable"] = [_writable(table, one) for one in table.get("writable", list) or ()]
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _phase(table: Table) -> int | range | None:
+    if not isinstance(table.content.get("phase"), dict):
+        return table.whole("phase", least=0)
+    table.table("phase").allow("from", "to")
+    return read_range(table.table("phase"))
 
 
 def _writable(table: Table, pair: object) -> tuple[str | int, int]:
@@ -84,12 +100,8 @@ def _python_workload(table: Table) -> Workload[Any, Any]:
         if key in table and not (building and key in BUILD_KEYS):
             raise table.error(key, "with a `workload`, its Python class decides this; remove it")
     text, arguments = table.get("workload", str) or "", table.table("arguments").content
-    folder = table.file.parent.absolute()
     with table.blaming("workload"):
-        workload = UserWorkload(
-            UserObject.named(text, table.file.parent), arguments, folder, building
-        )
-    return workload.inner if isinstance(workload.inner, Played) else workload
+        return make_workload(text, arguments, table.file.parent.absolute(), building)
 
 
 def _budget(table: Table, workload: Workload[Any, Any]) -> Budget:
@@ -118,7 +130,7 @@ def _tstates(table: Table, figure: str, workload: Workload[Any, Any]) -> int | N
 
 def _clock(workload: Workload[Any, Any]) -> Clock:
     """A snapshot names its own machine, so one is opened to ask it."""
-    hardware = Hardware(machine=declared(workload, "machine"))
+    hardware = Hardware(machine=workload.machine)
     source = Path(getattr(workload, "source", ""))
     if hardware.machine is None and source.suffix.lower() in _SNAPSHOT_ENDINGS:
         built = workload.build(settle(workload.options, {}))

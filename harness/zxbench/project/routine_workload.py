@@ -4,15 +4,15 @@ import math
 import random
 import sys
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import product
 from typing import Any
 
-from zxbench.bench.definition import Definition
 from zxbench.bench.lazy import LazySequence
 from zxbench.bench.options import Option, Settings
+from zxbench.bench.user_code import UserCode
 from zxbench.bench.workload import Verdict, Workload
 from zxbench.errors import InputError
 from zxbench.formats.image import Image
@@ -24,13 +24,14 @@ from zxbench.project.building import Building
 from zxbench.project.readings import Reading, as_toml
 from zxbench.project.sizes import counted_size
 from zxbench.project.slots import Slots, Value
-from zxbench.project.user_code import UserObject
+from zxbench.project.user_object import UserObject
 
 Inputs = tuple[tuple[str, Value], ...]
 """A case: each register or label with its value."""
 
-_MOST_CORNERS = 64
-_RIGHT, _NOT_JUDGED = Verdict(), Verdict(is_judged=False)
+_MOST_CORNERS = 256
+_LINKERS = (".noi", ".map", ".cdb")
+_CORRECT, _NOT_JUDGED = Verdict(), Verdict(is_judged=False)
 _key = cache(quoted_key)
 _new_tuple = tuple.__new__
 """A named tuple's own constructor would slow a sweep."""
@@ -74,6 +75,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
                 for label in named:
                     image.location(label)
         with self.table.blaming("data"):
+            self._require_sizes()
             counted_size(image, self.data)
         return image
 
@@ -91,7 +93,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         if math.prod(map(len, ends)) <= _MOST_CORNERS:
             corners = list(product(*ends)) if ends else []
         else:
-            corners = [self._case_at(0), self._case_at(self._size - 1)]
+            corners = _every_pair_of([list(pair) for pair in ends])
         return list(dict.fromkeys([*self.listed, *corners]))
 
     def space(self) -> Sequence[Inputs]:
@@ -101,18 +103,21 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             raise self.table.error("inputs", f"{self._size:,} cases are too many to run them all")
         return LazySequence(self._size, self._case_at)
 
-    def cases_outside_space(self) -> list[Inputs]:
-        """The listed cases that are no combination of the ranges."""
+    def case_count(self) -> int:
+        return self._size if self.ranges else len(self.listed)
 
-        def is_inside(case: Inputs) -> bool:
+    def nearby_cases(self, case: Inputs) -> Iterator[Inputs]:
+        """Those with one input moved to an end, moved by a power of two, or with a bit flipped."""
+        for place, (name, value) in enumerate(case):
+            values = self.ranges.get(name, ())
             # A range would compare a label with each of its numbers in turn.
-            return dict(case).keys() == self.ranges.keys() and all(
-                (isinstance(value, int) or not isinstance(self.ranges[name], range))
-                and value in self.ranges[name]
-                for name, value in case
-            )
-
-        return [case for case in self.listed if self.ranges and not is_inside(case)]
+            if (isinstance(value, int) or not isinstance(values, range)) and value in values:
+                at, last = values.index(value), len(values) - 1
+                steps = [1 << bit for bit in range(last.bit_length())]
+                near = [0, last, *(at ^ step for step in steps), *(at + step for step in steps)]
+                for index in dict.fromkeys([*near, *(at - step for step in steps)]):
+                    if 0 <= index <= last:
+                        yield *case[:place], (name, values[index]), *case[place + 1 :]
 
     def random_cases(self, count: int, seed: int) -> Iterable[Inputs]:
         if not self.ranges or self._size < 2**48:
@@ -157,12 +162,13 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
                 return Verdict(
                     "; ".join(one.difference for one in answer if one.found != one.wanted)
                 )
-        return _RIGHT if answer else _NOT_JUDGED
+        return _CORRECT if answer else _NOT_JUDGED
 
-    def definition(self) -> Definition:
-        if self.reference:
-            self.reference.load()
-        settings = {
+    def user_code(self) -> UserCode:
+        return self.reference.code if self.reference else super().user_code()
+
+    def judging_settings(self) -> Mapping[str, object]:
+        return {
             "routine": self.routine,
             "preserves": self.preserves,
             "memory": self.slots.memory,
@@ -171,8 +177,8 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             "cases": list(self.listed.items()),
             "inputs": self.ranges,
             "reference": self.reference and self.reference.name,
+            "judge": self.reference and self.reference.portable_name,
         }
-        return Definition(self.reference.sources if self.reference else {}, settings)
 
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
         return {name: list(map(image.location, of)) for name, of in self.counted.items()}
@@ -201,15 +207,24 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             cause = str(error)
         raise InputError(f"{text!r} is not a case of {self.name}: {cause}")
 
+    def _require_sizes(self) -> None:
+        """A linker's list leaves out static functions, so its next label may lie beyond one."""
+        lists = [file for file in self.building.flags.symbols if file.suffix.lower() in _LINKERS]
+        for label in (label for label, end in self.data if end is None and lists):
+            raise InputError(
+                f"{lists[0].name} does not say where {label} ends, and code may follow it; "
+                f"give its size, as in data = {{ {quoted_key(label)} = 4 }}"
+            )
+
     @property
     def _size(self) -> int:
         return math.prod(map(len, self.ranges.values()))
 
-    def _case_at(self, place: int) -> Inputs:
+    def _case_at(self, index: int) -> Inputs:
         case: Inputs = ()
         for name, values, count in self._digits:
-            case = ((name, values[place % count]), *case)
-            place //= count
+            case = ((name, values[index % count]), *case)
+            index //= count
         return case
 
     @cached_property
@@ -234,21 +249,21 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             arguments = {name: given[name] if isinstance(v, str) else v for name, v in case}
         outputs: Any = self._listed_outputs.get(frozenset(case))
         if outputs is None and self.reference:
-            outputs = self.reference.call_itself(arguments)
+            outputs = self.reference.call(arguments)
             if type(outputs) is dict and outputs and results.are_plain(outputs.items()):
                 return given, outputs
             outputs = self._checked_outputs(outputs)
         wanted = {
             name: results.resolved(program, name, one) for name, one in (outputs or {}).items()
         }
-        if any(value != b"" for value in wanted.values()):
-            return given, wanted
-        if self.reference:
+        if empty := [name for name, value in wanted.items() if value == b""]:
+            raise InputError(f"its output {empty[0]} is empty, so nothing would be compared there")
+        if not wanted and self.reference:
             raise InputError(
                 "its outputs are empty, so nothing would be compared; "
                 f"give some, in its `out` or else from {self.reference}"
             )
-        return given, {}
+        return given, wanted
 
     def _checked_outputs(self, outputs: Any) -> dict[str, Value]:
         try:
@@ -264,3 +279,16 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
     def _listed_outputs(self) -> dict[frozenset[tuple[str, Value]], Mapping[str, Value] | None]:
         """So that a case is known whatever the order of its inputs."""
         return {frozenset(case): outputs for case, outputs in self.listed.items()}
+
+
+def _every_pair_of(ends: Sequence[Sequence[tuple[str, Value]]]) -> list[Inputs]:
+    """A few corners, in which any two inputs are at their ends in all four ways.
+
+    The numbers of two inputs differ in some bit, so a corner for each bit tells them apart.
+    """
+    bits = range((len(ends) - 1).bit_length() + 1)  # The last is clear in them all.
+    return [
+        tuple(pair[-(number >> bit & 1 ^ flip)] for number, pair in enumerate(ends))
+        for bit in bits
+        for flip in (0, 1)
+    ]

@@ -8,7 +8,7 @@ from zxbench.project.building import BUILD_KEYS, read_building
 from zxbench.project.options import read_range
 from zxbench.project.routine_workload import Inputs, RoutineWorkload
 from zxbench.project.slots import NUMBER_SIZES, Slots, Value
-from zxbench.project.user_code import UserObject
+from zxbench.project.user_object import UserObject
 
 ROUTINE_KEYS = (
     *BUILD_KEYS,
@@ -143,7 +143,6 @@ def _reference(table: Table) -> UserObject | None:
         return None
     with table.blaming("reference"):
         reference = UserObject.named(text, table.file.parent)
-        function = reference.load()
-    if not callable(function):
+    if not callable(reference.value):
         raise table.error("reference", f"{reference} is not a function")
     return reference

@@ -25,6 +25,10 @@ def has_flaws(comparison: Comparison) -> bool:
     return any(entry.results.optimal_rate not in (None, 1) for entry in comparison.entries)
 
 
+def _goal(comparison: Comparison) -> str:
+    return "optimal" if any(one.results.is_graded for one in comparison.entries) else "correct"
+
+
 def times_vary(comparison: Comparison) -> bool:
     """Enough for their spread to have a shape."""
     return any(len(set(entry.results.times)) > 2 for entry in comparison.entries)
@@ -59,7 +63,7 @@ def bytes_against_time(comparison: Comparison) -> str:
 
 def solved_against_time(comparison: Comparison) -> str:
     axes = new_axes(
-        "T-states", "cases finished" + " with an optimal answer" * has_flaws(comparison)
+        "T-states", "cases finished" + f" and {_goal(comparison)}" * has_flaws(comparison)
     )
     budget = comparison.budget.worst_tstates
     every = [time for entry in comparison.entries for time in entry.results.times]
@@ -77,7 +81,7 @@ def solved_against_time(comparison: Comparison) -> str:
 
 
 def quality_against_time(comparison: Comparison) -> str:
-    axes = new_axes("mean T-states", "optimal answers")
+    axes = new_axes("mean T-states", f"{_goal(comparison)} answers")
     budget = comparison.budget
     means, rates = [], []
     for place, entry in reversed(list(enumerate(comparison.entries))):
@@ -102,7 +106,7 @@ def quality_against_time(comparison: Comparison) -> str:
 
 def _solved(entry: Entry, start: int, end: int) -> tuple[list[int], list[float]]:
     sample = entry.results.sample
-    times = sorted(one.tstates for one in sample if one.verdict.is_optimal)
+    times = sorted(round(one.mean_tstates) for one in sample if one.verdict.is_optimal)
     stride = len(times) // _MOST_POINTS + 1
     counts = range(len(times), 0, -stride)[::-1]
     shares = [0.0, *(count / len(sample) for count in counts)]

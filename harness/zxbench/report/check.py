@@ -1,15 +1,14 @@
 """A check as terminal text, JSON, Markdown and JUnit XML."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from xml.etree import ElementTree
 
 from zxbench.bench.check import BASELINE, Check
 from zxbench.bench.gates import Failure
 from zxbench.bench.metrics import METRICS, NOT_OPTIMAL
 from zxbench.bench.proof import Proof
-from zxbench.report.conditions import conditions, lapse_notes
-from zxbench.report.sweep import sweep_notes
+from zxbench.report.conditions import conditions, unchecked_notes, worst_case
+from zxbench.report.sweep import sweep_conditions, sweep_notes
 from zxbench.report.tables import (
     Grid,
     figure,
@@ -21,8 +20,8 @@ from zxbench.report.tables import (
 )
 from zxbench.report.wording import visible
 
-Replay = Callable[[str, str | None], str]
-"""The command that runs a program's check again: for one case, or with None for all."""
+Replay = Callable[[str, Failure], str]
+"""The command that shows a program's failure again."""
 
 
 def print_check(check: Check, replay: Replay) -> None:
@@ -39,7 +38,8 @@ def print_cases(check: Check, replay: Replay) -> None:
         loss = f"passes, but {one.verdict.loss:g} from the best" if one.verdict.loss else "passes"
         wrong = "overruns" if results.playthrough else "wrong"
         verdict = f"{wrong if one.verdict.fault is not None else loss}; {one.tstates:,} T-states"
-        print(visible(f"{results.text_of(one)}: {'no answer' if one.broke_down else verdict}"))
+        verdict += "" if one.phase is None else f", from T-state {one.phase:,} of the frame"
+        print(visible(f"{results.text_of(one)}: {'no answer' if one.crashed else verdict}"))
     print()
     _print_notes(check)
     _print_failures(check, replay)
@@ -58,23 +58,26 @@ def check_record(check: Check, replay: Replay) -> dict[str, object]:
         "passed": check.passed,
         "options": results.variant.settings,
         "contended": results.variant.hardware.contended,
-        "cases": len(results.measurements),
+        "cases": results.cases_run,
+        "exhaustive": results.is_exhaustive,
+        "possible_cases": results.possible_cases,
         "seed": results.plan.seed,
         "wrong": len(results.faults),
         "mean_tstates": results.mean_tstates,
         "max_tstates": slowest and slowest.tstates,
         "slowest_case": slowest and results.text_of(slowest),
+        "slowest_phase": slowest and slowest.phase,
         "bytes": results.size,
         "stack_bytes": results.stack_depth,
         "optimal_rate": results.optimal_rate,
         "budget": vars(results.variant.workload.budget),
         "baseline": check.baseline and check.baseline.figures,
         "proof": check.proof and _proof_record(check.proof),
-        "lapses": results.lapses,
+        "lapses": results.unchecked,
         "notes": _notes(check),
         "warnings": check.warnings,
         "failures": [
-            {"gate": gate, **asdict(failure), "replay": replay(check.name, failure.case)}
+            {"gate": gate, **vars(failure), "replay": replay(check.name, failure)}
             for gate, failures in check.gates.items()
             for failure in failures
         ],
@@ -133,16 +136,17 @@ def _xml(root: ElementTree.Element) -> str:
 
 
 def _notes(check: Check) -> list[str]:
-    notes = lapse_notes(check.results.lapses, len(check.results.measurements))
+    notes = unchecked_notes(check.results.unchecked, check.results.cases_run)
     return [*notes, _standing(check, check.proof)] if check.proof else notes
 
 
 def _notes_and_warnings(check: Check) -> list[str]:
-    return [*_notes(check), *(f"Warning: {warning}" for warning in check.warnings)]
+    warnings = (f"Warning: {warning}" for warning in check.warnings)
+    return [*worst_case(check.results), *_notes(check), *warnings]
 
 
 def _print_notes(check: Check) -> None:
-    for note in _notes(check):
+    for note in _notes_and_warnings(check):
         print(visible(note), end="\n\n")
 
 
@@ -154,7 +158,9 @@ def _standing(check: Check, proof: Proof) -> str:
         return f"{sweep} no longer describes this program: it was made with {proof.difference}."
     has_failures = bool(proof.failures(check.results.variant.workload))
     standing = f"{sweep} describes today's bytes{', and has failures' * has_failures}."
-    said = lapse_notes(check.results.lapses, len(check.results.measurements))
+    if proof.sweep.identity.conditions and not proof.sweep.identity.contended:
+        standing += f" It was run with {sweep_conditions(proof.sweep)}."
+    said = unchecked_notes(check.results.unchecked, check.results.cases_run)
     return " ".join([standing, *(note for note in sweep_notes(proof.sweep) if note not in said)])
 
 
@@ -184,8 +190,7 @@ def _figures(check: Check) -> Grid:
             rows.append(
                 [metric.title, figure(now), figure(metric.bound(budget)), figure(then), change]
             )
-    has_misses = results.optimal_rate != 1 and not results.playthrough
-    if check.record and (budget.optimal_rate is not None or has_misses):
+    if check.record and results.is_graded:
         rows.append(
             ["optimal", percent(results.optimal_rate), percent(budget.optimal_rate), "", ""]
         )
@@ -202,4 +207,4 @@ def _print_failures(check: Check, replay: Replay) -> None:
 
 
 def _in_full(check: Check, failure: Failure, replay: Replay) -> str:
-    return visible(f"{failure.message}\n  replay: {replay(check.name, failure.case)}")
+    return visible(f"{failure.message}\n  replay: {replay(check.name, failure)}")

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from zxbench.bench.compare import Comparison, Entry
-from zxbench.bench.measurement import Lapse, Measurement
+from zxbench.bench.measurement import Measurement, Unchecked
 from zxbench.bench.results import Results
 from zxbench.bench.statistics import Ratio
-from zxbench.report.conditions import cases_run, lapse_notes, machine_used
+from zxbench.report.conditions import cases_run, machine_used, unchecked_notes
 from zxbench.report.tables import (
     Grid,
     csv_text,
@@ -20,7 +20,7 @@ from zxbench.report.tables import (
 )
 from zxbench.report.wording import passes, plural, visible
 
-Replay = Callable[[Entry, str], str]
+Replay = Callable[[Entry, Measurement], str]
 """The command that runs one case of a variant again."""
 
 FLAG = "!"
@@ -44,7 +44,13 @@ def flagged_label(entry: Entry) -> str:
 
 def summary_grid(comparison: Comparison) -> Grid:
     header = ["variant", "mean", "median", "99th", "worst", "ratio", "95% interval"]
-    header += ["bytes", "stack", "in budget", "optimal", "lost"]
+    header += [
+        "bytes",
+        "stack",
+        "in budget",
+        "optimal" if is_graded(comparison) else "correct",
+        "lost",
+    ]
     counters = _counters(comparison)
     rows = []
     for entry in comparison.entries:
@@ -71,19 +77,23 @@ def summary_grid(comparison: Comparison) -> Grid:
     return Grid([*header, *counters, _PER_UNIT, "trade-off"], rows).without_empty_columns()
 
 
+def is_graded(comparison: Comparison) -> bool:
+    return any(entry.results.is_graded for entry in comparison.entries)
+
+
 def is_judged(results: Results) -> bool:
     """The passes of a game have no answers."""
     has_answers = not results.playthrough
-    return has_answers and results.lapses.get(Lapse.NOT_JUDGED) != len(results.measurements)
+    return has_answers and results.unchecked.get(Unchecked.NOT_JUDGED) != len(results.measurements)
 
 
 def case_grid(comparison: Comparison) -> Grid:
     """A row for each case of the sample and each variant."""
     counters, unit = _counters(comparison), comparison.workload.unit
     rows = []
-    for place in range(len(comparison.entries[0].results.plan.sample)):
+    for index in range(len(comparison.entries[0].results.plan.sample)):
         for entry in comparison.entries:
-            for one in entry.results.sample[place : place + 1]:
+            for one in entry.results.sample[index : index + 1]:
                 counts = one.counts or {}
                 units = counts.get(unit or "")
                 loss = f"{one.verdict.loss:g} from the best" if one.verdict.loss else ""
@@ -93,7 +103,7 @@ def case_grid(comparison: Comparison) -> Grid:
                         flagged_label(entry),
                         figure(_time(one)),
                         *(figure(counts.get(name)) for name in counters),
-                        figure(one.tstates / units if units else None),
+                        figure(one.mean_tstates / units if units else None),
                         loss if one.verdict.fault is None else "wrong",
                     ]
                 )
@@ -117,10 +127,16 @@ def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
             if results.playthrough:
                 count = f"{len(entry.losses):,} of {passes(len(results.measurements))}"
                 text = f"{FLAG} {entry.label} fails in {count}{ending}. The first is {case}: {how}."
-            yield Finding(text, replay(entry, case))
-    notes = _labels_by(comparison, lambda one: lapse_notes(one.lapses, len(one.measurements)))
+            yield Finding(text, replay(entry, first))
+    notes = _labels_by(comparison, lambda one: unchecked_notes(one.unchecked, one.cases_run))
     for note, who in notes.items():
         yield Finding(f"{who}: {note}" if who else note)
+    unranked: dict[str, list[str]] = {}
+    for entry in comparison.entries:
+        if entry.unranked:
+            unranked.setdefault(entry.unranked, []).append(entry.label)
+    for reason, labels in unranked.items():
+        yield Finding(f"Not ranked: {', '.join(labels)}, since {reason}.")
     if unlike := comparison.unlike_cases:
         pair = " is paired with ".join(f"({case})" for case in unlike)
         yield Finding(f"The programs' cases differ, so they are paired by their order: {pair}.")
@@ -164,6 +180,7 @@ def entry_record(comparison: Comparison, entry: Entry, *, by_case: bool = False)
         "median_tstates": results.median_tstates,
         "p99_tstates": results.percentile(99),
         "max_tstates": _worst(results),
+        "slowest_phase": (slowest := _slowest(results)) and slowest.phase,
         "ratio": ratio and ratio.value,
         "ratio_low": ratio and ratio.low,
         "ratio_high": ratio and ratio.high,
@@ -172,7 +189,8 @@ def entry_record(comparison: Comparison, entry: Entry, *, by_case: bool = False)
         "within_budget_rate": results.within_budget_rate,
         "optimal_rate": results.optimal_rate,
         "wrong": len(results.faults),
-        "lapses": results.lapses,
+        "lapses": results.unchecked,
+        "unranked": entry.unranked,
         "best_trade_off": entry in comparison.best_trade_offs,
         "lost": len(entry.losses),
         "counter_example": results.text_of(entry.losses[0].measurement) if entry.losses else None,
@@ -212,6 +230,8 @@ def _verdict(comparison: Comparison) -> str:
     fails, is_sound = "loses answers", "loses no answers"
     if first.results.playthrough:
         fails, is_sound = "fails in some pass", "fits in every pass"
+    if fastest is None and any(entry.unranked for entry in comparison.entries):
+        return "None is called the fastest."
     if fastest is None:
         return f"Every variant {fails}, so none is called the fastest."
     has_losers = any(entry.losses for entry in comparison.entries)
@@ -229,12 +249,18 @@ def _interval(ratio: Ratio) -> str:
 
 
 def _worst(results: Results) -> int | None:
-    """Of the sample, like the rest of its row."""
-    return results.percentile(100)
+    slowest = _slowest(results)
+    return slowest.tstates if slowest else None
+
+
+def _slowest(results: Results) -> Measurement | None:
+    """The slowest case of the sample, which the rest of its row is about too."""
+    timed = (one for one in results.sample if not one.crashed)
+    return max(timed, key=lambda one: one.tstates, default=None)
 
 
 def _time(measurement: Measurement) -> int | None:
-    return None if measurement.broke_down else measurement.tstates
+    return None if measurement.crashed else round(measurement.mean_tstates)
 
 
 def _counters(comparison: Comparison) -> list[str]:

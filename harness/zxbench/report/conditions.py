@@ -1,17 +1,18 @@
 """What a set of figures is about."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from zxbench.bench.measurement import Lapse
+from zxbench.bench.measurement import Unchecked
 from zxbench.bench.results import Results
+from zxbench.formats.image import Image
 from zxbench.report.wording import contention, passes, plural
 
-_LAPSES = {
-    Lapse.NOT_RUN: "not timed: `play` ran no Z80 code",
-    Lapse.NOT_GUARDED: "timed, not guarded: some machine code was run other than by `Program.call`",
-    Lapse.NOT_JUDGED: "timed, not judged: there was no reference or `out` to compare with",
-    Lapse.NOT_PAGED: "run without paging: the program wrote to port 0x7FFD, which a 48K ignores; "
-    'set machine = "128k"',
+_UNCHECKED = {
+    Unchecked.NOT_RUN: "not timed: `play` ran no Z80 code",
+    Unchecked.NOT_GUARDED: "timed, not guarded: some machine code was run other than by "
+    "`Program.call`",
+    Unchecked.NOT_JUDGED: "timed, not judged: there was no reference or `out` to compare with",
+    Unchecked.NOT_PAGED: "run without paging: a 48K ignores the port that pages a 128K",
 }
 
 
@@ -20,9 +21,19 @@ def conditions(results: Results) -> str:
 
 
 def machine_used(results: Results) -> str:
-    """A 48K goes without saying."""
-    hardware = results.variant.hardware
-    return "128K, " * hardware.model.has_paging + contention(hardware.contended)
+    """A 48K goes without saying, as do the defaults for starts and interrupts."""
+    variant = results.variant
+    hardware, phases = variant.hardware, variant.conditions.phases
+    parts = ["128K"] * hardware.model.has_paging + [contention(hardware.contended)]
+    if not results.playthrough and isinstance(variant.built, Image):
+        parts += [] if len(phases) == hardware.clock.frame else [starts((phases[0], phases[-1]))]
+        parts += [] if variant.conditions.interrupts else ["interrupts disabled"]
+    return ", ".join(parts)
+
+
+def starts(phase: Sequence[int]) -> str:
+    first, last = phase
+    return f"starting at T-state {first:,}" + (f" to {last:,}" if last != first else "")
 
 
 def cases_run(results: Results) -> str:
@@ -33,16 +44,35 @@ def cases_run(results: Results) -> str:
     if plan.seed is not None:
         cases += f" (seed {plan.seed})"
     if plan.extremes:
-        done = "run" if Lapse.NOT_JUDGED in results.lapses else "judged"
+        done = "run" if Unchecked.NOT_JUDGED in results.unchecked else "judged"
         cases += f", with {plural(len(plan.extremes), 'fixed case')} {done} too"
     return cases
 
 
-def lapse_notes(lapses: Mapping[str, int], cases: int) -> list[str]:
+def worst_case(results: Results) -> list[str]:
+    """Sentences on which case was the slowest, and on how many it is the worst of."""
+    slowest = results.slowest
+    if slowest is None or results.playthrough:
+        return []
+    among = f"the worst of {plural(results.cases_run, 'case')}"
+    if results.is_exhaustive:
+        among = (
+            f"the worst of all {results.cases_run:,}" if results.cases_run > 1 else "the only one"
+        )
+    elif (results.possible_cases or 0) >= results.cases_run:
+        among += f" out of {results.possible_cases:,}"
+    start = "" if slowest.phase is None else f", from T-state {slowest.phase:,} of the frame"
+    found = [f"The slowest case is {results.text_of(slowest)}{start}: {among}."]
+    if results.unsought_starts:
+        found.append("The slowest start was sought for the slowest cases only.")
+    return [" ".join(found)]
+
+
+def unchecked_notes(unchecked: Mapping[str, int], cases: int) -> list[str]:
     """A sentence for each way in which some cases were not run, timed, guarded and compared."""
     notes = []
-    for lapse, what in _LAPSES.items():
-        if count := lapses.get(lapse):
+    for kind, what in _UNCHECKED.items():
+        if count := unchecked.get(kind):
             some = "Every case was" if count == cases else f"{count:,} of {cases:,} cases were"
             notes.append(f"{some} {what}.")
     return notes

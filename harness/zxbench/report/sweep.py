@@ -1,13 +1,13 @@
 """A sweep's results as text and as JSON."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
-from zxbench.bench.measurement import Lapse
+from zxbench.bench.measurement import Unchecked
 from zxbench.bench.sweep import Sweep
 from zxbench.bench.sweep.store import sweep_document
+from zxbench.machine.model import model_named
 from zxbench.machine.timing import Clock
-from zxbench.report.conditions import lapse_notes
+from zxbench.report.conditions import starts, unchecked_notes
 from zxbench.report.tables import Grid, figure, percent, print_grid
 from zxbench.report.terminal import duration
 from zxbench.report.wording import contention, plural, visible
@@ -28,23 +28,46 @@ def sweep_record(
     return sweep_document(sweep) | {
         "complete": sweep.is_complete,
         "mean_tstates": tally.mean_tstates,
-        "max_tstates": tally.max_tstates,
+        "max_tstates": sweep.max_tstates,
         "optimal_rate": tally.optimal / tally.cases if tally.cases else None,
         "passed": not failures and not outdated,
         "outdated": outdated,
         "notes": [*sweep_notes(sweep), *caveats],
-        "failures": [{"gate": gate, **asdict(one)} for gate, one in failures.items()],
+        "failures": [{"gate": gate, **vars(one)} for gate, one in failures.items()],
     }
 
 
 def sweep_notes(sweep: Sweep) -> list[str]:
-    notes = lapse_notes(sweep.tally.lapses, sweep.tally.cases)
-    if count := sweep.unvouched_cases:
+    notes = unchecked_notes(sweep.tally.unchecked, sweep.tally.cases)
+    if count := sweep.cases_of_unrecorded_code:
         notes.append(
             f"An earlier zxbench ran {count:,} of its cases, and did not record the code that "
             "judged them; sweep into a new file if that code has changed."
         )
+    if sweep.identity.conditions is None:
+        notes.append(
+            f"An earlier zxbench began this sweep, which keeps its conditions: "
+            f"{contention(sweep.identity.contended)}, no joystick, empty RAM, every call at the "
+            "top of a frame, and the registers of USR unless `register_seed` is given."
+        )
+    if (recheck := sweep.recheck) and (worst := sweep.slowest):
+        fixed = f" and {plural(recheck.fixed_cases, 'fixed case')}" if recheck.fixed_cases else ""
+        start = "any start" if worst.phase is None else f"T-state {worst.phase:,} of the frame"
+        notes.append(
+            f"Its slowest cases{fixed} were tried again in other states, and from their slowest "
+            f"starts. The worst is {worst.case}, at {worst.tstates:,} T-states from {start}."
+        )
     return notes
+
+
+def sweep_conditions(sweep: Sweep) -> str:
+    identity, parts = sweep.identity, [contention(sweep.identity.contended)]
+    if identity.conditions:
+        frame = Clock(identity.clock_mhz, model_named(identity.machine)).frame
+        phase = identity.conditions["phase"]
+        parts += [] if phase == [0, frame - 1] else [starts(phase)]
+        parts += [] if identity.conditions["interrupts"] else ["interrupts disabled"]
+    return ", ".join(parts)
 
 
 def show_sweep(sweep: Sweep, outdated: str | None = None, caveats: Sequence[str] = ()) -> None:
@@ -52,7 +75,7 @@ def show_sweep(sweep: Sweep, outdated: str | None = None, caveats: Sequence[str]
     extent = "all" if sweep.is_complete else f"{tally.cases:,} of"
     print(
         f"{visible(identity.program)}: {extent} {plural(identity.space_size, 'case')}; "
-        f"{identity.clock_mhz:g} MHz; {contention(identity.contended)}"
+        f"{identity.clock_mhz:g} MHz; {sweep_conditions(sweep)}"
     )
     print(f"Image:   SHA-256 {identity.image_sha256}")
     if not tally.cases:
@@ -75,8 +98,10 @@ def show_sweep(sweep: Sweep, outdated: str | None = None, caveats: Sequence[str]
 
 def _answers(sweep: Sweep) -> str:
     tally = sweep.tally
-    if tally.lapses.get(Lapse.NOT_JUDGED) == tally.cases:
+    if tally.unchecked.get(Unchecked.NOT_JUDGED) == tally.cases:
         return "not judged"
+    if not tally.not_optimal and sweep.budget.optimal_rate is None:
+        return f"{tally.optimal:,} correct, {tally.faults:,} wrong or missing"
     return (
         f"{tally.optimal:,} optimal ({percent(tally.optimal / tally.cases)}), "
         f"{tally.not_optimal:,} not optimal, {tally.faults:,} wrong or missing"
@@ -93,7 +118,7 @@ def _grids(sweep: Sweep) -> list[Grid]:
         "fastest": tally.min_tstates,
         "mean": tally.mean_tstates,
         **{f"{share:g}% within": tally.percentile(share) for share in _PERCENTILES},
-        "slowest": tally.max_tstates,
+        "slowest": sweep.max_tstates,
     }
     return [
         Grid(

@@ -3,9 +3,14 @@ import pytest
 
 @pytest.fixture
 def project(cli, edit):
-    """What `zxbench init` writes, with fewer cases and a baseline."""
+    """What `zxbench init` writes, with far fewer cases and a baseline."""
     cli("init")
     edit("zxbench.toml", "random_cases = 500", "random_cases = 20")
+    edit(
+        "zxbench.toml",
+        "255 }, e = { from = 0, to = 255",
+        "255 }, e = { from = 0, to = 255, step = 255",
+    )
     assert cli("check --update-baseline").status == 0
 
 

@@ -38,7 +38,8 @@ def test_a_gain_passes_with_a_hint(cli, edit):
         ("--seed 5", "seed 0, not 5"),
         ("--cases 21", "cases 26, not 27"),
         ("--option unroll=on", 'option unroll "off", not "on"'),
-        ("--contended", "contended false, not true"),
+        ("--no-contended", "contended true, not false"),
+        ("--phase 5", "phase [0, 69887], not [5, 5]"),
     ],
 )
 def test_a_baseline_made_another_way_is_not_compared(cli, failures, flags, cause):
@@ -76,7 +77,7 @@ def test_a_missing_baseline_is_an_error_only_if_it_was_named(cli, edit):
     BASELINE.unlink()
     ran = cli("check")
     assert ran.status == 0
-    assert "regressions go unseen" in ran.err
+    assert "regressions go unseen" in ran.out
     assert cli("check --baseline gone.json").status == 2
     edit("zxbench.toml", "[check]", f'[check]\nbaseline = "{BASELINE}"')
     assert cli("check").status == 2

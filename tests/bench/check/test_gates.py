@@ -15,7 +15,7 @@ def test_a_sound_program_passes(cli):
     ran = cli("check")
     assert (ran.status, ran.err) == (0, "")
     assert "20 random cases (seed 0)" in ran.out
-    assert "contention not modelled" in ran.out
+    assert "contention modelled" in ran.out
     record = cli("check --json").records[0]
     assert (record["passed"], record["max_tstates"], record["bytes"]) == (True, WORST, 12)
 

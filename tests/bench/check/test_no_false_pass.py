@@ -1,6 +1,5 @@
 """A pass means that every case was run, timed, guarded and compared, or says what was not."""
 
-from dataclasses import MISSING, fields, make_dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,16 +9,17 @@ from zxbench import (
     InputError,
     Spectrum,
     Variant,
-    Workload,
     check_results,
     load_project,
     plan_cases,
     run_plan,
 )
+from zxbench.bench import parallel
 
 SLOW = "slow: ld bc,0\nwait: dec bc\nld a,b\nor c\njr nz,wait\nret"
 ANY_A = "inputs = { a = { from = 0, to = 255 } }"
-ENGINES = pytest.mark.parametrize("flag", ["", "--contended"])
+ENGINES = pytest.mark.parametrize("flag", ["", "--no-contended"])
+ACCEPTING = 'accept = ["not_guarded", "not_run"]'
 
 
 @pytest.fixture
@@ -46,33 +46,43 @@ def workload(put):
         "program.spectrum.call(32768)",
         "program.spectrum.call(32768, limit=5); program.spectrum.run()",
         "program.call(); program.reset()",
-        "program.call(); program.tstates = 0",
         "program.call(); program.spectrum.reset()",
     ],
 )
 def test_whatever_runs_is_counted(cli, workload, play):
-    workload(SLOW, play, "budget = Budget(worst_tstates=100)")
+    workload(SLOW, play, "budget = Budget(worst_tstates=100)", "phase = 0", ACCEPTING)
     ran = cli("check --json")
     assert (ran.status, ran.records[0]["max_tstates"]) == (1, 1_725_431)
 
 
-def test_a_call_that_goes_round_the_guards_is_pointed_out(cli, workload):
+def test_a_call_that_goes_round_the_guards_fails_unless_accepted(cli, workload):
     workload("ret", "program.spectrum.call(32768) if case else program.call()")
-    assert "1 of 2 cases were timed, not guarded" in cli("check").out
+    for command in ("check", "sweep --results failed.json"):
+        ran = cli(command)
+        assert (ran.status, 'or set accept = ["not_guarded"]' in ran.out) == (1, True)
+    workload("ret", "program.spectrum.call(32768) if case else program.call()", ACCEPTING)
+    ran = cli("check")
+    assert (ran.status, "1 of 2 cases were timed, not guarded" in ran.out) == (0, True)
     assert cli("check --json").records[0]["lapses"] == {"not_guarded": 1}
 
 
 def test_a_budget_is_not_passed_by_running_nothing(cli, workload):
     workload("ret", "pass")
-    assert "Every case was not timed" in cli("check").out
-    workload("ret", "pass", "budget = Budget(mean_tstates=100)")
+    ran = cli("check")
+    assert (ran.status, 'accept = ["not_run"]' in ran.out) == (1, True)
+    workload("ret", "pass", "budget = Budget(mean_tstates=100)", ACCEPTING)
     for command in ("check", "sweep"):
         ran = cli(command)
         assert (ran.status, "no case ran any Z80 code" in ran.out) == (1, True)
 
 
 @pytest.mark.parametrize(
-    ("line", "outputs"), [(ANY_A, '{"buf": b""}'), ("cases = [{ in = {a=1}, out = {} }]", "{}")]
+    ("line", "outputs"),
+    [
+        (ANY_A, '{"buf": b""}'),
+        (ANY_A, '{"buf": b"", "a": a}'),
+        ("cases = [{ in = {a=1}, out = {} }]", "{}"),
+    ],
 )
 def test_a_reference_with_nothing_to_compare_is_an_error(cli, routine, line, outputs):
     routine('ret\nbuf: db "WRONG"', "memory = {buf=5}", line, reference=f"f = lambda a: {outputs}")
@@ -149,20 +159,20 @@ SUBTRACTION = "inputs = { hl = { from = 0, to = 65535 }, de = { from = 0, to = 6
 
 
 @pytest.mark.parametrize("cases", [SUBTRACTION, "cases = [{ in = { hl = 5, de = 2 } }]"])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", ["", "register_seed = 1"])
 def test_a_register_seed_finds_a_missing_or_a(cli, routine, failures, cases, seed):
     reference = 'f = lambda hl, de: {"hl": (hl - de) % 65536}'
-    routine("sbc hl,de\nret", cases, reference=reference)
+    routine("sbc hl,de\nret", cases, "register_seed = false", reference=reference)
     assert cli("check").status == 0
-    routine("sbc hl,de\nret", cases, f"register_seed = {seed}", reference=reference)
+    routine("sbc hl,de\nret", cases, seed, reference=reference)
     assert "a register or flag that the case does not set" in failures()[0]["message"]
-    routine("or a\nsbc hl,de\nret", cases, f"register_seed = {seed}", reference=reference)
+    routine("or a\nsbc hl,de\nret", cases, seed, reference=reference)
     assert cli("check --json").records[0]["max_tstates"] == 29
 
 
 @pytest.mark.parametrize("source", ["ld a,b", "ld a,l", "ld a,ixh", "exx\nld a,d", "ex af,af'"])
 def test_every_unset_register_varies(cli, routine, source):
-    routine(f"{source}\nret", "register_seed = 0", "inputs = { i = 63, e = {from = 0, to = 9} }")
+    routine(f"{source}\nret", "inputs = { i = 63, e = {from = 0, to = 9} }")
     variant = Variant(load_project().workloads[0])
     seen = set()
     for case in variant.workload.space():
@@ -174,9 +184,9 @@ def test_every_unset_register_varies(cli, routine, source):
 def test_init_varies_the_registers(cli, project, edit):
     edit("multiply.asm", "        ld l,d\n", "")
     assert cli("check").status == 1
-    edit("zxbench.toml", "register_seed = 1", "register_seed = 2")
+    edit("zxbench.toml", "random_cases", "register_seed = 2\nrandom_cases")
     edit("multiply.asm", "ld d,0", "ld d,0\n ld l,d")
-    assert "made with register_seed 1, not 2" in cli("check").out
+    assert "made with register_seed 0, not 2" in cli("check").out
 
 
 @ENGINES
@@ -200,7 +210,7 @@ def test_a_project_sets_the_guards(cli, routine, flag, source, line, cause):
 @pytest.mark.parametrize(
     ("attribute", "status"),
     [("stack = 2", 1), ("limit = 20", 1), ("writable = []", 1), ("stack = -1", 2),
-     ("stack = []", 0), ("def limit(self): pass", 0), ("writable = True", 0)],
+     ("stack = []", 2), ("writable = True", 2), ("interrupts = 0", 2), ("accept = 'all'", 2)],
 )  # fmt: skip
 def test_a_workload_sets_the_guards(cli, workload, attribute, status):
     workload("push hl\npop hl\nld (40000),a\nret", "program.call(limit=999)", attribute)
@@ -216,9 +226,30 @@ def test_a_wrong_guard_is_named(cli, routine, line):
     assert (ran.status, line.split()[0] in ran.err or "'no'" in ran.err) == (2, True)
 
 
-def test_paging_on_a_48k_is_pointed_out(cli, routine):
-    routine("ld bc,$7ffd\nout (c),a\nret", ANY_A)
-    assert "run without paging" in cli("check").out
+def test_paging_on_a_48k_fails_unless_accepted(cli, routine, failures):
+    routine("ld bc,$7efd\nout (c),a\nret", "inputs.a = [1]")
+    message = failures()[0]["message"]
+    assert ("port 0x7EFD" in message, 'machine = "128k"' in message) == (True, True)
+    routine("ld bc,$7efd\nout (c),a\nret", "inputs.a = [1]", 'accept = ["not_paged"]')
+    ran = cli("check")
+    assert (ran.status, "run without paging" in ran.out) == (0, True)
+
+
+def test_a_build_that_warns_fails_unless_accepted(cli, routine, failures):
+    routine(".WARNING unfinished\nret", "inputs.a = [1]")
+    [failure] = failures()
+    assert (failure["gate"], 'accept = ["build_warnings"]' in failure["message"]) == ("build", True)
+    assert cli("sweep").status == 1
+    routine(".WARNING unfinished\nret", "inputs.a = [1]", 'accept = "build_warnings"')
+    assert (cli("check").status, cli("sweep").status) == (0, 0)
+
+
+def test_a_warning_about_names_alone_does_not_fail(cli, put):
+    Path("f.bin").write_bytes(b"\xc9")
+    table = 'source = "f.bin"\norigin = 32768\ncases = [{}]'
+    put(f_sym="go EQU 08000H", zxbench_toml=f"version = 1\n[programs.f]\n{table}")
+    ran = cli("check")
+    assert (ran.status, "f.sym is not used" in ran.err) == (0, True)
 
 
 def test_a_long_block_shows_its_first_differences(cli, routine, failures):
@@ -243,7 +274,7 @@ def test_reports_record_an_error_in_place_of_the_last_pass(cli, project, edit):
 
 def test_a_check_that_is_killed_leaves_no_pass(cli, workload):
     workload("ret", "program.call(); open('seen.xml', 'w').write(open('j.xml').read())")
-    Path("j.xml").write_text("passed")
+    Path("j.xml").write_text('<?xml version="1.0"?><testsuites errors="0" name="zxbench"/>')
     assert cli("check --junit j.xml").status == 0
     assert "was killed" in Path("seen.xml").read_text()
     assert 'errors="0"' in Path("j.xml").read_text()
@@ -289,50 +320,17 @@ def test_the_baseline_knows_its_rom(cli, project):
     assert (cli("check --rom one.rom").status, cli("check --rom two.rom").status) == (0, 1)
 
 
-@pytest.mark.parametrize(
-    ("attribute", "is_warned_of"),
-    [
-        ('definition = "adds two numbers"', False),
-        ("def definition(self, word): pass", False),
-        ("def register_seed(self): pass", False),
-        ("machine = property(lambda self: self.made_by_play)", False),
-        ('machine = "ZX Spectrum+"', True),
-        ("limit = 1e6", True),
-        ("limit = (0, 9)", True),
-        ('stack = "top"', True),
-        ("stack = [lambda: 0]", True),
-        ("writable = range(3, 9)", True),
-        ('register_seed = {"a": 1}', True),
-    ],
-)
-def test_a_workload_may_have_its_own_use_for_a_newer_name(cli, workload, attribute, is_warned_of):
-    workload("ret", "program.call()", attribute)
-    ran = cli("check --json")
-    assert (ran.status, "zxbench ignores it" in str(ran.records[0]["warnings"])) == (
-        0,
-        is_warned_of,
-    )
-    assert cli("sweep --workers 2").status == 0
+def test_a_sweep_runs_the_listed_cases_outside_its_inputs(cli, routine):
+    routine("ret", "inputs.a = { from = 0, to = 9 }", "cases = [{in={a=200}, out={a=1}}]")
+    for flag in ("", "--status"):
+        ran = cli(f"sweep {flag}")
+        assert (ran.status, "case a=200: a is 200, not 1" in ran.out) == (1, True)
 
 
-def test_a_dataclass_may_require_a_field_with_a_newer_name():
-    kind = make_dataclass("W", [("machine", str), ("limit", int), ("more", int)], bases=(Workload,))
-    assert [one.default for one in fields(kind)] == [MISSING] * 3
-
-
-def test_a_sweep_says_which_listed_cases_it_leaves_out(cli, routine):
-    cases = 'cases = [{in={a=3}}, {in={a=200}, out={a=1}}, {in={a=3, b=1}}, {in={a="one"}}]'
-    routine("ret\none equ 1", "inputs.a = { from = 0, to = 9 }", cases)
-    for flag in ("", "--json"):
-        assert "leaves out 3 of the listed `cases`, such as a=200;" in cli(f"sweep {flag}").out
-    routine("ret\none equ 1", cases)
-    assert "leaves out" not in cli("sweep --results other.json").out
-
-
-def test_cases_that_are_dropped_for_having_one_text_are_pointed_out(cli, workload):
+def test_cases_that_have_one_text_are_an_error(cli, workload):
     workload("ret", "program.call()", 'def format_case(self, case): return "a screen"')
-    [record] = cli("check --json").records
-    assert (record["cases"], "so only one of them was run" in record["warnings"][0]) == (1, True)
+    ran = cli("check")
+    assert (ran.status, "make `format_case` tell them apart" in ran.err) == (2, True)
 
 
 def test_no_report_calls_an_unjudged_case_judged(cli, routine):
@@ -345,8 +343,11 @@ def test_no_report_calls_an_unjudged_case_judged(cli, routine):
 @pytest.mark.parametrize(
     ("case", "answer"), [("n", "program.spectrum.memory[:2]"), ("(n, lambda: 0)", "0")]
 )
-def test_what_cannot_be_pickled_passes_on_any_workers(cli, workload, edit, case, answer):
-    play = f"__import__('time').sleep(0.11); program.call(); return {answer}"
+def test_what_cannot_be_pickled_passes_on_any_workers(
+    cli, workload, edit, monkeypatch, case, answer
+):
+    play = f"program.call(); return {answer}"
+    monkeypatch.setattr(parallel, "_ALONE_SECONDS", 0)
     workload("ret", play, "def format_case(self, case): return str(case)[:2]")
     edit("w.py", "[0, 1]", f"[{case} for n in range(4)]")
     ran = cli("check --workers 2 --json")

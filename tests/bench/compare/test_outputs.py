@@ -38,8 +38,9 @@ def test_the_page_stands_alone_and_keeps_text_as_text(cli):
     assert "budget: 1,059" in page.text
 
 
-def test_the_page_shows_no_control_character(cli):
-    page = cli("compare --vary 'idle=a\x1bb,c' --html -").out
+def test_the_page_shows_no_control_character(cli, edit):
+    edit("count.py", '"=1+1"', r'"a\x1bb"')
+    page = cli("compare --vary 'idle=a\x1bb,on' --html -").out
     assert "idle=a\ufffdb" in page
     assert "\x1b" not in page
 

@@ -147,5 +147,5 @@ def test_programs_may_share_a_source(cli, put):
 def test_the_report_names_the_programs_that_were_run_differently(cli, put):
     judged = "cases = [{in={b=1}, out={b=0}}]"
     out = cli(two_programs(put, judged, 'inputs.b = [1], machine = "128k"')).out
-    assert "; contention not modelled for one; 128K, contention modelled for two\n" in out
+    assert "; contention modelled for one; 128K, contention modelled for two\n" in out
     assert "\ntwo: Every case was timed, not judged" in out

@@ -43,7 +43,7 @@ class Count(Workload):
         if self.is_slow:
             time.sleep(0.002)
         if case == 1500 and (self.folder / "die").exists():
-            if (self.folder / "die").read_text() == "once":
+            if (self.folder / "die").stat().st_size == len("once"):  # To read it would record it.
                 (self.folder / "die").unlink()
             os.kill(os.getpid(), 9)
         return program.call(b=case % 251 + 1, c=self.flawed and case == 2000).a

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -32,7 +36,7 @@ def test_the_stack_depth_is_the_most_in_any_worker(project):
     assert (results.stack_depth, results.size) == (200, 5)
 
 
-def test_a_workload_that_does_not_pickle():
+def test_a_local_class_goes_to_workers_but_a_lock_cannot():
     class Local(Workload):
         def build(self, settings):
             return assemble_text("ret")
@@ -43,6 +47,37 @@ def test_a_workload_that_does_not_pickle():
         def judge(self, case, answer):
             return Verdict()
 
-    assert [one.answer for one in run(Local(), [1, 2], workers=1).measurements] == [10, 10]
+    workload = Local()
+    assert [one.answer for one in run(workload, [1, 2, 3], workers=2).measurements] == [10] * 3
+    workload.lock = threading.Lock()
     with pytest.raises(InputError, match="use one worker"):
-        run(Local(), [1, 2], workers=2)
+        run(workload, [1, 2], workers=2)
+
+
+SCRIPT = """\
+from zxbench import Plan, Variant, Verdict, Workload, assemble_text, load_project, run_plan
+from zxbench.bench import parallel
+
+parallel._ALONE_SECONDS = 0
+print("started", flush=True)
+
+class Own(Workload):
+    def build(self, settings): return assemble_text("ret")
+    def play(self, program, case): return program.call().tstates
+    def judge(self, case, answer): return Verdict()
+
+for workload in (Own(), load_project().workloads[0]):
+    print(len(run_plan(Variant(workload), Plan((), range(9)), workers=2).measurements))
+"""
+
+
+def test_workers_that_start_afresh_do_not_run_the_script_again(project):
+    Path("script.py").write_text(SCRIPT)
+    done = subprocess.run(
+        [sys.executable, "script.py"],
+        env=os.environ | {"ZXBENCH_SPAWN": "1"},
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert (done.stdout, done.stderr) == ("started\n9\n9\n", "")

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from zxbench import read_sweep, run_sweep
-from zxbench.bench.sweep import places, worker
+from zxbench.bench.sweep import ranges, worker
 
 
 def test_the_results_are_those_of_measuring_each_case(project):
@@ -100,7 +100,7 @@ def test_status_runs_nothing_and_needs_no_project(project, cli):
     assert "count: 1,500 of 3,000 cases" in ran.out
     assert cli("sweep --status") == (1, ran.out, "")
     Path("count.asm").write_text(" org 32768\n ret")
-    assert "a different build, so it does not describe" in cli("sweep --status").err
+    assert "Out of date: it was made with a different build" in cli("sweep --status").out
     Path("zxbench.toml").unlink()
     status, out, err = cli(f"sweep --status --results {project.results}")
     assert (status, re.sub("These saved results were not compared.*\n\n", "", out), err) == (
@@ -112,7 +112,7 @@ def test_status_runs_nothing_and_needs_no_project(project, cli):
 
 
 def test_a_bundled_solver(cli):
-    (found,) = cli("sweep --solver classic --range 11918698: --workers 1 --json").records
+    (found,) = cli("sweep --solver classic --range 11918698: --phase 0 --workers 1 --json").records
     assert (found["space_size"], found["cases"], found["optimal_rate"]) == (11_918_700, 2, 1)
     slowest = found["slowest"][0]
     *tiles, target = slowest["case"].split()
@@ -146,14 +146,14 @@ def test_bad_input(project, cli, flags, cause):
     assert not project.results.exists()
 
 
-ranges = st.builds(range, st.integers(0, 600), st.integers(0, 600))
+parts = st.builds(range, st.integers(0, 600), st.integers(0, 600))
 
 
-@given(ranges, st.floats(0.01, 1), st.sets(st.integers(0, 600)), st.integers(1, 9))
+@given(parts, st.floats(0.01, 1), st.sets(st.integers(0, 600)), st.integers(1, 9))
 def test_each_place_that_is_wanted_and_not_done_is_handed_out_once(part, share, done, size):
-    wanted = places.stripes(part, share)
-    left = places.without(wanted, places.joined(range(place, place + 1) for place in done))
-    handed_out = [place for piece in places.pieces(left, lambda: size) for place in piece]
+    wanted = ranges.stripes(part, share)
+    left = ranges.without(wanted, ranges.joined(range(place, place + 1) for place in done))
+    handed_out = [place for piece in ranges.pieces(left, lambda: size) for place in piece]
     assert abs(sum(map(len, wanted)) - share * len(part)) <= 0.5 + 1e-9
     assert sorted(handed_out) == sorted({place for one in wanted for place in one} - done)
     assert set(handed_out) <= set(part)

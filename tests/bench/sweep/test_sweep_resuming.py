@@ -119,13 +119,12 @@ def test_a_full_disk(project, cli, undisturbed, monkeypatch):
     [
         ("count.asm", "xor a", "sub a", "", "made with a different build"),
         ("count.asm", "32768", "40000", "", "made with another origin"),
-        ("count.asm", "", "", "--contended", "another setting of --contended"),
+        ("count.asm", "", "", "--no-contended", "another setting of `contended`"),
+        ("count.asm", "", "", "--phase 9", "another setting of `phase`"),
         ("count.asm", "", "", "--clock 7", "another clock"),
         ("count.py", "size=3000", "size=3001", "", "another number of cases"),
         ("count.py", "range(self.cases)", "range(self.cases)[::-1]", "", "other cases"),
-        ("count.py", "case % 251", "case % 25", "", "another result for case"),
-        ("count.py", "case % 5", "case % 2", "", "another result for case"),
-        ("count.py", "case % 20 == 7", "False", "", "another result for case"),
+        ("count.py", "case % 20 == 7", "False", "", "another count.py"),
     ],
 )
 def test_results_are_never_mixed(project, cli, file, old, new, flags, cause):
@@ -136,6 +135,16 @@ def test_results_are_never_mixed(project, cli, file, old, new, flags, cause):
     assert ran.status == 2
     assert cause in ran.err
     assert project.results.read_bytes() == before
+
+
+@pytest.mark.parametrize("change", [("% 251", "% 25"), ("% 5", "% 2"), ("% 20 == 7", "< 0")])
+def test_a_file_that_records_no_code_is_tried_again(project, cli, edit, change):
+    cli("sweep --range :100 --workers 1")
+    project.results.write_text(
+        json.dumps(project.saved() | {"code_sha256": None, "code_files": {}})
+    )
+    edit("count.py", *change)
+    assert "another result for case" in cli("sweep").err
 
 
 def test_a_comment_or_a_budget_may_change(project, cli):
@@ -149,7 +158,7 @@ def test_a_comment_or_a_budget_may_change(project, cli):
 def test_a_damaged_file_is_refused_or_harmless(project, cli):
     cli("sweep --range :9 --workers 1")
     text, good = project.results.read_text(), project.saved()
-    needed = good.keys() - {"code_sha256"}  # The first release did not write it.
+    needed = good.keys() - {"code_sha256", "conditions", "code_files", "recheck"}  # As if older.
     refused = [text[: len(text) // 2], json.dumps(good | {"version": 2})]
     refused += [json.dumps({k: v for k, v in good.items() if k != key}) for key in needed]
     refused += [json.dumps(good | {"done": done}) for done in ([[0, 8]], [[0, 5], [4, 8]])]

@@ -44,7 +44,7 @@ def test_a_finished_sweep_of_other_code_is_refused(cli, edit, file, old, new):
     edit(file, old, new)
     ran = cli("sweep")
     assert (ran.status, "is out of date" in ran.err) == (2, True)
-    assert "Passed" not in cli("sweep --status").out
+    assert cli("sweep --status").status == 1
     assert not cli("sweep --status --json").records[0]["passed"]
 
 
@@ -56,19 +56,29 @@ def test_a_new_sweep_is_judged_by_todays_modules(cli, edit, workers):
     assert [one["case"] for one in ran.records[0]["first_faults"]] == ["a=133"]
 
 
-def test_comments_layout_and_the_folder_may_change(cli, edit, tmp_path_factory, monkeypatch):
+def test_line_ends_and_the_folder_may_change(cli, tmp_path_factory, monkeypatch):
     cli("sweep")
-    edit("reference.py", '"The answer."', "# Plain.\n")
-    edit("helper.py", "a: 9 if", "a:   9   if")
+    Path("reference.py").write_bytes(Path("reference.py").read_bytes().replace(b"\n", b"\r\n"))
     monkeypatch.chdir(Path.cwd().rename(tmp_path_factory.mktemp("moved") / "project"))
     assert "Passed" in cli("sweep").out
 
 
-def test_a_data_file_that_changes_many_verdicts_is_noticed(cli, put):
-    put(helper_py="same = lambda a: a if a < int(open('top.txt').read()) else 0", top_txt="256")
-    cli("sweep --workers 1")
-    put(top_txt="200")
-    assert "has another result for case a=200" in cli("sweep").err
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_data_file_that_one_case_opens_is_part_of_the_judge(cli, put, edit, workers):
+    put(helper_py="same = lambda a: int(open('t.dat').read()) if a == 133 else a", t_dat="133")
+    edit("zxbench.toml", "inputs", 'proof = "f.sweep.json"\ninputs')
+    assert (cli(f"sweep --workers {workers}").status, cli("check").status) == (0, 0)
+    put(t_dat="134")
+    for command in ("sweep --status", "sweep --status --results f.sweep.json", "check --cases 1"):
+        ran = cli(command)
+        assert (ran.status, "made with another t.dat" in ran.out) == (1, True)
+
+
+def test_another_reference_is_other_code(cli, put, edit):
+    cli("sweep")
+    put(other_py="f = lambda a: {'a': 0 if a == 133 else a}")
+    edit("zxbench.toml", "reference.py", "other.py")
+    assert "other Python or settings" in cli("sweep").err
 
 
 def without_its_code():
@@ -82,7 +92,7 @@ def test_a_file_that_does_not_record_its_code_resumes_and_says_so(cli, edit):
     without_its_code()
     ran = cli("sweep")
     assert (ran.status, "An earlier zxbench ran 100 of its cases" in ran.out) == (0, True)
-    assert read_sweep("f.sweep.json").unvouched_cases == 100
+    assert read_sweep("f.sweep.json").cases_of_unrecorded_code == 100
     edit("helper.py", "999", "133")
     assert cli("sweep").status == 2
 
@@ -119,11 +129,10 @@ def test_every_reference_that_shares_a_module_sees_its_change(cli, put, edit):
     assert [one["wrong"] for one in records] == [1, 1]
 
 
-def test_a_status_that_reads_only_the_file_says_so(cli, edit):
+def test_a_status_with_no_project_says_that_it_reads_only_the_file(cli):
     cli("sweep")
-    assert "not compared with today's" not in cli("sweep --status").out
-    edit("helper.py", "999", "133")
+    command = "sweep --status --results f.sweep.json"
+    assert "not compared with today's" not in cli(command).out
+    Path("zxbench.toml").unlink()
     for flag in ("", "--json"):
-        assert (
-            "not compared with today's" in cli(f"sweep --status --results f.sweep.json {flag}").out
-        )
+        assert "not compared with today's" in cli(f"{command} {flag}").out

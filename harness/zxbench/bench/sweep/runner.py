@@ -13,18 +13,22 @@ from zxbench.bench.parallel import Recipe
 from zxbench.bench.results import Played
 from zxbench.bench.sweep.cluster import Cluster
 from zxbench.bench.sweep.identity import Identity
-from zxbench.bench.sweep.places import LARGEST_PIECE, pieces, spread, stripes, without
+from zxbench.bench.sweep.ranges import LARGEST_PIECE, pieces, stripes, without
+from zxbench.bench.sweep.recheck import recheck
 from zxbench.bench.sweep.record import Sweep
-from zxbench.bench.sweep.store import locked, read_sweep, write_sweep
+from zxbench.bench.sweep.staleness import as_recorded, outdated
+from zxbench.bench.sweep.store import read_sweep, write_sweep
+from zxbench.bench.sweep.tally import Tally
 from zxbench.bench.sweep.worker import play_piece
 from zxbench.bench.variant import Variant
 from zxbench.errors import InputError
+from zxbench.formats.files import locked
 
 _SAVE_SECONDS = 2
 _PIECE_SECONDS = 0.5
-_TRIED_OF_EACH_LIST, _TRIED_OTHERS = 4, 32
-_TRIED_FAULTS = 1
-"""Each may be a hang, which takes long."""
+_LOCK_WAIT_SECONDS = 0.5
+"""The workers of a sweep that was killed hold its lock for a moment longer."""
+_BUSY = "another sweep is writing it; --status shows how far"
 _START_AFRESH = "delete it to start again, or name another file with --results"
 
 
@@ -40,15 +44,17 @@ def run_sweep(
 ) -> Sweep:
     """Add to the results in `path` the cases that they lack, by default on all cores.
 
-    `places` keeps to that range of the space, and `percent` to that much of it, evenly spread.
+    `places` keeps to that range of indexes, and `percent` to that much of it, evenly spread.
     `watch` is given the results so far and how many cases are left, at first and now and then.
     """
     if isinstance(variant.workload, Played):
         raise InputError(f"{variant.workload.name} is played, and `check` judges its every pass")
     path, identity = Path(path), Identity.of(variant)
     wanted = _wanted(identity, places, percent / 100)
-    with _executor(workers, cluster) as executor, locked(path):
-        sweep = _resumed(path, variant, identity)
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a plain file; name one for the results")
+    with _executor(workers, cluster) as executor, locked(path, _LOCK_WAIT_SECONDS, _BUSY):
+        sweep, variant = _resumed(path, variant)
         left = sum(map(len, without(wanted, sweep.done)))
         goal, saved, saved_at = sweep.tally.cases + left, _save(path, sweep), time.monotonic()
         watch(sweep, left)
@@ -58,6 +64,8 @@ def run_sweep(
                 if time.monotonic() - saved_at >= _SAVE_SECONDS:
                     saved, saved_at = _save(path, sweep), time.monotonic()
                 watch(sweep, goal - sweep.tally.cases)
+            executor.close()
+            sweep = _rechecked(sweep, variant, workers)
         finally:
             if sweep is not saved:
                 _save(path, sweep)
@@ -84,45 +92,30 @@ def _executor(workers: int | None, cluster: str | None) -> Executor:
     return Cluster(cluster)
 
 
-def _resumed(path: Path, variant: Variant[Any, Any], identity: Identity) -> Sweep:
-    workload = variant.workload
+def _resumed(path: Path, variant: Variant[Any, Any]) -> tuple[Sweep, Variant[Any, Any]]:
+    """The results so far, and the variant under the conditions that they were made in."""
     if not path.exists() or not path.stat().st_size:
-        return Sweep(identity, workload.budget)
-    sweep = read_sweep(path)
-    if identity.difference(replace(sweep.identity, code_sha256=None)) is None:
-        _spot_check(path, variant, sweep)  # A case that differs says more than a digest does.
-    if difference := identity.difference(sweep.identity):
-        raise InputError(f"{path} is out of date: it was made with {difference}; {_START_AFRESH}")
-    if sweep.identity.code_sha256 is None and not sweep.is_complete:
-        sweep = replace(sweep, identity=identity, cases_of_unknown_code=sweep.tally.cases)
-    return replace(sweep, budget=workload.budget)
+        sweep = Sweep(Identity.of(variant), variant.workload.budget)
+    else:
+        sweep = replace(read_sweep(path), budget=variant.workload.budget)
+        variant = as_recorded(variant, sweep)
+        if cause := outdated(variant, sweep, retry=True):
+            raise InputError(f"{path} is out of date: it was made with {cause}; {_START_AFRESH}")
+    if sweep.is_complete:
+        return sweep, variant
+    tally, unknown = (
+        sweep.tally + Tally(code_files=variant.code.files),
+        sweep.cases_of_unrecorded_code,
+    )
+    today = Identity.of(variant)
+    return replace(sweep, identity=today, tally=tally, cases_of_unknown_code=unknown), variant
 
 
-def _spot_check(path: Path, variant: Variant[Any, Any], sweep: Sweep) -> None:
-    """No digest covers a workload's data files and libraries, so try some cases again."""
-    tally, space = sweep.tally, variant.workload.space()
-
-    def outdated(case: str) -> InputError:
-        return InputError(
-            f"{path} is out of date: it has another result for case {case}; {_START_AFRESH}"
-        )
-
-    lists = tally.slowest, tally.first_faults[:_TRIED_FAULTS], tally.worst_losses
-    for then in (one for listed in lists for one in listed[:_TRIED_OF_EACH_LIST]):
-        now = variant.measure(space[then.place]) if 0 <= then.place < len(space) else None
-        if (
-            now is None
-            or (now.verdict.fault is None) != (then.fault is None)
-            or (then.fault is None and (now.tstates, now.verdict.loss) != (then.tstates, then.loss))
-        ):
-            raise outdated(then.case)
-    # A list that is not full names every case of its kind.
-    faults, losses = ({one.place for one in of} for of in (tally.first_faults, tally.worst_losses))
-    if len(faults) == tally.faults:
-        for place in sorted(spread(sweep.done, _TRIED_OTHERS) - faults - losses):
-            verdict = variant.measure(space[place]).verdict
-            if verdict.fault is not None or (verdict.loss and len(losses) == tally.not_optimal):
-                raise outdated(variant.workload.format_case(space[place]))
+def _rechecked(sweep: Sweep, variant: Variant[Any, Any], workers: int | None) -> Sweep:
+    if sweep.recheck or sweep.identity.conditions is None:
+        return sweep
+    found = recheck(variant, sweep, workers)
+    return replace(sweep, recheck=found, tally=sweep.tally + Tally(code_files=variant.code.files))
 
 
 def _advance(
@@ -139,9 +132,9 @@ def _advance(
     # A piece that is cut short leaves its end for another round.
     while left := without(wanted, sweep.done):
         for _, piece in executor.map(job, pieces(left, next_size)):
-            fitting = len(piece.places) * _PIECE_SECONDS / max(piece.host_seconds, 1e-6)
+            fitting = len(piece.indexes) * _PIECE_SECONDS / max(piece.host_seconds, 1e-6)
             size = max(1, min(int(fitting), 2 * size, LARGEST_PIECE))
-            yield (sweep := sweep.plus(piece.places, piece.tally))
+            yield (sweep := sweep.plus(piece.indexes, piece.tally))
 
 
 def _save(path: Path, sweep: Sweep) -> Sweep:

@@ -1,19 +1,17 @@
 """The results file, as docs/sweep.md describes it. It is always replaced whole."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar, get_origin, get_type_hints
-
-from filelock import FileLock, Timeout
+from types import UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from zxbench.bench.sweep.identity import Identity
-from zxbench.bench.sweep.places import joined
-from zxbench.bench.sweep.record import Sweep
-from zxbench.bench.sweep.tally import MOST_LISTED, Notable, Tally
+from zxbench.bench.sweep.ranges import joined
+from zxbench.bench.sweep.record import Recheck, Sweep
+from zxbench.bench.sweep.tally import MOST_LISTED, ListedCase, Tally
 from zxbench.bench.workload import Budget
 from zxbench.errors import InputError
 from zxbench.formats.files import decode, read_bytes, write_whole
@@ -25,17 +23,18 @@ FORMAT, VERSION = "zxbench-sweep", 1
 Shape = TypeVar("Shape")
 _MAX_BYTES = 64 * 1024 * 1024
 _LISTS = ("slowest", "first_faults", "worst_losses")
-_KEYS = {"faults": "wrong", "size": "bytes", "stack_depth": "stack_bytes"}
+_KEYS = {"faults": "wrong", "size": "bytes", "stack_depth": "stack_bytes", "unchecked": "lapses"}
 """Fields that are stored under the names that every command's JSON gives them."""
 _ABSENT: dict[str, Any] = {
     "code_sha256": None,
     "machine": "48k",
     "cases_of_unknown_code": 0,
     "lapses": {},
+    "conditions": None,
+    "code_files": {},
+    "recheck": None,
 }
-"""Keys that the first release did not write. They are left out while they have these values."""
-_LOCK_WAIT_SECONDS = 0.5
-"""The workers of a sweep that was killed hold its lock for a moment longer."""
+"""Keys that older files lack. They are left out while they have these values."""
 
 
 def sweep_document(sweep: Sweep) -> dict[str, Any]:
@@ -47,10 +46,15 @@ def sweep_document(sweep: Sweep) -> dict[str, Any]:
         "budget": asdict(sweep.budget),
         **{_KEYS.get(name, name): value for name, value in tally.items()},
         "times": list(sweep.tally.times.items()),
-        **{name: [vars(one) for one in tally[name]] for name in _LISTS},
+        **{name: list(map(_case_document, tally[name])) for name in _LISTS},
         "cases_of_unknown_code": sweep.cases_of_unknown_code,
+        "recheck": sweep.recheck and asdict(sweep.recheck),
         "done": [(one.start, one.stop) for one in sweep.done],
     }
+
+
+def _case_document(case: ListedCase) -> dict[str, Any]:
+    return {key: value for key, value in vars(case).items() if key != "phase" or value is not None}
 
 
 def write_sweep(path: Path, sweep: Sweep) -> None:
@@ -86,31 +90,25 @@ def read_sweep(path: str | PathLike[str]) -> Sweep:
         raise _damaged(path, str(error)) from error
 
 
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Keep other sweeps off the file. The system frees the lock however this process ends."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a plain file; name one for the results")
-    try:
-        real = path.resolve()
-        lock = FileLock(real.with_name(f".{real.name}.lock")).acquire(_LOCK_WAIT_SECONDS)
-    except Timeout:
-        raise InputError(f"{path}: another sweep is writing it; --status shows how far") from None
-    except OSError as error:
-        raise InputError(f"{path}: cannot write it: {error.strerror}") from error
-    with lock:
-        yield
-
-
 def _sweep(document: Mapping[str, Any]) -> Sweep:
-    lists = {name: tuple(_shaped(Notable, one) for one in document[name]) for name in _LISTS}
+    lists = {name: tuple(map(_listed_case, document[name])) for name in _LISTS}
     return Sweep(
         _shaped(Identity, document),
         _shaped(Budget, document["budget"]),
         joined(range(start, stop) for start, stop in document["done"]),
         _shaped(Tally, {**document, **lists, "times": dict(document["times"])}),
         document["cases_of_unknown_code"],
+        None if document["recheck"] is None else _recheck(document["recheck"]),
     )
+
+
+def _listed_case(found: Mapping[str, Any]) -> ListedCase:
+    return _shaped(ListedCase, {"phase": None, **found})
+
+
+def _recheck(found: Mapping[str, Any]) -> Recheck:
+    cases = {key: found[key] and _listed_case(found[key]) for key in ("slowest", "first_fault")}
+    return _shaped(Recheck, {**found, **cases})
 
 
 def _shaped(shape: type[Shape], found: Mapping[str, Any]) -> Shape:
@@ -118,7 +116,8 @@ def _shaped(shape: type[Shape], found: Mapping[str, Any]) -> Shape:
     hints = get_type_hints(shape)
     for name, hint in hints.items():
         key = _KEYS.get(name, name)
-        kind = get_origin(hint) if get_origin(hint) in (tuple, Mapping) else hint
+        choices = get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]
+        kind = tuple(get_origin(one) or one for one in choices)
         # In JSON a number is a number, but a count must be whole.
         if not isinstance(found[key], kind) and not (
             isinstance(found[key], int) and isinstance(0.5, kind)
@@ -130,6 +129,7 @@ def _shaped(shape: type[Shape], found: Mapping[str, Any]) -> Shape:
 def _checked(sweep: Sweep) -> Sweep:
     tally, size = sweep.tally, sweep.identity.space_size
     Clock(sweep.identity.clock_mhz, model_named(sweep.identity.machine))
+    conditions = sweep.identity.conditions
     holds = (
         size > 0
         and all(one.start >= 0 and one.stop <= size for one in sweep.done)
@@ -137,9 +137,11 @@ def _checked(sweep: Sweep) -> Sweep:
         and sum(map(len, sweep.done)) == tally.cases
         and tally.cases - tally.faults <= tally.timed <= tally.cases
         and tally.optimal >= 0
+        and all(isinstance(digest, str) for digest in tally.code_files.values())
+        and (conditions is None or ("interrupts" in conditions and _is_pair(conditions["phase"])))
         and all(
             n in range(tally.cases + 1)
-            for n in [sweep.cases_of_unknown_code, *tally.lapses.values()]
+            for n in [sweep.cases_of_unknown_code, *tally.unchecked.values()]
         )
         and len(tally.slowest) == min(tally.timed, MOST_LISTED)
         and len(tally.first_faults) == min(tally.faults, MOST_LISTED)
@@ -148,6 +150,10 @@ def _checked(sweep: Sweep) -> Sweep:
     if not holds:
         raise ValueError("its counts disagree")
     return sweep
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, list) and list(map(type, value)) == [int, int]
 
 
 def _damaged(path: str | PathLike[str], cause: str) -> InputError:

@@ -1,4 +1,4 @@
-"""Sets of places in a space of cases, held as ranges."""
+"""Sets of indexes into a space of cases, held as ranges."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -47,7 +47,7 @@ def stripes(part: range, share: float) -> list[range]:
 
 
 def spread(ranges: Sequence[range], count: int) -> set[int]:
-    """Up to `count` places, evenly spread over the ranges."""
+    """Up to `count` indexes, evenly spread over the ranges."""
     starts = [0, *accumulate(map(len, ranges))]
     wanted = {starts[-1] * n // count for n in range(count)}
     return {

@@ -1,6 +1,14 @@
 import pytest
 
-from zxbench import Variant, check_project, check_results, load_project, plan_cases, run_plan
+from zxbench import (
+    Variant,
+    check_project,
+    check_results,
+    load_project,
+    plan_cases,
+    run_plan,
+    solver_workload,
+)
 
 PROJECT = """
 version = 1
@@ -79,8 +87,8 @@ def test_a_missing_proof_fails(cli, failures):
     assert "remove the `proof` key" in failure["message"]
 
 
-def test_a_solver_that_claims_nothing_needs_no_proof(cli):
-    assert "proof" not in cli("check --solver descent --cases 1 --workers 1").out
+def test_only_a_solver_that_was_swept_has_a_proof():
+    assert [bool(solver_workload(name).proof) for name in ("descent", "fast")] == [False, True]
 
 
 def test_a_proof_of_todays_bytes_that_has_failures_fails(cli, edit, failures):

@@ -20,6 +20,7 @@ from zxbench.cli.profile import profile
 from zxbench.cli.run import run
 from zxbench.cli.solve import solve
 from zxbench.cli.sweep import sweep
+from zxbench.cli.test import run_tests
 from zxbench.errors import BenchError
 
 _BAD_INPUT, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
@@ -31,6 +32,7 @@ app.command("list")(list_basic)
 app.command()(run)
 app.command()(profile)
 app.command()(frames)
+app.command("test")(run_tests)
 app.command()(init)
 app.command()(check)
 app.command()(compare)

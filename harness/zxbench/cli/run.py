@@ -245,7 +245,7 @@ def load(
         phase=phase or 0,
         keys=keys.replace("\\n", "\n"),
         stop_at=stop_at or (),
-        limit=_tstates(limit, program.spectrum.hardware),
+        limit=tstates_of(limit, program.spectrum.hardware),
     )
 
 
@@ -287,7 +287,7 @@ def _stop_reached(spectrum: "Spectrum", launch: "Launch", result: "Run") -> str 
     return next(reached, None)
 
 
-def _tstates(limit: str | None, hardware: "Hardware") -> int | None:
+def tstates_of(limit: str | None, hardware: "Hardware") -> int | None:
     if limit is None:
         return None
     if limit.endswith("s"):

@@ -80,6 +80,8 @@ class Engine(ABC):
         """The state just after the interrupt of each of the last two frames."""
         self.watcher: WriteWatcher | None = None
         """It is shown the writes to the addresses of `mark_writes`, and maybe others."""
+        self.may_pass: Callable[[Engine], bool] | None = None
+        """Given any engine that is at a stop, it says whether to stop there would be for nothing."""
 
     def begin(self, state: Sequence[int], now: int = 0) -> None:
         """Start afresh from these registers. The current frame's interrupt is over."""
@@ -146,14 +148,14 @@ class Engine(ABC):
     @contextmanager
     def looking_back(self, state: EngineState) -> Iterator[None]:
         """Go back to a state, unseen by the watcher and the port log, and then to the present."""
-        present, usual = self.save(), (self.watcher, self._port_log)
-        self.watcher = self._port_log = None
+        present, usual = self.save(), (self.watcher, self._port_log, self.may_pass)
+        self.watcher = self._port_log = self.may_pass = None
         try:
             self.restore(state)
             yield
         finally:
             self.restore(present)
-            self.watcher, self._port_log = usual
+            self.watcher, self._port_log, self.may_pass = usual
 
     def top_of_last_frame(self) -> EngineState | None:
         """Where the latest frame began that the beam has finished, if one has since `begin`."""

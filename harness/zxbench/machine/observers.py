@@ -19,6 +19,12 @@ class Observer:
     """The locations where it wants `reached` and `before`. It may give another set at any time."""
     follows_steps = False
     """Whether it wants `stepped` and `interrupted`, which makes the host many times slower."""
+    is_conditional = False
+    """Whether it has `may_pass`, which spares an engine that scouts ahead from stopping."""
+
+    def may_pass(self, engine: Engine, address: int) -> bool:
+        """Whether `reached` and `before` would do nothing. The engine may be a scout."""
+        return False
 
     def resume(self, engine: Engine) -> None:
         """The Z80 is about to run. Since `pause`, the bench may have changed anything."""
@@ -59,11 +65,14 @@ class ObservedRun:
         end = min(until, *alarms)
         for one in observers:
             one.resume(engine)
+        if any(one.is_conditional for one in observers):
+            engine.may_pass = partial(_may_pass, observers, stops)
         try:
             self._run_to(end, stops, observers, driver)
             if engine.is_stuck and end <= engine.now < until:
                 driver.run(until, stops)  # The engine gives up at its own time, alarm or not.
         finally:
+            engine.may_pass = None
             for one in observers:
                 one.pause(engine)
         for one, alarm in zip(observers, alarms, strict=True):
@@ -98,6 +107,16 @@ class ObservedRun:
             self._parts = parts
             self._union = stops.union(*parts) if any(parts[1:]) else stops
         return self._union
+
+
+def _may_pass(observers: Sequence[Observer], stops: frozenset[int], engine: Engine) -> bool:
+    for location in engine.aliases:
+        if location in stops:
+            return False
+        for one in observers:
+            if location in one.addresses and not one.may_pass(engine, location):
+                return False
+    return True
 
 
 class _Stepper:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from zxbench.formats.locations import BANK_SIZE, PAGED, address_of
 from zxbench.machine import ula
-from zxbench.machine.engine import LONGEST_INSTRUCTION, MEMORY_SIZE, ROM_SIZE, Engine, GuardError
+from zxbench.machine.engine import HALT, LONGEST_INSTRUCTION, MEMORY_SIZE, ROM_SIZE, Engine, GuardError
 from zxbench.machine.hardware import Hardware
 from zxbench.machine.paging import BANK_BITS, BASIC_ROM, FIXED_BANKS, aliases_of
 from zxbench.machine.z80_engine import Z80Engine
@@ -54,13 +54,16 @@ class Scout(Z80Engine):
         end = due + self._interrupt_length
         if until < end:
             self._surely_before, end = min(until, due), until
+        may_pass = engine.may_pass
+        passed: set[int] = set()
         try:
             while self.now < end:
                 burst_end = self.now + _BURST
-                if (
-                    self._run_undisturbed(end if end < burst_end else burst_end, stops)
-                    or self.halted
-                ):
+                is_at_stop = self._run_undisturbed(end if end < burst_end else burst_end, stops)
+                if is_at_stop and may_pass and self.memory[pc := self.pc] != HALT and may_pass(self):
+                    passed.add(pc)
+                    self._run_instruction()
+                elif is_at_stop or self.halted:
                     location = self.location
                     break
             else:
@@ -70,7 +73,7 @@ class Scout(Z80Engine):
         except _PortAccessError as access:
             location = access.location
             self.needs_floating_bus = access.is_floating and location == engine.location
-        if location != engine.location:
+        if location != engine.location and location % MEMORY_SIZE not in passed:
             return _NEVER, location
         # This time through that instruction may not be the one that matters.
         return 0 if self.halted else self.now - LONGEST_INSTRUCTION, NOWHERE
@@ -134,6 +137,10 @@ class PagingScout(Scout):
     @property
     def location(self) -> int:
         return aliases_of(self.ports.paging, self.pc)[0]
+
+    @property
+    def aliases(self) -> tuple[int, ...]:
+        return aliases_of(self.ports.paging, self.pc)
 
     def mark_writes(self, addresses: range, marked: bool) -> None:
         self._marks[addresses.start : addresses.stop] = bytes([marked]) * len(addresses)

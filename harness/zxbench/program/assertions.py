@@ -21,11 +21,24 @@ class Assertion(NamedTuple):
 
 
 class AssertionGuard(Observer):
+    is_conditional = True
+
     def __init__(self, assertions: Iterable[Assertion]) -> None:
         self._assertions: dict[int, list[Assertion]] = {}
         for assertion in assertions:
             self._assertions.setdefault(assertion.location, []).append(assertion)
         self.addresses = frozenset(self._assertions)
+
+    def may_pass(self, engine: Engine, address: int) -> bool:
+        registers = engine.registers()
+        try:
+            for _, condition, _ in self._assertions[address]:
+                # A scout may have other values in the two undocumented flags.
+                if condition.reads_flags or not condition.value(registers, engine.memory):
+                    return False
+        except ArithmeticError:
+            return False
+        return True
 
     def before(self, engine: Engine, address: int) -> None:
         registers = engine.registers()

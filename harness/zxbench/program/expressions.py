@@ -71,6 +71,7 @@ class Expression:
             raise InputError(f"it has more than {_MOST_TOKENS} parts; split it")
         self.value = self._binary(0)
         self._expect("")
+        self.reads_flags = any(name.lower() in ("f", "af", "f'", "af'") for name in self.operands)
 
     def _peek(self) -> str:
         return self._tokens[self._next] if self._next < len(self._tokens) else ""

@@ -50,6 +50,8 @@ UT_pages:
         ld bc,0x7FFD
         out (c),c
         done
+UT_last:
+        done
 not_UT_test:
         rst 0
 count:  db 0
@@ -65,7 +67,7 @@ def test_each_test_starts_from_what_the_initialisation_left(cli, suite):
     ran = cli("test a.asm --json --limit 1000")
     assert ran.status == 1
     outcomes = {one["test"]: one["tstates"] or one["failure"] for one in ran.records}
-    assert [one["passed"] for one in ran.records] == [True] * 2 + [False] * 5
+    assert [one["passed"] for one in ran.records] == [True] * 2 + [False] * 5 + [True]
     assert outcomes["UT_first"] == outcomes["UT_again"] == 23 + 10
     assert outcomes["UT_false"].startswith("ASSERTION A < 3 && 1 > 0 at a.asm:14 is false: A = 3\n")
     assert "below the tests' stack at UT_deep (a.asm:16)" in outcomes["UT_deep"]

@@ -81,7 +81,7 @@ class Engine(ABC):
         self.watcher: WriteWatcher | None = None
         """It is shown the writes to the addresses of `mark_writes`, and maybe others."""
         self.may_pass: Callable[[Engine], bool] | None = None
-        """Given any engine that is at a stop, it says whether to stop there would be for nothing."""
+        """Given this engine or a scout at a stop, it says whether the stop can be skipped."""
 
     def begin(self, state: Sequence[int], now: int = 0) -> None:
         """Start afresh from these registers. The current frame's interrupt is over."""

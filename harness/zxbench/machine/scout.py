@@ -11,7 +11,14 @@ from collections.abc import Iterator, Sequence
 
 from zxbench.formats.locations import BANK_SIZE, PAGED, address_of
 from zxbench.machine import ula
-from zxbench.machine.engine import HALT, LONGEST_INSTRUCTION, MEMORY_SIZE, ROM_SIZE, Engine, GuardError
+from zxbench.machine.engine import (
+    HALT,
+    LONGEST_INSTRUCTION,
+    MEMORY_SIZE,
+    ROM_SIZE,
+    Engine,
+    GuardError,
+)
 from zxbench.machine.hardware import Hardware
 from zxbench.machine.paging import BANK_BITS, BASIC_ROM, FIXED_BANKS, aliases_of
 from zxbench.machine.z80_engine import Z80Engine
@@ -60,7 +67,12 @@ class Scout(Z80Engine):
             while self.now < end:
                 burst_end = self.now + _BURST
                 is_at_stop = self._run_undisturbed(end if end < burst_end else burst_end, stops)
-                if is_at_stop and may_pass and self.memory[pc := self.pc] != HALT and may_pass(self):
+                if (
+                    is_at_stop
+                    and may_pass
+                    and self.memory[pc := self.pc] != HALT
+                    and may_pass(self)
+                ):
                     passed.add(pc)
                     self._run_instruction()
                 elif is_at_stop or self.halted:

@@ -76,6 +76,7 @@ class Suite:
         if self._failure:
             return Outcome(test.name, None, self._failure)
         program.spectrum.restore(self._initialised)
+        program.spectrum.engine.ports.paging_writes = 0
         try:
             is_global = test.name in program.image.symbols
             location = program.entry(test.name) if is_global else located(test.address, test.bank)

@@ -70,8 +70,8 @@ def test_each_test_starts_from_what_the_initialisation_left(cli, suite):
     assert [one["passed"] for one in ran.records] == [True] * 2 + [False] * 5 + [True]
     assert outcomes["UT_first"] == outcomes["UT_again"] == 23 + 10
     assert outcomes["UT_false"].startswith("ASSERTION A < 3 && 1 > 0 at a.asm:14 is false: A = 3\n")
-    assert "below the tests' stack at UT_deep (a.asm:16)" in outcomes["UT_deep"]
-    assert "above the tests' stack at UT_shallow+1 (a.asm:19)" in outcomes["UT_shallow"]
+    assert "below the tests' stack) at UT_deep (a.asm:16)" in outcomes["UT_deep"]
+    assert "above the tests' stack) at UT_shallow+1 (a.asm:19)" in outcomes["UT_shallow"]
     assert "limit of 1,000 T-states (--limit sets another)" in outcomes["UT_hangs"]
     assert "use --machine 128k" in outcomes["UT_pages"]
 

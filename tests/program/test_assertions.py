@@ -132,8 +132,8 @@ def test_a_watchpoint_forbids_its_kind_of_access_to_its_bytes_alone(machine):
 def test_a_read_late_in_a_long_run_is_placed_exactly(machine):
     source = "go: ld hl,0x4000\nld de,0x4000\nld bc,0x4000\ncopy: ldir\nret\n; WPMEM 0x7000,2,r"
     program = Program(assemble_text(source), **machine)
-    assert "a read of 0x7000, which WPMEM 0x7000,2,r at " in (text := headline(program))
-    assert " watches at copy " in text
+    assert "a read of 0x7000 (watched by WPMEM 0x7000,2,r at " in (text := headline(program))
+    assert ":6) at copy " in text
     assert program.spectrum.engine.registers().hl == 0x7001
 
 

@@ -92,7 +92,7 @@ class Suite:
         self._registers["sp"] = program.address(_STACK)
         program.add_watchpoints(
             Watchpoint(range(at := program.entry(label), at + 2), "rw", f"{side} the tests' stack")
-            for label, side in ((_STACK_BOTTOM, "which is below"), (_STACK, "which is above"))
+            for label, side in ((_STACK_BOTTOM, "below"), (_STACK, "above"))
         )
 
     def _call(self, location: int, name: str) -> tuple[int, Registers]:

@@ -21,7 +21,7 @@ def read_directives(image: Image) -> tuple[list[Assertion], list[Watchpoint]]:
         try:
             if text.startswith("WPMEM"):
                 addresses, access = reader.watched(text.removeprefix("WPMEM"), directive.location)
-                watchpoints.append(Watchpoint(addresses, access, f"which {name} watches"))
+                watchpoints.append(Watchpoint(addresses, access, f"watched by {name}"))
             else:
                 condition = reader.expression(text.removeprefix("ASSERTION") or "false")
                 assertions.append(Assertion(directive.location, condition, name))

@@ -20,7 +20,7 @@ class Watchpoint(NamedTuple):
     access: str
     """`r`, `w` or `rw`."""
     name: str
-    """What a fault says after the address."""
+    """What a fault says of the address, in brackets."""
 
 
 class Watchpoints:
@@ -56,7 +56,7 @@ class Watchpoints:
             places.append(FIXED_BANKS[bank] + address % BANK_SIZE)
         watching = (one for one in self._watchpoints if access in one.access)
         name = next(one.name for one in watching if any(at in one.locations for at in places))
-        return f"{format_location(location)}, {name}"
+        return f"{format_location(location)} ({name})"
 
     def _location(self, address: int, paging: int) -> int:
         is_paged = self._engine.has_paging and address in PAGED

@@ -99,7 +99,10 @@ def test_junit_and_lcov_are_written_and_an_error_replaces_the_report(cli, suite)
     assert {"DA:7,1", "DA:10,0"} < set(Path("r.info").read_text().splitlines())
     assert cli(command + "typo").status == 2
     assert "'typo'" in ElementTree.parse("r.xml").findtext(".//error")
-    assert cli("test a.asm --lcov harness.asm").status == 2
+    assert cli(command + "first").status == 0
+    Path("notes").write_text("mine")
+    assert cli("test a.asm --lcov notes").status == 2
+    assert Path("notes").read_text() == "mine"
 
 
 def test_a_failed_initialisation_fails_every_test(cli, put):

@@ -157,7 +157,8 @@ def _recording_errors(outputs: "Outputs") -> Iterator[None]:
 
 
 def _record_error(outputs: "Outputs", message: str, is_wanted: Callable[[str], bool]) -> None:
-    from zxbench.report.check import error_junit, error_markdown
+    from zxbench.report.check import error_markdown
+    from zxbench.report.junit import error_junit
 
     for flag, report in (("--junit", error_junit), ("--markdown", error_markdown)):
         with suppress(InputError):  # The first error is the one to show.

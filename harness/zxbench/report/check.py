@@ -1,13 +1,13 @@
 """A check as terminal text, JSON, Markdown and JUnit XML."""
 
 from collections.abc import Callable, Sequence
-from xml.etree import ElementTree
 
 from zxbench.bench.check import BASELINE, Check
 from zxbench.bench.gates import Failure
 from zxbench.bench.metrics import METRICS, NOT_OPTIMAL
 from zxbench.bench.proof import Proof
 from zxbench.report.conditions import conditions, unchecked_notes, worst_case
+from zxbench.report.junit import JunitCase, JunitSuite, junit
 from zxbench.report.sweep import sweep_conditions, sweep_notes
 from zxbench.report.tables import (
     Grid,
@@ -99,40 +99,25 @@ def checks_markdown(checks: Sequence[Check], replay: Replay) -> str:
 
 def checks_junit(checks: Sequence[Check], replay: Replay) -> str:
     """A suite for each program, and a test for each gate."""
-    root = ElementTree.Element("testsuites", _totals(checks), name="zxbench")
-    for check in checks:
-        name = visible(check.name)
-        suite = ElementTree.SubElement(root, "testsuite", _totals([check]), name=name)
-        for gate, failures in check.gates.items():
-            test = ElementTree.SubElement(suite, "testcase", classname=name, name=gate)
-            if failures:
-                headline = visible(failures[0].message.partition("\n")[0])
-                ElementTree.SubElement(test, "failure", message=headline).text = "\n".join(
-                    _in_full(check, failure, replay) for failure in failures
-                )
-        ElementTree.SubElement(suite, "system-out").text = visible(
-            "\n".join([conditions(check.results), *_notes_and_warnings(check)])
-        )
-    return _xml(root)
+
+    def case(check: Check, gate: str, failures: Sequence[Failure]) -> JunitCase:
+        text = "\n".join(_in_full(check, failure, replay) for failure in failures)
+        return JunitCase(gate, text or None)
+
+    return junit(
+        [
+            JunitSuite(
+                check.name,
+                [case(check, *gate) for gate in check.gates.items()],
+                "\n".join([conditions(check.results), *_notes_and_warnings(check)]),
+            )
+            for check in checks
+        ]
+    )
 
 
 def error_markdown(message: str) -> str:
     return f"## zxbench check\n\n**Failed: the check did not finish**\n\n{markdown_code(message)}\n"
-
-
-def error_junit(message: str) -> str:
-    totals = {"tests": "1", "failures": "0", "errors": "1"}
-    root = ElementTree.Element("testsuites", totals, name="zxbench")
-    suite = ElementTree.SubElement(root, "testsuite", totals, name="zxbench")
-    test = ElementTree.SubElement(suite, "testcase", classname="zxbench", name="check")
-    headline = visible(message.partition("\n")[0])
-    ElementTree.SubElement(test, "error", message=headline).text = visible(message)
-    return _xml(root)
-
-
-def _xml(root: ElementTree.Element) -> str:
-    ElementTree.indent(root)
-    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
 def _notes(check: Check) -> list[str]:
@@ -170,11 +155,6 @@ def _proof_record(proof: Proof) -> dict[str, object]:
         "complete": proof.sweep.is_complete,
         "cases": proof.sweep.tally.cases,
     }
-
-
-def _totals(checks: Sequence[Check]) -> dict[str, str]:
-    gates = [failures for check in checks for failures in check.gates.values()]
-    return {"tests": str(len(gates)), "failures": str(sum(map(bool, gates))), "errors": "0"}
 
 
 def _figures(check: Check) -> Grid:

@@ -12,8 +12,6 @@ class JunitCase(NamedTuple):
     failure: str | None = None
     is_error: bool = False
     """Whether the failure kept it from being run."""
-    headline: str | None = None
-    """By default, the failure's first line."""
     output: str | None = None
 
 
@@ -44,7 +42,7 @@ def error_junit(message: str, command: str = "check") -> str:
 def _add_case(parent: ElementTree.Element, suite: str, case: JunitCase) -> None:
     test = ElementTree.SubElement(parent, "testcase", classname=suite, name=visible(case.name))
     if case.failure is not None:
-        headline = visible((case.headline or case.failure).partition("\n")[0])
+        headline = visible(case.failure.partition("\n")[0])
         kind = "error" if case.is_error else "failure"
         ElementTree.SubElement(test, kind, message=headline).text = visible(case.failure)
     _add_output(test, case.output)

@@ -21,6 +21,7 @@ _KINDS = {
     "--csv": ("an earlier report", rb'("program",)?"variant",'),
     "--html": ("an earlier report", rb"<!doctype html>.{,400}default-src 'none'; style-src"),
     "--callgrind": ("an earlier profile", rb"# callgrind format.{,40}creator: zxbench"),
+    "--lcov": ("an lcov file", rb"(TN:[^\n]*\n)?SF:"),
     "--trace": ("an earlier trace", rb"#  T-state  registers"),
     "--ports": ("an earlier log of ports", rb"#  T-state  port"),
     "--sld": ("an SLD file", rb"\|SLD\.data\.version\|"),

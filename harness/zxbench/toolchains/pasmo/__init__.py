@@ -86,7 +86,7 @@ def _image(outcome: Outcome, listing: Listing) -> Image:
         ),
         directives=tuple(
             Directive(address, lines[index], text, tuple(lines[one] for one in calls))
-            for address, _, index, calls in outcome["directives"]
+            for address, index, calls in outcome["directives"]
             for text in listing.directives[index]
         ),
         warnings=first_warnings(warnings, listing.name),

@@ -27,7 +27,7 @@ class Outcome(TypedDict):
     symbols: dict[str, int]
     labels: list[tuple[str, int, bool]]
     spans: list[tuple[int, int, bool, int, tuple[int, ...]]]
-    directives: list[tuple[int, int, int, tuple[int, ...]]]
+    directives: list[tuple[int, int, tuple[int, ...]]]
     warnings: list[_Warning]
 
 
@@ -77,7 +77,7 @@ def produce(listing: Listing, options: Options) -> Outcome:
             for step in filled
         ],
         directives=[
-            (step.address & 0xFFFF, step.size, step.index, step.calls)
+            (step.address & 0xFFFF, step.index, step.calls)
             for step in replay.steps
             if step.index in listing.directives
         ],

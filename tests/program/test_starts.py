@@ -110,3 +110,12 @@ def test_a_named_routine_of_a_test_finds_each_unset_bit_both_ways(zx):
     assert (first.a, second.a, first.de ^ second.de) == (4, 3, 0xFFFF)
     assert first.hl == program.address("buffer")
     assert program.call().bc == zx.snippet(source, register_seed=False).call("sum").bc == 0x8000
+
+
+def test_run_warns_of_a_start_from_which_the_call_fails(cli, put):
+    put(f_asm="org 32768\n in a,(255)\n inc a\n ret z\n rst 0")
+    ran = cli("run f.asm")
+    assert (ran.status, "later in the frame, it fails: it went to address 0" in ran.err) == (
+        0,
+        True,
+    )

@@ -162,3 +162,8 @@ def test_on_a_128k_readonly_is_of_one_bank():
     program.call("f", a=0x11)
     with pytest.raises(ProgramError, match="a write to 3:0xc000"):
         program.call("f", a=0x13)
+
+
+def test_a_routine_of_a_project_takes_readonly(cli, routine):
+    routine("f: ld (f),a\n ret", 'readonly = "code"', "cases = [{ in = { a = 1 } }]")
+    assert "in the code, which is read-only" in cli("check").out

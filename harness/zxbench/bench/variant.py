@@ -18,7 +18,7 @@ from zxbench.machine import Hardware
 from zxbench.machine.observers import HitCounter
 from zxbench.machine.timing import DEFAULT_LIMIT
 
-GUARDS = ("stack", "writable", "limit")
+GUARDS = ("stack", "writable", "readonly", "limit")
 """The attributes of a workload that are passed on to its Program."""
 
 _OVERRUN = 4

@@ -24,7 +24,7 @@ Answer = TypeVar("Answer")
 _SETTINGS = (
     *("name", "options", "budget", "proof", "default_cases", "unit", "accept"),
     *("machine", "contended", "kempston", "phase", "interrupts", "register_seed"),
-    *("stack", "writable", "limit"),
+    *("stack", "writable", "readonly", "limit"),
 )
 """The attributes of a workload that a project may set."""
 
@@ -113,8 +113,9 @@ class Workload(ABC, Generic[Case, Answer]):
     """`48k` or `128k`. Without it, the machine is that of a snapshot, or else a 48K."""
     stack: int | None = None
     writable: Sequence[tuple[str | int, int]] | None = None
+    readonly: Sequence[tuple[str | int, int] | str] | str | None = None
     limit: int | None = None
-    """These three are the guards of `Program`. No call may outlast `limit`, whatever it asks."""
+    """These four are the guards of `Program`. No call may outlast `limit`, whatever it asks."""
     phase: int | range | None = None
     """The T-states of a frame at which a case may start, which by default are all of them."""
     interrupts: bool = True

@@ -63,6 +63,10 @@ def profile(
     callgrind: Annotated[
         Path | None, Option(metavar="FILE", help="Write a file for KCachegrind; - is stdout.")
     ] = None,
+    html: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write a page with a flame graph, and the source's T-states."),
+    ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:
     """Show where the T-states go, by routine and by source line."""
@@ -73,7 +77,7 @@ def profile(
     from zxbench.report.profile import profile_record, show_profile
     from zxbench.report.terminal import print_json
 
-    outputs = Outputs({"--callgrind": callgrind}, as_json=as_json)
+    outputs = Outputs({"--callgrind": callgrind, "--html": html}, as_json=as_json)
     hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended, machine=machine)
     if file:
         _refuse(
@@ -86,8 +90,8 @@ def profile(
             file, flags, hardware, call, registers, keys, stop_at, limit, stack_args, phase
         )
         outputs.protect_inputs()
-        found, count, failure = _of_file(file, loaded, launch)
-        hardware = loaded.spectrum.hardware
+        found, count, failure = _of_file(file, loaded, launch, call_tree=bool(html))
+        name, hardware = file.name, loaded.spectrum.hardware
     else:
         _refuse(
             "needs a FILE to profile",
@@ -99,8 +103,7 @@ def profile(
         with measuring.stdout_reserved():
             workload, usual_seed = _workload(config, solver, program, on)
             settings = arguments.assignments("--option", options)
-            variant = Variant(workload, settings, hardware)
-            variant.program.phase = phase or 0
+            variant = Variant(workload, settings, hardware, phase=phase)
             outputs.protect_inputs()
             measuring.warn_of_builds([variant])
             if case:
@@ -111,14 +114,18 @@ def profile(
             else:
                 wanted = cases or (_BASIC_CASES if on == "basic" else _CASES)
                 chosen = list(workload.random_cases(wanted, usual_seed if seed is None else seed))
-            found, count, failure = _of_cases(variant, chosen)
-        hardware = variant.hardware
+            found, count, failure = _of_cases(variant, chosen, call_tree=bool(html))
+        name, hardware = workload.name, variant.hardware
     if as_json:
         extras = {"cases": count, "machine": hardware.model.machine}
         print_json(profile_record(found, hardware.clock) | extras)
     elif outputs.is_stdout_free:
         show_profile(found, hardware.clock, count, top)
     outputs.save("--callgrind", lambda: callgrind_text(found))
+    if html:
+        from zxbench.report.profile_page import profile_page
+
+        outputs.save("--html", lambda: profile_page(name, found, hardware.clock, count))
     if failure:
         raise ProgramError(failure)
 
@@ -132,7 +139,7 @@ def _refuse(reason: str, *flags: Mapping[str, object]) -> None:
 def _workload(
     config: Path | None, solver: str | None, program: list[str] | None, on: str | None
 ) -> "tuple[Workload[Any, Any], int]":
-    """With the project's seed."""
+    """The workload to profile, and the project's seed."""
     if on is not None and (on not in ("z80", "basic") or solver is None):
         raise InputError(f"--on {on}: use --on z80 or --on basic, with --solver")
     workload, seed = project.select_program(config, solver, program)
@@ -144,18 +151,22 @@ def _workload(
     return workload, seed
 
 
-def _of_file(file: Path, program: "Program", launch: "Launch") -> "tuple[Profile, int, str | None]":
+def _of_file(
+    file: Path, program: "Program", launch: "Launch", *, call_tree: bool
+) -> "tuple[Profile, int, str | None]":
     from zxbench.observe.profile import profile_launch
     from zxbench.report.terminal import warn
 
-    found, result = profile_launch(program, launch, str(file))
+    found, result = profile_launch(program, launch, str(file), call_tree=call_tree)
     for warning in run.warnings_of(program, launch, result):
         warn(warning)
     failure = run.failure_of(file, program, result)
     return found, 1, None if failure is None else str(failure)
 
 
-def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile, int, str | None]":
+def _of_cases(
+    variant: "Variant[Any, Any]", cases: list[Any], *, call_tree: bool
+) -> "tuple[Profile, int, str | None]":
     from zxbench.bench.results import Played
     from zxbench.observe.profile import profiling
     from zxbench.report.terminal import progress
@@ -166,7 +177,10 @@ def _of_cases(variant: "Variant[Any, Any]", cases: list[Any]) -> "tuple[Profile,
     if not cases:
         raise InputError(f"{workload.name} has no cases to profile; give one with --case")
     measurements = []
-    with progress("profiling", len(cases)) as advance, profiling(variant.program) as found:
+    with (
+        progress("profiling", len(cases)) as advance,
+        profiling(variant.program, call_tree=call_tree) as found,
+    ):
         for case in cases:
             measurements.append(variant.measure(case))
             advance(len(measurements))

@@ -141,7 +141,9 @@ def run(
     warnings = warnings_of(program, launch, result)
     failure = failure_of(file, program, result)  # This takes the machine back to the fault.
     recordings.save_state(program, launch)
-    worst = None if failure or phase is not None else _slower_start(program, launch, result)
+    worst = (
+        None if failure or phase is not None else _slower_start(program, launch, result, warnings)
+    )
     spectrum.restore(ended)
     warnings += recordings.warnings
     for warning in warnings:
@@ -261,8 +263,13 @@ def failure_of(file: Path, program: "Program", result: "Run") -> ProgramError | 
     return program.failure(str(file), _ADVICE.get(result.ending, "")) if program.fault else None
 
 
-def _slower_start(program: "Program", launch: "Launch", result: "Run") -> "Start | None":
-    """The worst start in the frame for a call that returned, if that is not the top."""
+def _slower_start(
+    program: "Program", launch: "Launch", result: "Run", warnings: list[str]
+) -> "Start | None":
+    """The worst start in the frame for a call that returned, if that is not the top.
+
+    A start from which it fails is added to `warnings`.
+    """
     from zxbench.program.starts import slowest_start
 
     clock = program.spectrum.clock
@@ -271,12 +278,19 @@ def _slower_start(program: "Program", launch: "Launch", result: "Run") -> "Start
     if result.tstates > _LONGEST_RETIMED * clock.frame:
         return None
 
+    faults: dict[str, int] = {}
+
     def time_from(phase: int) -> int:
         program.reset()
         limit = 2 * (result.tstates + clock.frame)
-        return program.start(replace(launch, phase=phase, limit=limit)).tstates
+        run = program.start(replace(launch, phase=phase, limit=limit))
+        if program.fault:
+            faults.setdefault(program.fault, phase)
+        return run.tstates
 
     worst = slowest_start(time_from, range(clock.frame), clock)
+    for fault, phase in list(faults.items())[:1]:
+        warnings.append(f"with --phase {phase}, later in the frame, it fails: {fault}")
     return worst if worst.tstates > result.tstates else None
 
 

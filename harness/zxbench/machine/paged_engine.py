@@ -121,6 +121,7 @@ class PagedEngine(ContendedEngine):
         if self.ports.paging != self._banks.o7ffd:
             self._banks.show_rom(self.ports.paging)
             self._start_simulator(self._banks)
+        self._banks.collect()
 
     def _write_port(self, state: Sequence[int], port: int, value: int, offset: int) -> None:
         bank = self.ports.paging & BANK_BITS

@@ -12,8 +12,8 @@ from zxbench.machine.model import on_48k
 from zxbench.machine.spectrum import Place
 from zxbench.program.guards import Guards
 
-Ranges = Iterable[tuple[Place, int]]
-"""Each is a start and a size."""
+Ranges = Iterable[tuple[Place, int] | str]
+"""Each is a start and a size, or for `readonly`, ALL_CODE."""
 ALL_CODE = "code"
 
 

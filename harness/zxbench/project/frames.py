@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from heapq import nlargest
 from pathlib import Path
 from typing import Any
 
 from zxbench.bench.gates import Failure
-from zxbench.bench.measurement import Crash, Measurement
+from zxbench.bench.measurement import Crash, Measurement, Unchecked
 from zxbench.bench.options import Option, Settings
 from zxbench.bench.results import Plan, Played, Playthrough, Results
 from zxbench.bench.variant import Variant
@@ -21,25 +20,19 @@ from zxbench.machine.key_script import key_script
 from zxbench.machine.labels import code_location
 from zxbench.machine.spectrum import NO_CODE
 from zxbench.observe.frames import Frames, Scenario, play_scenario
-from zxbench.observe.frames.scenario import USUAL_COUNT
+from zxbench.observe.frames.scenario import MOST_PASSES, USUAL_COUNT
 from zxbench.program import Program
 from zxbench.program.launch import Launch
 from zxbench.project.building import BUILD_KEYS, read_building
 
-FRAME_KEYS = ("loop", "idle", "per", "keys", "count")
+FRAME_KEYS = ("loop", "idle", "per", "keys", "count", "skip")
+FRAME_BUDGETS = ("overruns", "torn")
 
 _OTHER_KEYS = (
-    *BUILD_KEYS,
-    "routine",
-    "budget",
-    "settings",
-    "machine",
-    "contended",
-    "kempston",
-    "accept",
+    *(*BUILD_KEYS, "routine", "budget", "settings", "accept"),
+    *("machine", "contended", "kempston", "stack", "writable", "readonly"),
 )
-_FITS = Verdict()
-_SHOWN_OVERRUNS = 5
+_FITS, _PLAY = Verdict(), "play"
 
 
 @dataclass(kw_only=True, eq=False)
@@ -75,28 +68,35 @@ class FramesWorkload(Workload[int, Frames], Played):
         return self._frames(program.built, program.spectrum.hardware)
 
     def results(self, variant: Variant[Any, Any], plan: Plan) -> Results:
-        try:
-            frames = self.play(variant.program, self._count - 1)
-        except ProgramError as error:
-            measured, warnings = [_unplayed(str(error), case) for case in plan.cases], []
-        else:
-            measured = [self._measure(frames, case) for case in plan.cases]
-            warnings = list(frames.warnings)
         scenario = self.scenario
-        playthrough = Playthrough(
-            conditions={"loop": scenario.loop, "idle": list(scenario.idle), "keys": scenario.keys},
-            gates={"overruns": list(self._overruns(measured))},
-            warnings=warnings,
-        )
-        return Results(variant, plan, measured, variant.size, None, playthrough)
+        conditions: dict[str, object] = {
+            "loop": scenario.loop,
+            "idle": list(scenario.idle),
+            "keys": scenario.keys,
+        }
+        conditions |= {"skip": scenario.skip} if scenario.skip else {}
+        try:
+            frames = self.play(variant.program, 0)
+        except ProgramError as error:
+            measured = [_unplayed(str(error), case) for case in plan.cases]
+            failed = Playthrough(conditions, {_PLAY: [Failure(str(error), self.format_case(0))]})
+            return Results(variant, plan, measured, variant.size, None, failed)
+        # The keys may have made the play longer than was planned.
+        cases = plan.cases + ([] if plan.is_hand_picked else [*range(self._count, frames.count)])
+        gates = {
+            _PLAY: list(self._play_failures(frames)),
+            "overruns": list(self._overruns(frames, cases, is_hand_picked=plan.is_hand_picked)),
+        }
+        figures = {"overruns": frames.overruns, "dropped_frames": frames.dropped_frames}
+        if frames.torn is not None:
+            gates["torn"], figures["torn"] = list(self._tears(frames)), len(frames.torn)
+        playthrough = Playthrough(conditions, gates, figures, frames.warnings)
+        measured = [self._measure(frames, case) for case in cases]
+        return Results(variant, plan, measured, variant.size, frames.stack_depth, playthrough)
 
     def judge(self, case: int, answer: Frames) -> Verdict:
-        if not answer.is_overrun(case):
-            return _FITS
-        fault = f"an overrun: {answer.verdict(case)}"
-        if case in answer.trouble_spots:
-            fault += f"\n  most self time: {answer.culprits(case)}"
-        return Verdict(fault)
+        is_fault = answer.has_too_many_overruns and answer.is_overrun(case)
+        return Verdict(f"an overrun: {answer.verdict(case)}") if is_fault else _FITS
 
     def fixed_cases(self) -> Sequence[int]:
         return range(self._count)
@@ -106,10 +106,9 @@ class FramesWorkload(Workload[int, Frames], Played):
 
     def parse_case(self, text: str) -> int:
         index = whole_number(text.strip().removeprefix("pass").strip())
-        if index is None or index not in self.fixed_cases():
-            raise InputError(
-                f"{text!r} is not a case of {self.name}: give a pass from 0 to {self._count - 1}"
-            )
+        last = MOST_PASSES if self.scenario.keys and not self.scenario.count else self._count - 1
+        if index is None or not 0 <= index <= last:
+            raise InputError(f"{text!r} is not a case of {self.name}: give a pass from 0 to {last}")
         return index
 
     @property
@@ -125,24 +124,52 @@ class FramesWorkload(Workload[int, Frames], Played):
     def _frames(self, built: Build, hardware: Hardware) -> Frames:
         if hardware.contended is False:
             raise InputError(f"{self.name}: frames are always timed with contention")
-        program = Program(built, hardware=hardware, from_tape=self.routine is None)
-        scenario = replace(self.scenario, count=self._count)
-        return play_scenario(program, Launch(routine=self.routine), scenario, str(self.source))
+        is_chosen = self.machine or Unchecked.NOT_PAGED in self.accept or hardware.model.has_paging
+        program = Program(
+            built,
+            hardware=hardware if is_chosen else replace(hardware, machine=None),
+            from_tape=self.routine is None,
+            stack=self.stack,
+            writable=self.writable,
+            readonly=self.readonly,
+        )
+        return play_scenario(program, Launch(routine=self.routine), self.scenario, self.source.name)
 
-    def _overruns(self, measured: Sequence[Measurement]) -> Iterator[Failure]:
-        """The first pass that was not played, since the rest share its cause, and the worst."""
-        for one in [one for one in measured if one.crashed][:1]:
-            yield Failure(str(one.verdict.fault), self.format_case(one.case))
-        overruns = [one for one in measured if one.verdict.fault and not one.crashed]
-        for one in nlargest(_SHOWN_OVERRUNS, overruns, key=lambda one: one.tstates):
-            case = self.format_case(one.case)
-            yield Failure(f"{case}: {one.verdict.fault}", case)
-        if len(overruns) > _SHOWN_OVERRUNS:
-            yield Failure(f"{len(overruns):,} of {len(measured):,} passes overrun in all")
+    def _play_failures(self, frames: Frames) -> Iterator[Failure]:
+        case = self.format_case(min(frames.count, self._count - 1))
+        yield from (Failure(failure, case) for failure in frames.failures)
+        if frames.count < self._count and not frames.failures:
+            ended = f"the program ended after {frames.count:,} of {self._count:,} passes"
+            yield Failure(f"{ended}; if that is meant, set `count`", case)
+
+    def _overruns(
+        self, frames: Frames, cases: Sequence[int], *, is_hand_picked: bool
+    ) -> Iterator[Failure]:
+        if not frames.has_too_many_overruns:
+            return
+        picked = [case for case in cases if case < frames.count and frames.is_overrun(case)]
+        shown = picked if is_hand_picked else frames.trouble_spots
+        for index in shown:
+            case, fault = self.format_case(index), self.judge(index, frames).fault
+            yield Failure(f"{case}: {fault}\n  most self time: {frames.culprits(index)}", case)
+        if not is_hand_picked and (frames.overruns > len(shown) or self.scenario.most_overruns):
+            yield Failure(
+                f"{frames.overruns:,} of {frames.count:,} passes overrun in all, and "
+                f"`budget.overruns` allows {self.scenario.most_overruns:,}"
+            )
+
+    def _tears(self, frames: Frames) -> Iterator[Failure]:
+        if frames.torn and frames.has_too_many_torn:
+            first = frames.torn[0]
+            yield Failure(
+                f"{len(frames.torn):,} of {frames.count:,} passes tear, and `budget.torn` allows "
+                f"{self.scenario.most_torn:,}; in pass {first}, {frames.tear_culprit(first)}",
+                self.format_case(first),
+            )
 
     def _measure(self, frames: Frames, case: int) -> Measurement:
         if case >= frames.count:
-            return _unplayed(str(frames.failure), case)
+            return _unplayed(frames.failure or "the play ended before this pass", case)
         work = frames.tstates[case]
         return Measurement(case, work, work, self.judge(case, frames))
 
@@ -173,8 +200,19 @@ def _scenario(table: Table) -> Scenario:
     given = table.content.get("idle", [])
     idle = [_place(table, "idle", one) for one in (given if isinstance(given, list) else [given])]
     per, count = table.amount("per"), table.whole("count", least=1)
+    skip, budget = table.whole("skip", least=0) or 0, table.table("budget")
+    overruns, torn = (budget.whole(key, least=0) for key in FRAME_BUDGETS)
     with table.blaming(None):
-        return Scenario(loop=loop, idle=idle, per=1 if per is None else per, count=count, keys=keys)
+        return Scenario(
+            loop=loop,
+            idle=idle,
+            per=1 if per is None else per,
+            count=count,
+            keys=keys,
+            skip=skip,
+            most_overruns=overruns or 0,
+            most_torn=torn,
+        )
 
 
 def _place(table: Table, key: str, value: object) -> str | int:

@@ -11,8 +11,9 @@ from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine import Hardware
 from zxbench.machine.timing import Clock
+from zxbench.program.memory import ALL_CODE
 from zxbench.project.building import BUILD_KEYS, read_building
-from zxbench.project.frames import FRAME_KEYS, read_frames
+from zxbench.project.frames import FRAME_BUDGETS, FRAME_KEYS, FramesWorkload, read_frames
 from zxbench.project.options import read_range
 from zxbench.project.python_workload import make_workload
 from zxbench.project.routines import ROUTINE_KEYS, read_routine
@@ -28,7 +29,7 @@ _COMMON_KEYS = (
     "proof",
     "accept",
 )
-_GUARD_KEYS = ("stack", "writable", "limit", "register_seed", "phase", "interrupts")
+_GUARD_KEYS = ("stack", "writable", "readonly", "limit", "register_seed", "phase", "interrupts")
 _PYTHON_KEYS = ("workload", "arguments")
 _SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
 
@@ -64,8 +65,10 @@ def _attributes(table: Table) -> dict[str, object]:
         "phase": _phase(table),
         **{key: table.get(key, bool) for key in ("contended", "kempston", "interrupts")},
     }
-    if "writable" in table:
-        given["writable"] = [_writable(table, one) for one in table.get("writable", list) or ()]
+    for key in filter(table.content.__contains__, ("writable", "readonly")):
+        is_code = key == "readonly" and table.content[key] == ALL_CODE
+        listed = [ALL_CODE] if is_code else table.get(key, list) or ()
+        given[key] = [_range(table, key, one) for one in listed]
     return {name: value for name, value in given.items() if value is not None}
 
 
@@ -76,13 +79,15 @@ def _phase(table: Table) -> int | range | None:
     return read_range(table.table("phase"))
 
 
-def _writable(table: Table, pair: object) -> tuple[str | int, int]:
+def _range(table: Table, key: str, pair: object) -> tuple[str | int, int] | str:
+    if key == "readonly" and pair == ALL_CODE:
+        return ALL_CODE
     match pair:
         case [str() | int() as start, int(size)] if size > 0 and bool not in map(type, pair):
             number = whole_number(start) if isinstance(start, str) else start
             return start if number is None else number, size
     example = '[["buffer", 32], [16384, 6912]]'
-    raise table.error("writable", f"{shown(pair)} is not a start and a size; write it as {example}")
+    raise table.error(key, f"{shown(pair)} is not a start and a size; write it as {example}")
 
 
 def _routine(table: Table) -> Workload[Any, Any]:
@@ -106,9 +111,9 @@ def _python_workload(table: Table) -> Workload[Any, Any]:
 
 def _budget(table: Table, workload: Workload[Any, Any]) -> Budget:
     """The workload's own budget, with each bound that the file gives put in its place."""
-    table.allow(
-        "worst_tstates", "worst_seconds", "mean_tstates", "mean_seconds", "bytes", "optimal_rate"
-    )
+    times = "worst_tstates", "worst_seconds", "mean_tstates", "mean_seconds"
+    of_frames = FRAME_BUDGETS if isinstance(workload, FramesWorkload) else ()
+    table.allow(*times, "bytes", "optimal_rate", *of_frames)
     bounds: dict[str, Any] = {
         "worst_tstates": _tstates(table, "worst", workload),
         "mean_tstates": _tstates(table, "mean", workload),

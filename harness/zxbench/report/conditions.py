@@ -40,7 +40,7 @@ def cases_run(results: Results) -> str:
     plan = results.plan
     cases = plural(len(plan.sample), "case" if plan.seed is None else "random case")
     if results.playthrough:
-        cases = passes(len(plan.sample))
+        cases = passes(len(results.sample))
     if plan.seed is not None:
         cases += f" (seed {plan.seed})"
     if plan.extremes:

@@ -50,7 +50,7 @@ def show_profile(profile: Profile, clock: Clock, cases: int, top: int) -> None:
     """The `top` slowest rows of each table, or with 0 all. One more row sums up the rest."""
 
     sources = [*(line.source for line in profile.lines), *profile.macro_calls]
-    names = _short_names({line.file for line in sources if line})
+    names = short_names({line.file for line in sources if line})
 
     def place(line: SourceLine | None) -> str:
         return f"{names[line.file]}:{line.number}" if line else "-"
@@ -87,19 +87,21 @@ def show_profile(profile: Profile, clock: Clock, cases: int, top: int) -> None:
         "<>><",
         [(place(at), tstates, [_short(at.text)]) for at, tstates in profile.macro_calls.items()],
     )
-    print(
-        f"Total: {profile.tstates:,} T-states, or {duration(clock.seconds(profile.tstates))} at "
-        f"{clock.mhz:g} MHz; {contention(profile.contended)}"
-    )
+    print(f"Total: {total(profile, clock)}")
     if cases > 1:
         print(f"Mean:  {profile.tstates / cases:,.0f} T-states over {cases:,} cases")
+
+
+def total(profile: Profile, clock: Clock) -> str:
+    seconds = f"{duration(clock.seconds(profile.tstates))} at {clock.mhz:g} MHz"
+    return f"{profile.tstates:,} T-states, or {seconds}; {contention(profile.contended)}"
 
 
 def _place_record(line: SourceLine | None) -> dict[str, object]:
     return {"file": line and line.file, "line": line and line.number}
 
 
-def _short_names(files: Set[str]) -> dict[str, str]:
+def short_names(files: Set[str]) -> dict[str, str]:
     """Each file's name, with as many of its folders as tell it from the others."""
     paths = {file: Path(file).parts for file in files}
     endings = Counter(parts[start:] for parts in paths.values() for start in range(len(parts)))

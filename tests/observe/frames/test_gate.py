@@ -27,7 +27,7 @@ def test_the_cases_are_the_passes(cli):
     (played,) = cli("frames --json").records
     (checked,) = cli("check --json").records
     assert (checked["passed"], checked["cases"], checked["slowest_case"]) == (True, 20, "pass 3")
-    assert (checked["contended"], checked["stack_bytes"], checked["lapses"]) == (True, None, {})
+    assert (checked["contended"], checked["stack_bytes"], checked["lapses"]) == (True, 4, {})
     for figure in ("mean_tstates", "max_tstates"):
         assert checked[figure] == played[figure]
     assert all(check_project(load_project()))
@@ -98,7 +98,7 @@ def test_a_sweep_points_to_check(cli):
         ("wait 5", "wait", "keys: {wait} needs a number of frames"),
         ("count = 20", "count = 0", "count: 0 is not a whole number from 1 up"),
         ("count = 20", "per = 0", "per is a number of frames"),
-        ("count = 20", "stack = 9", "stack: a program with `loop` is played, and does not take"),
+        ("count = 20", "limit = 9", "limit: a program with `loop` is played, and does not take"),
         ("count = 20", "contended = false", "always timed with contention"),
     ],
 )
@@ -124,3 +124,58 @@ def test_a_tape_is_started_by_its_loader_and_not_at_its_first_byte(cli, put, tap
     (played,) = cli("frames p.tap --loop 32770 --count 3 --json").records
     assert cli("frames --json").records[0]["tstates"] == played["tstates"]
     assert cli("check --json").records[0]["max_tstates"] == played["max_tstates"]
+
+
+def test_a_game_that_overruns_is_kept_from_getting_worse(cli, put):
+    def check(flags, *lines):
+        table = ["version = 1", "[programs.game]", 'source = "game.asm"', 'loop = "main"']
+        put(zxbench_toml="\n".join([*table, "count = 16", *lines]))
+        return cli(f"check {flags}")
+
+    assert "`budget.overruns` allows 1" in check("", "budget = { overruns = 1 }").out
+    assert check("", "budget = { overruns = 2 }").status == 0
+    assert cli("frames").status == 0
+    assert check("--update-baseline", "budget = { overruns = 9 }").status == 0
+    Path("game.asm").write_text(Path("game.asm").read_text().replace("and 7", "and 5"))
+    assert "overruns: up from 2 to 4" in cli("check").out
+
+
+@pytest.mark.parametrize(
+    ("body", "lines", "cause"),
+    [
+        ("push hl", "", "the stack keeps growing"),
+        ("ld (0),a", "", "a write to the ROM at 0x0000"),
+        ("ld (0),a", "writable = [[0, 1]]", None),
+        ("ld (main + 1),a", 'readonly = "code"', "in the code, which is read-only at main+1"),
+        ("ld (40000),a", 'readonly = ["code", [40000, 1]]', "a write to 0x9c40"),
+        ("nop", "stack = 10", "the stack overflows its 10 bytes"),
+        ("ld bc,$7FFD\n out (c),c", "", "nothing was paged"),
+        ("ld bc,$7FFD\n out (c),c", 'machine = "48k"', None),
+        ("ld bc,0\n rst 0", "", "resets the Spectrum"),
+        ("ld hl,22528\n inc (hl)\n ld bc,0\n djnz $", "budget = { torn = 0 }", None),
+        (
+            "ld hl,16384\n ld de,16385\n ld bc,2000\n inc (hl)\n ldir",
+            "budget = { torn = 3 }",
+            "allows 3",
+        ),
+    ],
+)
+def test_a_loop_has_the_guards(cli, routine, body, lines, cause):
+    routine(f"org 32768\nmain: halt\n {body}\n jr main", 'loop = "main"', "count = 9", lines)
+    for command in ("check", "frames"):
+        assert cli(command).status == bool(cause)
+    assert cause is None or cause in cli("check").out
+
+
+def test_with_no_count_a_check_and_a_comparison_play_all_the_keys(cli, routine):
+    routine(
+        "org 32768\nmain: halt\n in a,(31)\n or a\n jr z,main\n rept WAITS\n halt\n endm\n jr main",
+        'loop = "main"',
+        'keys = "{wait 510}{hold fire}{wait 6}{release}"',
+        "options = { WAITS = { from = 0, to = 1, default = 1 } }",
+    )
+    ran = cli("check")
+    assert (ran.status, "pass 510: an overrun" in ran.out) == (1, True)
+    assert cli(re.findall("replay: zxbench (.*)", ran.out)[0]).status == 1
+    assert cli("check --option WAITS=0").status == 0
+    assert len(cli("compare --vary WAITS --json").records) == 2

@@ -61,7 +61,12 @@ def _beats_of_waiting_passes(passes: Sequence[Pass], frame: int) -> Iterator[Bea
         slack: int | None = max(later.slack - _HALT_TSTATES, 0)
         if late_work + later.early_work > frames * frame:  # Its wait was over as soon as it began.
             frames, slack = (end - start) / frame, None
-        owned[index + (later.early_work > late_work)].append(Beat(start, end, frames, slack))
+        # With little work in it, a beat is long only if the later pass chose to wait for longer.
+        more_waiting = later.halted + later.idle - earlier.halted - earlier.idle
+        waits_longer = late_work < frame / 2 < more_waiting
+        owned[index + (later.early_work > late_work or waits_longer)].append(
+            Beat(start, end, frames, slack)
+        )
     late_work = last.work - last.early_work
     owned[-1].append(_part(last.wait_end or 0, last.end, late_work, -late_work % frame, frame))
     spare = owned[0][0]

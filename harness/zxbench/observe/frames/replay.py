@@ -19,6 +19,7 @@ from zxbench.observe.frames.waits import HALTED, IDLE, WORK, Checkpoint, Waits
 from zxbench.observe.profile import Profile
 from zxbench.observe.profile.layout import Layout
 from zxbench.observe.profile.machine_code import CodeProfiler
+from zxbench.observe.profile.stack import CallStack
 
 WAITING = {HALTED: "(halted)", IDLE: "(idle)"}
 
@@ -139,7 +140,7 @@ class _WorkProfiler(CodeProfiler):
     """It skips the waits, so that they add no time, no calls and no hits."""
 
     def __init__(self, layout: Layout, waits: Waits) -> None:
-        super().__init__(layout)
+        super().__init__(layout, CallStack())
         self._waits = waits
         self._wait_start: int | None = None
 

@@ -22,9 +22,8 @@ _COMMAND, _MAIN = 0xFFFE, -1
 class BasicProfiler(Observer):
     addresses = _NEW_LINE
 
-    def __init__(self, sources: Mapping[int, SourceLine]) -> None:
-        self._sources = sources
-        self._stack = CallStack()
+    def __init__(self, sources: Mapping[int, SourceLine], stack: CallStack) -> None:
+        self._sources, self._stack = sources, stack
         self._total = self._level = 0
         self._line = _COMMAND
         self._counted_until: int | None = None
@@ -63,6 +62,7 @@ class BasicProfiler(Observer):
             by_line[line] += tstates
         profile.tstates = self._total
         profile.routines = self._stack.routines(_name, self._source, own_by_line)
+        profile.call_tree = self._stack.call_tree(_name)
         profile.lines = [
             Line(self._sources.get(line), self._text(line), tstates, self._hits[line])
             for line, tstates in by_line.most_common()

@@ -29,6 +29,7 @@ class CodeProfiler(Tracer):
         profile.routines = self.stack.routines(
             self._layout.name, self._source, own_by_line, bank_of
         )
+        profile.call_tree = self.stack.call_tree(self._layout.name)
         profile.lines = self._lines(spent, spectrum)
         profile.macro_calls = dict(macro_calls.most_common())
 

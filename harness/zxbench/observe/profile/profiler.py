@@ -12,30 +12,34 @@ from zxbench.observe.profile.basic import BasicProfiler
 from zxbench.observe.profile.layout import Layout
 from zxbench.observe.profile.machine_code import CodeProfiler
 from zxbench.observe.profile.results import Profile
+from zxbench.observe.profile.stack import CallStack
+from zxbench.observe.profile.tree import TreeCallStack
 from zxbench.program import Program
 from zxbench.program.launch import Launch
 from zxbench.toolchains.basic import list_program
 
 
 @contextmanager
-def profiling(program: Program) -> Iterator[Profile]:
+def profiling(program: Program, *, call_tree: bool = False) -> Iterator[Profile]:
     """Profile all that the program runs within the block. The result is filled in at its end."""
     built = program.built
     lines = built.lines if isinstance(built, BasicProgram) else None
-    observers = _Observers(program.image if isinstance(built, Image) else None, lines)
+    observers = _Observers(program.image if isinstance(built, Image) else None, lines, call_tree)
     profile = Profile()
     with program.spectrum.observing(*observers):
         yield profile
     observers.fill(profile, program.spectrum)
 
 
-def profile_launch(program: Program, launch: Launch, name: str) -> tuple[Profile, Run]:
+def profile_launch(
+    program: Program, launch: Launch, name: str, *, call_tree: bool = False
+) -> tuple[Profile, Run]:
     """Run it once. A tape with BASIC and code gives the one's lines, and the other's routines."""
     image = program.image
     is_call = program.is_called_by(launch)
     has_basic = not (is_call or image.snapshot or image.spans)
     lines = _basic_lines(program.built, name) if has_basic else None
-    observers, profile = _Observers(image if image.size else None, lines), Profile()
+    observers, profile = _Observers(image if image.size else None, lines, call_tree), Profile()
     with program.spectrum.observing(*observers):
         run = program.start(launch)
     observers.fill(profile, program.spectrum)
@@ -43,9 +47,12 @@ def profile_launch(program: Program, launch: Launch, name: str) -> tuple[Profile
 
 
 class _Observers:
-    def __init__(self, image: Image | None, lines: Mapping[int, SourceLine] | None) -> None:
-        self._code = CodeProfiler(Layout(image)) if image else None
-        self._basic = None if lines is None else BasicProfiler(lines)
+    def __init__(
+        self, image: Image | None, lines: Mapping[int, SourceLine] | None, call_tree: bool
+    ) -> None:
+        stack = TreeCallStack if call_tree else CallStack
+        self._code = CodeProfiler(Layout(image), stack()) if image else None
+        self._basic = None if lines is None else BasicProfiler(lines, stack())
 
     def __iter__(self) -> Iterator[Observer]:
         return (one for one in (self._code, self._basic) if one)
@@ -54,10 +61,11 @@ class _Observers:
         profile.contended = spectrum.contended
         if self._code:
             self._code.fill(profile, spectrum)
-        routines = profile.routines
+        routines, tree = profile.routines, profile.call_tree
         if self._basic:
             self._basic.fill(profile)
-        profile.routines = routines or profile.routines
+        if routines:
+            profile.routines, profile.call_tree = routines, tree
 
 
 def _basic_lines(built: Build, name: str) -> Mapping[int, SourceLine]:

@@ -43,6 +43,14 @@ class Line:
     passes: int
 
 
+@dataclass(frozen=True)
+class CallTree:
+    name: str
+    tstates: int
+    """With its callees."""
+    callees: "tuple[CallTree, ...]"
+
+
 @dataclass
 class Profile:
     """Routines and lines, the slowest first. The T-states of either add up to `tstates`."""
@@ -53,3 +61,5 @@ class Profile:
     lines: list[Line] = field(default_factory=list)
     macro_calls: dict[SourceLine, int] = field(default_factory=dict)
     """For each line that calls a macro, the T-states of the code that it expands to."""
+    call_tree: CallTree | None = None
+    """Only if it was asked for."""

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Mapping
 
 from zxbench.formats.image import SourceLine
-from zxbench.observe.profile.results import Call, Routine
+from zxbench.observe.profile.results import Call, CallTree, Routine
 
 _NEAR = 64
 """A stack pointer further than this above a return address is taken to be in another stack."""
 _NOWHERE = 1 << 24
 
 
-class _Account:
+class Account:
     __slots__ = ("calls", "edges", "heights", "inclusive", "jumps", "own", "routine")
 
     def __init__(self, routine: int) -> None:
@@ -27,8 +27,8 @@ class CallStack:
     """A routine that is jumped to shares the slot, or return address, of the one that jumped."""
 
     def __init__(self) -> None:
-        self._accounts: dict[int, _Account] = {}
-        self._outside = _Account(_NOWHERE)
+        self._accounts: dict[int, Account] = {}
+        self._outside = Account(_NOWHERE)
         self._frames = [(self._outside, _NOWHERE, 0, [0, 0])]
         """Each has the account, the slot, the time of entry and the edge that led to it."""
 
@@ -99,10 +99,14 @@ class CallStack:
             for routine, account in sorted(ran.items(), key=lambda pair: -pair[1].own)
         }
 
-    def _open(self, site: int, routine: int, slot: int, now: int) -> _Account:
+    def call_tree(self, name: Callable[[int], str]) -> CallTree | None:
+        """None, since to keep one slows every call. A `TreeCallStack` does."""
+        return None
+
+    def _open(self, site: int, routine: int, slot: int, now: int) -> Account:
         account = self._accounts.get(routine)
         if account is None:
-            account = self._accounts[routine] = _Account(routine)
+            account = self._accounts[routine] = Account(routine)
         edge = self._frames[-1][0].edges[site, routine]
         edge[0] += 1
         self._frames.append((account, slot, now, edge))
@@ -133,7 +137,7 @@ def _whole(
 
 
 def _callees(
-    account: _Account,
+    account: Account,
     ran: Container[int],
     name: Callable[[int], str],
     source: Callable[[int], SourceLine | None],

@@ -33,8 +33,8 @@ class Tracer(Observer):
 
     follows_steps = True
 
-    def __init__(self, layout: Layout) -> None:
-        self.stack = CallStack()
+    def __init__(self, layout: Layout, stack: CallStack) -> None:
+        self.stack = stack
         self.total = 0
         self.tstates: Numbers = np.zeros(len(layout.regions), np.int64)
         """By location."""

@@ -10,9 +10,9 @@ from pages import ROOT, put_in_page, seconds
 from solver_chart import Figures, draw_chart
 
 from compte import decks
-from zxbench import Hardware, Variant
+from zxbench import Hardware, Variant, run_plan
 from zxbench.bench.proof import read_proof
-from zxbench.bench.results import Plan, Results, run_plan
+from zxbench.bench.results import Plan, Results
 from zxbench.machine.observers import HitCounter
 from zxbench.machine.timing import STOCK_MHZ, Clock
 from zxbench.numbers_game.solvers import SOLVERS
@@ -27,7 +27,9 @@ BASELINE = {"add": 0.5, "subtract": 0.53, "multiply": 0.85, "divide": 0.9}
 
 
 def run_draws(solver: str, mhz: float = STOCK_MHZ) -> Results:
-    variant = Variant(Z80Solver(SOLVERS[solver]), hardware=Hardware(clock_mhz=mhz))
+    variant = Variant(
+        Z80Solver(SOLVERS[solver]), hardware=Hardware(clock_mhz=mhz, contended=False), phase=0
+    )
     results = run_plan(variant, Plan((), list(decks.random_draws(DRAWS))))
     if results.faults:
         raise SystemExit(f"{solver}: {results.faults[0]}")
@@ -67,7 +69,7 @@ def headline_row(one: Figures) -> list[str]:
 
 def operation_rows() -> Iterator[list[str]]:
     """Each operation is charged all the time until the next: search, clock and interrupts."""
-    variant = Variant(Z80Solver(SOLVERS["classic"]))
+    variant = Variant(Z80Solver(SOLVERS["classic"]), hardware=Hardware(contended=False))
     kinds = {
         address: name.split("_")[1]
         for name, address in variant.program.image.symbols.items()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pages import put_in_page, seconds
 
-from zxbench import Settings, Variant
+from zxbench import Hardware, Settings, Variant
 from zxbench.bench.compare import Entry, compare_variants, each_off
 from zxbench.bench.results import plan_cases
 from zxbench.numbers_game.solvers import SOLVERS
@@ -91,7 +91,9 @@ STUDIES = {
 def measure(solver: str, study: Study) -> Iterator[tuple[str, Grid]]:
     workload = Z80Solver(SOLVERS[solver], study.time_limit)
     rows = [{}, *(settings for table in study.tables.values() for settings in table)]
-    variants = [Variant(workload, settings) for settings in rows]
+    variants = [
+        Variant(workload, settings, Hardware(contended=False), phase=0) for settings in rows
+    ]
     with progress(solver, len(variants)) as advance:
         plan = plan_cases(workload, study.draws)
         default, *others = compare_variants(variants, plan, counters=False, advance=advance).entries

@@ -12,8 +12,7 @@ from pages import ROOT, put_in_page, seconds
 from compte import decks, optimal
 from compte.rules import TARGETS, TILE_COUNTS, TILE_VALUES, Game
 from compte.space import games_made_worse
-from zxbench import Variant, read_sweep, solver_workload
-from zxbench.bench.results import Plan, run_plan
+from zxbench import Hardware, Plan, Variant, read_sweep, run_plan, solver_workload
 from zxbench.numbers_game.games_file import read_games
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import Z80Solver
@@ -91,7 +90,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workers", type=int, help="processes; by default one for each core")
     workers = parser.parse_args().workers
-    variant = Variant(Z80Solver(SOLVERS["tiny"], time_limit=None))
+    variant = Variant(
+        Z80Solver(SOLVERS["tiny"], time_limit=None), None, Hardware(contended=False), phase=0
+    )
     rows = []
     for title, games in groups():
         inexact = sum(optimal.best_gap(game) > 0 for game in games)

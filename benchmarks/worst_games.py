@@ -16,7 +16,7 @@ from pages import ROOT
 
 from compte import decks, optimal
 from compte.rules import TARGETS, TILE_VALUES, Game
-from zxbench import Variant
+from zxbench import Hardware, Variant
 from zxbench.machine.timing import Clock
 from zxbench.numbers_game.games_file import read_games
 from zxbench.numbers_game.solvers import SOLVERS
@@ -110,7 +110,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--solver", choices=EFFORTS, default="fast")
     solver = parser.parse_args().solver
-    variant, effort = Variant(Z80Solver(SOLVERS[solver], time_limit=None)), EFFORTS[solver]
+    workload, effort = Z80Solver(SOLVERS[solver], time_limit=None), EFFORTS[solver]
+    variant = Variant(workload, hardware=Hardware(contended=False))
 
     @cache
     def tstates(game: Game) -> int:

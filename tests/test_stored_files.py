@@ -124,3 +124,57 @@ def test_files_with_the_keys_that_were_added_to_version_1(cli, tmp_path, monkeyp
     assert "4 cases done, 6 to run" in cli("sweep --program double --workers 1").err
     finished = json.loads(Path("double.sweep.json").read_text())
     assert (finished["done"], finished["total_tstates"]) == ([[0, 10]], 10 * 55)
+
+
+@pytest.fixture
+def old_defaults(tmp_path, monkeypatch):
+    """A screen fill, with a baseline and part of a sweep from before contention was the default."""
+    shutil.copytree(STORED / "v1_old_defaults", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.usefixtures("old_defaults")
+def test_a_baseline_of_the_old_defaults_says_what_changed(cli):
+    ran = cli("check")
+    assert ran.status == 1
+    for words in ("contention is modelled", "(`phase`)", "Run `zxbench check --update-baseline`"):
+        assert words in ran.out
+    assert cli("check --threshold 50").status == cli("check --phase 0 --threshold 0").status == 0
+    assert (cli("check --update-baseline").status, cli("check").status) == (0, 0)
+
+
+@pytest.mark.usefixtures("old_defaults")
+def test_a_sweep_of_the_old_defaults_keeps_them(cli, edit):
+    assert "another setting of `contended`" in cli("sweep --contended").err
+    for command in ("sweep --range :12", "sweep --workers 2", "sweep --status"):
+        ran = cli(command)
+        assert (ran.status, "keeps its conditions: contention not modelled" in ran.out) == (0, True)
+    tally = read_sweep("fill.sweep.json").tally
+    assert tally.total_tstates == sum(19 + 26 * b for b in range(1, 21))
+    edit("layout.py", "16384", "16385")
+    assert cli("sweep --status").status == 1
+
+
+@pytest.mark.usefixtures("old_defaults")
+def test_an_old_digest_still_notices_other_code(cli, edit):
+    edit("reference.py", "Imports late", "It imports late")
+    assert cli("sweep --status").status == 0
+    edit("layout.py", "16384", "16385")
+    assert "other Python or settings" in cli("sweep").err
+
+
+def test_files_that_record_their_conditions(cli, tmp_path):
+    shutil.copytree(STORED / "v1_conditions", tmp_path, dirs_exist_ok=True)
+    sweep = read_sweep("fill.sweep.json")
+    assert sweep.identity.conditions == {
+        "phase": [14_000, 15_000],
+        "interrupts": False,
+        "register_seed": None,
+        "kempston": False,
+        "accept": ["not_paged"],
+    }
+    assert (list(sweep.tally.code_files), sweep.recheck.slowest.case) == (["reference.py"], "b=8")
+    assert "8 cases done, 12 to run" in cli("sweep").err
+    [record] = cli("check --threshold 0 --json").records
+    assert record["passed"]
+    assert record["baseline"]["worst_tstates"] == read_sweep("fill.sweep.json").max_tstates

@@ -86,7 +86,7 @@ def bare(put):
 
 def test_any_program_with_the_block_can_be_solved_with_checked_and_swept(cli, bare):
     assert cli("solve 1 2 --target 3 --program bare --json").records[0]["optimal"]
-    assert cli("check --case '1 2 3' --json").records[0]["bytes"] == 92
+    assert cli("check --case '1 2 3' --phase 0 --json").records[0]["bytes"] == 92
     assert "illegal answer" in cli("check --case '5 6 11'").out
     assert cli("sweep --range :3 --json").records[0]["cases"] == 3
 
@@ -126,7 +126,9 @@ def test_solve_times_it_as_check_does_or_says_why_not(cli, edit, bare):
     edit("zxbench.toml", "source =", "contended = true\nsource =")
     [solved] = cli("solve 1 2 --target 3 --program bare --json").records
     assert solved["contended"]
-    assert solved["tstates"] == cli("check --case '1 2 3' --json").records[0]["max_tstates"]
+    assert (
+        solved["tstates"] == cli("check --case '1 2 3' --phase 0 --json").records[0]["max_tstates"]
+    )
     edit("zxbench.toml", "contended = true", 'machine = "128k"')
     assert "always runs on a 48K" in cli("solve 1 2 --target 3 --program bare").err
 
@@ -136,3 +138,14 @@ def test_a_model_that_does_not_count_its_operations_is_refused(cli, put):
     put(model_py=Path("model.py").read_text() + "search = lambda game, settings: Search((), None)")
     ran = cli(f"solve {GAME} --program tiny --on basic")
     assert (ran.status, "`operations` must be a whole number" in ran.err) == (2, True)
+
+
+def test_a_table_after_the_work_areas_counts(cli):
+    cli("init --solver tiny")
+
+    def size():
+        return cli("check --case '1 2 3' --phase 0 --json").records[0]["bytes"]
+
+    before, source = size(), Path("asm/solvers/tiny.asm")
+    source.write_text(source.read_text() + "\n org solver_end\n ds 100, 1\n")
+    assert size() == before + 100

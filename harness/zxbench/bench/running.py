@@ -116,7 +116,8 @@ def _with_more_cases(results: Results, executor: Executor) -> Results:
         return replace(results, found=climb(variant, results.measurements))
     found, planned = Found(), frozenset(map(results.text_of, results.measurements))
     is_steady = [one.phase is None for one in results.measurements]
-    may_be_steady = 2 * sum(is_steady) > len(is_steady) and not variant.hardware.model.has_paging
+    has_quicker_engine = bool(variant.hardware.contended) and not variant.hardware.model.has_paging
+    may_be_steady = has_quicker_engine and 2 * sum(is_steady) > len(is_steady)
     for part in in_order(
         variant, partial(run_part, planned, may_be_steady), parts_of(count), executor
     ):

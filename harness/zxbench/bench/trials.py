@@ -224,7 +224,8 @@ class Trials:
                     cause, needs_phase = f"an interrupt causes this; {_NO_INTERRUPTS}", True
             finally:
                 program.interrupts = True
-        return _with_cause(run, cause, phase if needs_phase or (cause and run.phase) else None)
+        needs_phase = needs_phase or bool(run.phase and (cause or not run.crashed))
+        return _with_cause(run, cause, phase if needs_phase else None)
 
     def _interrupt(self, points: int) -> None:
         """Start the case so late that the interrupt comes inside it, at each of some points."""
@@ -250,8 +251,8 @@ class Trials:
         """More points only add to fewer, so a replay of one case meets what a whole check met."""
         assert self._slowest
         program, span = self._variant.interrupted_program, self._slowest[0].tstates
-        if self._is_long:
-            span = min(span, self._frame)
+        if is_long := span > self._frame:
+            span = self._frame
         else:
 
             def time_from(phase: int) -> int:
@@ -261,7 +262,7 @@ class Trials:
             span = self._frame - starts_to_average(time_from, range(self._frame), clock)[-1]
         delays = range(1, max(span, 2))
         spread = (spread_start(delays, index + 1) for index in range(points))
-        late = () if self._is_long else (span - early for early in _BEFORE_THE_END)
+        late = () if is_long else (span - early for early in _BEFORE_THE_END)
         return [delay for delay in dict.fromkeys([*late, *spread]) if delay in delays]
 
     def _damage(self, pointers: list[int]) -> str | None:

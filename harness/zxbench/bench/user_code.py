@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 import sysconfig
+import tempfile
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -41,6 +42,8 @@ class UserCode:
         self.modules: dict[str, ModuleType] = {}
         """Its imports from the folder, while another's are in `sys.modules`."""
         self._hashes: dict[Path, str] = {}
+        self._written: set[Path] = set()
+        """What it has written is its output or its cache, even if it reads that back."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.folder,), {"_is_on_path": self._is_on_path}
@@ -114,7 +117,7 @@ class UserCode:
         packages = {name.rsplit(".", up)[0] for name in inside for up in range(name.count(".") + 1)}
         return sorted(packages & sys.modules.keys())
 
-    def _note_open(self, name: str, frame: FrameType | None) -> None:
+    def _note_open(self, name: str, frame: FrameType | None, *, writes: bool) -> None:
         """Count a file if this code opens it, or a library does for it, while the bench runs it."""
         is_opened_by_it = False
         while frame and not _is_ours(str(frame.f_globals.get("__name__"))):
@@ -125,9 +128,20 @@ class UserCode:
             with suppress(ValueError):
                 name = source_from_cache(name) if name.endswith(".pyc") else name
             file = Path(name).resolve()
-            is_own = file.is_relative_to(self.folder) and _is_installed(self.folder)
-            if not file.is_dir() and (is_own or not (_is_installed(file) or _is_standard(file))):
+            if writes:
+                self._written.add(file)
+                self._hashes.pop(file, None)
+            elif file not in self._written and self._is_of_the_project(file):
                 self._record(file)
+
+    def _is_of_the_project(self, file: Path) -> bool:
+        scratch = Path(tempfile.gettempdir()).resolve()
+        if file.is_dir() or (
+            file.is_relative_to(scratch) and not self.folder.is_relative_to(scratch)
+        ):
+            return False
+        is_own = file.is_relative_to(self.folder) and _is_installed(self.folder)
+        return is_own or not (_is_installed(file) or _is_standard(file))
 
 
 @contextmanager
@@ -171,8 +185,9 @@ def _watch_opens() -> None:
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and UserCode._current:
             name, _, flags = arguments
-            if not isinstance(name, int) and not flags & (os.O_WRONLY | os.O_CREAT):
-                UserCode._current._note_open(os.fsdecode(name), sys._getframe(1))
+            if not isinstance(name, int):
+                writes = bool(flags & (os.O_TRUNC | os.O_EXCL | os.O_APPEND))
+                UserCode._current._note_open(os.fsdecode(name), sys._getframe(1), writes=writes)
 
     sys.addaudithook(hook)
 

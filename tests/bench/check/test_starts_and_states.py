@@ -185,6 +185,7 @@ def test_an_interrupt_must_not_change_the_answer(routine, failures):
 def test_a_fill_by_push_needs_spare_room_or_no_interrupts(cli, routine, failures):
     routine(FILL_BY_PUSH, "cases = [{}]")
     assert "overwrote" in failures()[0]["message"]
+    assert "overwrote" in failures("--phase 0")[0]["message"]
     routine(FILL_BY_PUSH, "cases = [{}]", 'accept = ["interrupt_writes"]')
     assert cli("check").status == 0
 

@@ -81,3 +81,19 @@ def test_workers_that_start_afresh_do_not_run_the_script_again(project):
         timeout=120,
     )
     assert (done.stdout, done.stderr) == ("started\n9\n9\n", "")
+
+
+def test_a_run_that_is_given_up_ends_although_large_jobs_are_waiting():
+    class Crashing(Workload):
+        def build(self, settings):
+            return assemble_text("or a\nret z\nld (0),a\nret")
+
+        def play(self, program, case):
+            return program.call(a=case).a
+
+        def judge(self, case, answer):
+            return Verdict()
+
+    workload = Crashing()
+    workload.ballast = bytes(1_000_000)
+    assert run(workload, range(200), workers=2).was_given_up

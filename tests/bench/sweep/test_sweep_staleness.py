@@ -136,3 +136,11 @@ def test_a_status_with_no_project_says_that_it_reads_only_the_file(cli):
     Path("zxbench.toml").unlink()
     for flag in ("", "--json"):
         assert "not compared with today's" in cli(f"{command} {flag}").out
+
+
+def test_a_file_that_the_judge_writes_is_no_part_of_it(cli, put):
+    scratch = "Path('scratch').write_text(str(a)) and int(Path('scratch').read_text())"
+    put(helper_py=f"from pathlib import Path\nsame = lambda a: {scratch}")
+    assert cli("sweep --workers 1").status == 0
+    Path("scratch").unlink()
+    assert cli("sweep --status").status == 0

@@ -9,7 +9,7 @@ from typing import Any
 
 from zxbench.bench.measurement import Measurement, Unchecked
 from zxbench.bench.playing import AS_FROM_USR, State
-from zxbench.bench.trials import RUN_OVERHEAD, Trials
+from zxbench.bench.trials import RUN_OVERHEAD, VERY_LONG, Trials
 from zxbench.bench.variant import Variant
 
 MOST_CRASHES = 5
@@ -151,10 +151,13 @@ def looked_at_closely(
         if rank and not every and effort + before.tstates + RUN_OVERHEAD > allowed:
             return
         trials = Trials(variant, before.case)
-        sampled = trials.sample(index)
-        if is_close:
-            trials.stress(sampled, closely=every or rank == 0)
-        after = _worse(before, trials.seek_slowest_start(0 if every else worst))
+        if before.tstates > VERY_LONG and not every:
+            after = _worse(before, trials.look_again(before))
+        else:
+            sampled = trials.sample(index)
+            if is_close:
+                trials.stress(sampled, closely=every or rank == 0)
+            after = _worse(before, trials.seek_slowest_start(0 if every else worst))
         effort, worst = effort + trials.effort, max(worst, after.tstates)
         yield index, after
         if after.verdict.fault is not None and not every:

@@ -5,8 +5,9 @@ A case is short if it can end before the next interrupt. Its figures then leave 
 which it cannot, since the interrupt's time and stack are not its own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import cycle
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
@@ -25,11 +26,13 @@ if TYPE_CHECKING:
 
 RUN_OVERHEAD = 20_000
 """The T-states that the host could have emulated in the time that it takes to set up a run."""
+VERY_LONG = 2_000_000
+"""A case of this many T-states meets dozens of interrupts from any start."""
 
 _STARTS_IN_A_MEAN, _EFFORT_FOR_A_MEAN = 256, 100_000_000
 """These two are shared among the cases of the sample."""
 _MOST_LONG_STARTS, _EFFORT_FOR_LONG_STARTS = 64, 25_000_000
-_MOST_INTERRUPTS, _EFFORT_FOR_INTERRUPTS = 24, 2_000_000
+_MOST_INTERRUPTS, _EFFORT_FOR_INTERRUPTS = 24, VERY_LONG
 _DENSELY = 8
 """A case that is looked at closely has this many times as many interrupts."""
 _BEFORE_THE_END = (24, 48, 96)
@@ -116,13 +119,26 @@ class Trials:
         if self._has_fault or slowest.phase is None or len(phases) == 1:
             return self._result()
         if self._is_long:
-            count = max(2, min(_MOST_LONG_STARTS, _EFFORT_FOR_LONG_STARTS // self._cost))
-            for index in range(count):
-                self._time(state, spread_start(phases, index))
+            self._try_long_starts([state])
         else:
             clock = self._variant.hardware.clock
             slowest_start(lambda at: self._time(state, at), phases, clock, to_beat=to_beat)
         return self._result()
+
+    def look_again(self, before: Measurement) -> Measurement:
+        """More starts and states for a case that is too long to be run afresh through each step."""
+        self._is_long, self._judged, self._slowest = True, before, (before, self._state)
+        if isinstance(self._variant.built, Image):
+            is_seeded = self._state is not AS_FROM_USR
+            self._try_long_starts(
+                [self._state.inverted(), self._state] if is_seeded else [self._state]
+            )
+        return self._result()
+
+    def _try_long_starts(self, states: Sequence[State]) -> None:
+        count = max(2, min(_MOST_LONG_STARTS, _EFFORT_FOR_LONG_STARTS // self._cost))
+        for index, state in zip(range(count), cycle(states)):
+            self._time(state, spread_start(self._conditions.phases, index))
 
     @property
     def _has_fault(self) -> bool:

@@ -59,6 +59,6 @@ def test_the_projects_own_check_holds_the_promised_budgets():
         "tiny": Budget(
             worst_tstates=77_000_000, mean_tstates=3_500_000, bytes=1536, optimal_rate=1
         ),
-        "game": Budget(),  # An overrun of its frames is what fails it.
+        "game": Budget(worst_tstates=5 * 69_888),
     }
     assert read_baseline(project.baseline).keys() == budgets.keys()

@@ -121,7 +121,8 @@ def read_baseline(path: Path) -> dict[str, Record]:
 
 def update_baseline(path: Path, records: Mapping[str, Record], *, keeps_others: bool) -> None:
     """The file is read again under a lock, since another check may have updated it meanwhile."""
-    with locked(path, _LOCK_WAIT_SECONDS, "another check is still updating it"):
+    busy = f"another check is still updating it; if none is running, delete .{path.name}.updating"
+    with locked(path, _LOCK_WAIT_SECONDS, busy, is_brief=True):
         others = read_baseline(path) if keeps_others and path.exists() else {}
         programs = {name: record._asdict() for name, record in {**others, **records}.items()}
         content = {"version": VERSION, "programs": programs}

@@ -44,16 +44,18 @@ def read_text(path: Path) -> str:
 
 
 @contextmanager
-def locked(path: Path, seconds: float, busy: str) -> Iterator[None]:
-    """Keep other processes off a file. The system frees the lock however this one ends.
+def locked(path: Path, seconds: float, busy: str, *, is_brief: bool = False) -> Iterator[None]:
+    """Keep other processes off a file. `busy` is the error if one has it for so many seconds.
 
-    `busy` is the error if another still has it after so many seconds.
+    The system frees a lock however this process ends, but its file stays. A brief one is the
+    file itself, so that nothing is left in the user's folder.
     """
-    from filelock import FileLock, Timeout  # Slow to import.
+    from filelock import FileLock, SoftFileLock, Timeout  # Slow to import.
 
     try:
         real = path.resolve()
-        lock = FileLock(real.with_name(f".{real.name}.lock")).acquire(seconds)
+        kind, ending = (SoftFileLock, "updating") if is_brief else (FileLock, "lock")
+        lock = kind(real.with_name(f".{real.name}.{ending}")).acquire(seconds)
     except Timeout:
         raise InputError(f"{path}: {busy}") from None
     except OSError as error:

@@ -56,6 +56,7 @@ def test_two_updates_at_once_are_both_kept(cli, routine, monkeypatch):
     monkeypatch.setattr(gate, "run_plan", meanwhile)
     assert cli("check --program f --update-baseline").status == 0
     assert list(json.loads(Path("zxbench-baseline.json").read_text())["programs"]) == ["f", "g"]
+    assert list(Path().glob(".zxbench-baseline*")) == []
 
 
 @pytest.mark.parametrize("flag", ["", "--json", "--markdown -", "--junit -"])

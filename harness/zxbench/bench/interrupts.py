@@ -25,7 +25,7 @@ class InterruptedStacks(Observer):
             self._pointers.add(engine.sp)
 
     def away_from_the_stack(self, program: Program) -> list[int]:
-        """Those places that lie outside the stack that the calls were given."""
+        """Those values of SP that lie outside the stack that the calls were given."""
         top = program.spectrum.caller.sp or 0x10000
         lowest = top - (program.stack_depth or 0)
         return sorted(sp for sp in self._pointers if not lowest <= sp <= top)

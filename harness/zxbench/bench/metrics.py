@@ -20,10 +20,10 @@ class Measured(Protocol):
 
 class Metric(NamedTuple):
     name: str
-    """Of its gate, and its key in a budget and in a baseline."""
+    """The name of its gate, and its key in a budget and in a baseline."""
     title: str
     attribute: str
-    """Of `Measured`."""
+    """The attribute of `Measured` that holds it."""
     is_time: bool = False
     is_mean: bool = False
     """It says nothing of one case, or of some that were picked by hand."""

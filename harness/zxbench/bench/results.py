@@ -93,7 +93,7 @@ class Results:
     variant: Variant[Any, Any]
     plan: Plan
     measurements: Sequence[Measurement]
-    """In the order of the plan, and fewer if the program was given up."""
+    """The plan's cases in its order, and fewer if the program was given up."""
     size: int | None
     stack_depth: int | None
     playthrough: Playthrough | None = None
@@ -149,7 +149,7 @@ class Results:
 
     @cached_property
     def slowest(self) -> Measurement | None:
-        """Of all the cases, the fixed ones too."""
+        """The slowest of all the cases that were run."""
         timed = (one for one in self._kept if not one.crashed)
         return max(timed, key=lambda one: one.tstates, default=None)
 

@@ -14,7 +14,7 @@ _ENDS = (2.5, 97.5)
 
 @dataclass(frozen=True)
 class Ratio:
-    """With the ends of its 95% confidence interval."""
+    """A ratio, with the ends of its 95% confidence interval."""
 
     value: float
     low: float

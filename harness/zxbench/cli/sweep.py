@@ -147,7 +147,7 @@ def _percent(text: str) -> float:
 
 
 def _saved(path: Path, variant: "Variant[Any, Any]") -> "tuple[Sweep, str | None]":
-    """With today's budget, and with how it is not of today's program, if it is not."""
+    """The saved sweep under today's budget, and how it is out of date, if it is."""
     from zxbench.bench.sweep import read_sweep
     from zxbench.bench.sweep.staleness import as_recorded, outdated
 

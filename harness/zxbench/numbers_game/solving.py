@@ -75,7 +75,7 @@ class Solved:
 
 @dataclass(frozen=True)
 class TimeLimits:
-    """In seconds; None lets a solver run to the end."""
+    """Time limits in seconds; None lets a solver run to the end."""
 
     z80: float | None = TIME_LIMIT
     basic: float | None = None

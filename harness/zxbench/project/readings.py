@@ -30,7 +30,7 @@ class Reading(NamedTuple):
 
 
 def as_toml(value: Value) -> str:
-    """As in TOML."""
+    """A value as TOML writes it."""
     if isinstance(value, FileContent):
         return f"{{file={json.dumps(value.file)}}}"
     if not isinstance(value, bytes):

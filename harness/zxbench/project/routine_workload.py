@@ -184,7 +184,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
         return {name: list(map(image.location, of)) for name, of in self.counted.items()}
 
     def format_case(self, case: Inputs) -> str:
-        """As the inside of the case's `in` table."""
+        """The inside of the case's `in` table."""
         text = ""
         for name, value in case:
             text += f", {_key(name)}={value if type(value) is int else as_toml(value)}"
@@ -277,7 +277,7 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
 
     @cached_property
     def _listed_outputs(self) -> dict[frozenset[tuple[str, Value]], Mapping[str, Value] | None]:
-        """So that a case is known whatever the order of its inputs."""
+        """The listed outputs, by which a case is known whatever the order of its inputs."""
         return {frozenset(case): outputs for case, outputs in self.listed.items()}
 
 

@@ -29,7 +29,7 @@ def counted_size(image: Image, data: Sequence[tuple[str, str | int | None]]) -> 
 
 
 def _next_label(image: Image, start: int) -> int:
-    """Or else the next instruction, or the end of memory."""
+    """The address of the next global label or instruction, or else the end of memory."""
     labels = (label.address for label in image.landmarks if not label.is_local)
     code = (span.address for span in image.spans if span.is_code)
     later = (address for address in (*labels, *code) if address > start)

@@ -46,7 +46,7 @@ def percent(share: float | None) -> str:
 
 
 def print_grid(grid: Grid) -> None:
-    """In several parts if the terminal is narrow, so that no figure is broken."""
+    """Print a table, in several parts if the terminal is narrow, so that no figure is broken."""
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     widths = [
         max(map(len, cells)) + _COLUMN_GAP for cells in zip(grid.header, *grid.rows, strict=True)

@@ -9,7 +9,7 @@ _STRIPES = 256
 
 
 def joined(ranges: Iterable[range]) -> tuple[range, ...]:
-    """In order, with neighbours made one. An overlap would count cases twice, so is refused."""
+    """The ranges in order, with neighbours made one. An overlap would count cases twice."""
     runs: list[range] = []
     for one in sorted(filter(None, ranges), key=lambda one: one.start):
         if runs and one.start < runs[-1].stop:

@@ -135,11 +135,12 @@ def _with_slowest_starts(results: Results) -> Results:
     for index, closer in looked_at_closely(variant, [*measured], every=every):
         measured[index] = closer
         unsought.discard(index)
+    left = len(unsought) + results.found.unsought_starts
     return replace(
         results,
         measurements=measured[:planned],
         found=replace(results.found, kept=measured[planned:]),
         size=variant.size,
         stack_depth=variant.footprint.stack_depth,
-        unsought_starts=len(unsought) if len(variant.conditions.phases) > 1 else 0,
+        unsought_starts=left if len(variant.conditions.phases) > 1 else 0,
     )

@@ -30,11 +30,14 @@ class Found:
     """Every case that is flawed, and the slowest of the others."""
     cases: int = 0
     unchecked: Counter[str] = field(default_factory=Counter)
+    unsought_starts: int = 0
+    """How many were not kept, although the start matters to them."""
 
     def add(self, other: "Found") -> None:
         self.kept += other.kept
         self.cases += other.cases
         self.unchecked += other.unchecked
+        self.unsought_starts += other.unsought_starts
 
 
 def parts_of(size: int) -> list[range]:
@@ -192,4 +195,5 @@ def _found(measured: Iterable[Measurement], most_kept: int) -> Found:
         elif steady is None or one.tstates > steady.tstates:
             steady = one  # Of those that take the same time from every start, it stands for all.
     found.kept += [*filter(None, [steady]), *nlargest(most_kept, varying, key=_TSTATES)]
+    found.unsought_starts = max(len(varying) - most_kept, 0)
     return found

@@ -77,7 +77,8 @@ class Trials:
         self._keep(run, state, first)
         if run.phase is None and self._judged is run:  # Most cases end here.
             return run
-        if self._judged is None:  # It met an interrupt, and may not have needed to.
+        is_kept = self._judged is not None
+        if not is_kept:  # It met an interrupt, and may not have needed to.
             self._time(state, phases[0])
             if self._is_long:
                 del self._times[state, first]
@@ -85,7 +86,8 @@ class Trials:
         if self._has_fault or self._result().phase is None:
             return self._result()
         wanted = min(_STARTS_IN_A_MEAN, _EFFORT_FOR_A_MEAN // self._cost) // count if count else 1
-        mean = fmean(self._time(state, phase) for phase in self._spread(index, max(wanted, 1)))
+        starts = [first] if is_kept and wanted <= 1 else self._spread(index, max(wanted, 1))
+        mean = fmean([self._time(state, phase) for phase in starts])
         # Cases are ranked by their slowest run, so each gets one that meets the most contention.
         if not self._is_long:
             picture = self._variant.hardware.model.first_pixel - 1

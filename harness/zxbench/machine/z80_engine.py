@@ -2,7 +2,6 @@
 
 import ctypes
 import operator
-import re
 import struct
 from array import array
 from collections.abc import Iterator, Sequence
@@ -109,8 +108,12 @@ class Z80Engine(Engine):
         """One contended access is enough, and each marked one costs a call to Python."""
         self._is_listening = False
         self._cpu.unmark_addrs(_CONTENDED.start, len(_CONTENDED), self._cpu.READ_MARK)
-        for unwatched in re.compile(b"\0+").finditer(self._watched, ROM_SIZE, _CONTENDED.stop):
-            self._mark_writes(range(*unwatched.span()), False)
+        start = _CONTENDED.start
+        while (start := self._watched.find(0, start, _CONTENDED.stop)) >= 0:
+            stop = self._watched.find(1, start, _CONTENDED.stop)
+            stop = _CONTENDED.stop if stop < 0 else stop
+            self._mark_writes(range(start, stop), False)
+            start = stop
 
     def _read_contended(self, address: int) -> int:
         self._stop_listening()

@@ -205,6 +205,8 @@ def test_a_project_names_its_machine_and_stored_files_record_it(cli, routine, ed
         source,
         'machine = "128k"',
         "cases = [{ in = {hl=5}, out = {hl=0} }]",
+        "register_seed = false",  # It expects an empty bank.
+        "interrupts = false",
         "budget = { worst_seconds = 1 }",
     )
     assert load_project(tmp_path / "zxbench.toml").workloads[0].budget.worst_tstates == 3_546_900

@@ -158,10 +158,10 @@ def test_a_snapshot_holds_the_whole_machine(cli, put, zx, tmp_path, extension):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--trace table.dat", "the build reads table.dat"),
-        ("--ports table.dat", "the build reads table.dat"),
+        ("--trace table.dat", "is not an earlier trace"),
+        ("--ports table.dat", "is not an earlier log"),
         ("--trace f.asm", "cannot be a .asm file"),
-        ("--snapshot other.z80", "an assembly source"),
+        ("--snapshot other.z80", "is not a snapshot"),
         ("--snapshot f.sna", "must end in .szx or .z80"),
         ("--wav f.mp3", "must end in .wav"),
         ("--trace log --ports log", "would both write"),

@@ -29,7 +29,7 @@ RUN_OVERHEAD = 20_000
 VERY_LONG = 2_000_000
 """A case of this many T-states meets dozens of interrupts from any start."""
 
-_STARTS_IN_A_MEAN, _EFFORT_FOR_A_MEAN = 256, 100_000_000
+_STARTS_IN_A_MEAN, _EFFORT_FOR_A_MEAN = 256, 20_000_000
 """These two are shared among the cases of the sample."""
 _MOST_LONG_STARTS, _EFFORT_FOR_LONG_STARTS = 64, 25_000_000
 _MOST_INTERRUPTS, _EFFORT_FOR_INTERRUPTS = 24, VERY_LONG

@@ -129,7 +129,11 @@ def _wrong_answers(results: Results) -> Iterator[Failure]:
     faults = results.faults
     for measurement in faults[:_SHOWN_FAULTS]:
         case = results.text_of(measurement)
-        yield Failure(f"case {case}: {measurement.verdict.fault}", case, measurement.verdict_phase)
+        picture = measurement is faults[0] and results.picture_of(measurement)
+        message = f"case {case}: {measurement.verdict.fault}" + (
+            f"\n  {picture}" if picture else ""
+        )
+        yield Failure(message, case, measurement.verdict_phase)
     if results.was_given_up:
         done = f"{len(results.measurements):,} of {len(results.plan.cases):,} cases"
         yield Failure(f"given up after {done}: {MOST_CRASHES} crashed or hung")

@@ -198,10 +198,16 @@ def compare_variants(
 
 
 def _why_unranked(results: Results, runs: Sequence[Results]) -> str | None:
-    least = min(map(_unjudged_share, runs))
-    if _unjudged_share(results) > least:
-        return "its answers were not judged; give it a `reference` or `out`"
-    rivals = [one for one in runs if _unjudged_share(one) == least]
+    originals = {name for one in runs for name in one.variant.workload.agrees_with}
+
+    def share(one: Results) -> float:
+        """A program that another is held to is right by definition."""
+        return 0 if one.variant.workload.name in originals else _unjudged_share(one)
+
+    least = min(map(share, runs))
+    if share(results) > least:
+        return "its answers were not judged; give it a `reference`, `out` or `same_as`"
+    rivals = [one for one in runs if share(one) == least]
     conditions = [_timing_conditions(one) for one in rivals]
     for key in conditions[0]:
         if len({one[key] for one in conditions}) > 1:

@@ -114,7 +114,9 @@ class Results:
         """How many cases there are in all, if that is known."""
         if self.is_exhaustive:
             return self.cases_run
-        return None if self.plan.is_hand_picked else self.variant.workload.case_count()
+        workload = self.variant.workload
+        is_known = workload.is_space_complete and not self.plan.is_hand_picked
+        return workload.case_count() if is_known else None
 
     @property
     def _kept(self) -> list[Measurement]:
@@ -207,6 +209,17 @@ class Results:
 
     def text_of(self, measurement: Measurement) -> str:
         return self.variant.workload.format_case(measurement.case)
+
+    def picture_of(self, measurement: Measurement) -> str | None:
+        """Saves a picture if an answer is wrong on the screen, and says where it is."""
+        if measurement.crashed:
+            return None
+        screens = self.variant.workload.differing_screens(self.variant.program, measurement.answer)
+        if screens is None or screens[0] == screens[1]:
+            return None
+        from zxbench.observe.screens import saved_difference  # NumPy is slow to import.
+
+        return saved_difference(*screens)
 
     def counted(self, advance: Callable[[int], None] = lambda done: None) -> "Results":
         """The same with the workload's counters, for which the sample is run again."""

@@ -124,7 +124,7 @@ def _with_more_cases(results: Results, executor: Executor) -> Results:
         found.add(part)
         if any(one.crashed for one in part.kept):
             return replace(results, found=found)
-    return replace(results, found=found, is_exhaustive=True)
+    return replace(results, found=found, is_exhaustive=variant.workload.is_space_complete)
 
 
 def _with_slowest_starts(results: Results) -> Results:

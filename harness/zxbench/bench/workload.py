@@ -125,6 +125,11 @@ class Workload(ABC, Generic[Case, Answer]):
     accept: Collection[str] = ()
     """What would fail the program, and is known to be harmless: see `conditions.ACCEPTABLE`."""
 
+    agrees_with: Sequence[str] = ()
+    """The names of the programs whose outputs it is held to."""
+    is_space_complete: bool = True
+    """False if the space holds only a sample of some input's values."""
+
     _project_origin: Origin | None = None
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
@@ -190,6 +195,10 @@ class Workload(ABC, Generic[Case, Answer]):
     def counters(self, image: Image) -> Mapping[str, Sequence[int]]:
         """Things to count by name, each as the hits on some addresses."""
         return {}
+
+    def differing_screens(self, program: Program, answer: Answer) -> tuple[bytes, bytes] | None:
+        """The screen that a wrong answer should have left, and the one that it did."""
+        return None
 
     def user_code(self) -> UserCode:
         """The Python that plays and judges the cases. A sweep is out of date once it changes."""

@@ -1,11 +1,12 @@
 """Compares the screen with a stored picture."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
 from io import BytesIO
 from itertools import groupby, product
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 from filelock import FileLock
@@ -17,7 +18,7 @@ from PIL.PngImagePlugin import PngInfo
 from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes, write_whole
 from zxbench.machine import Spectrum
-from zxbench.machine.screen import BORDER_CELLS, COLUMNS, ROWS
+from zxbench.machine.screen import BORDER_CELLS, COLUMNS, ROWS, SCREEN, screen_png
 
 Area = tuple[int | range, int | range]
 """Rows and columns of character cells."""
@@ -35,6 +36,8 @@ _FLASH_KEY = "zxbench flash"
 """A PNG's text of this name has a bit for each cell, since a still picture cannot show FLASH."""
 _NAMED_ROWS = 8
 _MARK, _CELL_MARK = (255, 0, 0), (255, 225, 130)
+_PANELS = "The expected screen, the actual one and the difference"
+_WHITE = 7
 _MARGIN, _CAPTION = 8, 28
 
 
@@ -65,7 +68,7 @@ class ScreenCheck:
                     ["  They look the same, but FLASH has changed."]
                     * np.array_equal(expected, actual)
                 ),
-                f"The expected screen, the actual one and the difference: {self._difference_path}",
+                f"{_PANELS}: {self._difference_path}",
                 f"If the new screen is right, {_UPDATE}.",
             ]
         )
@@ -108,9 +111,8 @@ class ScreenCheck:
         """The two pictures, and whether each cell differs. The border counts as cells too."""
         expected, flashing = self._stored()
         scale = len(expected) // _HEIGHT
-        actual, side = self._decoded(self._png(scale))[0], _CELL * scale
-        by_cell = (expected != actual).reshape(_HEIGHT // _CELL, side, _WIDTH // _CELL, -1)
-        cells = np.asarray(by_cell.any(axis=(1, 3)))
+        actual = self._decoded(self._png(scale))[0]
+        cells = _differing_cells(expected, actual)
         if flashing is not None:
             cells[_INSIDE] |= flashing != self._flashing()
         return expected, actual, cells & self._compared
@@ -134,6 +136,30 @@ class ScreenCheck:
             raise InputError(
                 f"{self._path}: it is damaged, or is not a PNG file; to replace it, {_UPDATE}"
             ) from error
+
+
+@cache
+def saved_difference(expected: bytes, actual: bytes) -> str:
+    """Saves a picture of two display files, outside the user's folders, and says where it is."""
+    pngs = (
+        screen_png(memoryview(bytes(SCREEN.start) + one), _WHITE, 2) for one in (expected, actual)
+    )
+    before, after = (np.asarray(Pillow.open(BytesIO(png)).convert("RGB")) for png in pngs)
+    cells = _differing_cells(before, after)
+    # Bytes can differ unseen, as when ink and paper are the same.
+    differs = np.frombuffer(expected, np.uint8) != np.frombuffer(actual, np.uint8)
+    pixels, attributes = np.split(differs, [_CELL * ROWS * COLUMNS])
+    in_pixels = pixels.reshape(3, _CELL, -1).any(axis=1).ravel()
+    cells[_INSIDE] |= (in_pixels | attributes).reshape(ROWS, COLUMNS)
+    with NamedTemporaryFile(prefix="zxbench-", suffix=_DIFFERENCE, delete=False) as file:
+        file.write(_side_by_side(before, after, cells))
+    return f"{_PANELS}: {file.name}"
+
+
+def _differing_cells(expected: _Pixels, actual: _Pixels) -> _Flags:
+    side = _CELL * len(expected) // _HEIGHT
+    by_cell = (expected != actual).reshape(_HEIGHT // _CELL, side, _WIDTH // _CELL, -1)
+    return np.asarray(by_cell.any(axis=(1, 3)))
 
 
 def _compared_cells(ignored: Iterable[Area]) -> _Flags:

@@ -12,7 +12,7 @@ from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
 from zxbench.formats.files import read_text, split_lines
 from zxbench.formats.table import Table, shown, suggestion
-from zxbench.project.programs import read_program
+from zxbench.project.programs import read_listed_program
 
 FILE_NAME = "zxbench.toml"
 VERSION = 1
@@ -52,7 +52,7 @@ def load_project(path: str | PathLike[str] = FILE_NAME, *, programs: Sequence[st
     check.allow("baseline", "threshold_percent", "seed")
     threshold = check.amount("threshold_percent")
     return Project(
-        [read_program(name, listed.table(name)) for name in dict.fromkeys(programs or listed)],
+        [read_listed_program(name, listed) for name in dict.fromkeys(programs or listed)],
         baseline=check.near(check.get("baseline", str) or _BASELINE),
         needs_baseline="baseline" in check,
         threshold_percent=Project.threshold_percent if threshold is None else threshold,

@@ -15,7 +15,9 @@ from zxbench.program.memory import ALL_CODE
 from zxbench.project.building import BUILD_KEYS, read_building
 from zxbench.project.frames import FRAME_BUDGETS, FRAME_KEYS, FramesWorkload, read_frames
 from zxbench.project.options import read_range
+from zxbench.project.original import Original
 from zxbench.project.python_workload import make_workload
+from zxbench.project.routine_workload import RoutineWorkload
 from zxbench.project.routines import ROUTINE_KEYS, read_routine
 
 _COMMON_KEYS = (
@@ -32,6 +34,28 @@ _COMMON_KEYS = (
 _GUARD_KEYS = ("stack", "writable", "readonly", "limit", "register_seed", "phase", "interrupts")
 _PYTHON_KEYS = ("workload", "arguments")
 _SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
+
+
+def read_listed_program(name: str, listed: Table) -> Workload[Any, Any]:
+    """With the program that its `same_as` names."""
+    table = listed.table(name)
+    workload = read_program(name, table)
+    chain = [name]
+    while (other := (link := listed.table(chain[-1])).get("same_as", str)) is not None:
+        if other not in listed:
+            raise link.error(
+                "same_as", f"there is no program {other!r}; {suggestion(other, listed)}"
+            )
+        if other in chain:
+            cycle = " -> ".join([*chain, other])
+            raise link.error("same_as", f"{cycle} is a cycle, so nothing gives the right outputs")
+        chain.append(other)
+    if chain[1:] and isinstance(workload, RoutineWorkload):
+        original = read_program(chain[1], listed.table(chain[1]))
+        if not isinstance(original, RoutineWorkload):
+            raise table.error("same_as", f"{chain[1]} is a game loop or a workload, not a routine")
+        workload.original, workload.agrees_with = Original(original, workload), (original.name,)
+    return workload
 
 
 def read_program(name: str, table: Table) -> Workload[Any, Any]:

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from zxbench.project.slots import FileContent, Value
+from zxbench.project.slots import NamedBlock, Value
 
 _LONGEST_SHOWN = 16
 _SHOWN_OFFSETS = 4
@@ -31,8 +31,8 @@ class Reading(NamedTuple):
 
 def as_toml(value: Value) -> str:
     """A value as TOML writes it."""
-    if isinstance(value, FileContent):
-        return f"{{file={json.dumps(value.file)}}}"
+    if isinstance(value, NamedBlock):
+        return value.toml
     if not isinstance(value, bytes):
         return json.dumps(value)
     is_text = all(0x20 <= byte < 0x7F for byte in value)

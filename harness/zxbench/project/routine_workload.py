@@ -5,7 +5,7 @@ import random
 import sys
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import product
 from typing import Any
@@ -15,21 +15,23 @@ from zxbench.bench.options import Option, Settings
 from zxbench.bench.user_code import UserCode
 from zxbench.bench.workload import Verdict, Workload
 from zxbench.errors import InputError
-from zxbench.formats.image import Image
+from zxbench.formats.image import Build, Image
 from zxbench.formats.table import Table, quoted_key, shown
-from zxbench.machine.registers import distinct
+from zxbench.machine.registers import Registers, distinct
+from zxbench.machine.screen import SCREEN
+from zxbench.machine.spectrum import UNSET_PAIRS
 from zxbench.program import Program
 from zxbench.program.guards import Preserved, preserved
 from zxbench.project.building import Building
+from zxbench.project.original import Original
 from zxbench.project.readings import Reading, as_toml
 from zxbench.project.sizes import counted_size
-from zxbench.project.slots import Slots, Value
+from zxbench.project.slots import Inputs, Slots, Value
 from zxbench.project.user_object import UserObject
 
-Inputs = tuple[tuple[str, Value], ...]
-"""A case: each register or label with its value."""
-
 _MOST_CORNERS = 256
+_LEAST_RANDOM_CASES = 1024
+_BLANK_SCREEN = bytes(6144) + b"\x38" * 768
 _LINKERS = (".noi", ".map", ".cdb")
 _CORRECT, _NOT_JUDGED = Verdict(), Verdict(is_judged=False)
 _key = cache(quoted_key)
@@ -47,7 +49,11 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
     listed: Mapping[Inputs, Mapping[str, Value] | None]
     """Each case with its outputs, or with None to leave them to the reference."""
     ranges: Mapping[str, Sequence[Value]]
+    random_blocks: Sequence[str]
+    """The inputs that get new random bytes in each case. Their ranges are only their two fills."""
     reference: UserObject | None
+    outputs: Sequence[str]
+    """What must agree with the originals."""
     counted: Mapping[str, Sequence[str]]
     """The labels of each counter."""
     data: Sequence[tuple[str, str | int | None]]
@@ -55,19 +61,33 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
     table: Table
     """Where all this was said. Labels can only be checked once the source is built."""
 
+    original: Original | None = field(default=None, init=False)
+    """The program that `same_as` names."""
+    earlier: Original | None = field(default=None, init=False)
+    """This program at the revision that it is held against."""
+
     _sized: tuple[Image | None, int] = None, 0
     """The latest image whose size was asked for, which a sweep does for every case."""
 
     def __post_init__(self) -> None:
         self.source = self.building.source
+        self.is_space_complete = not self.random_blocks
 
     def build(self, settings: Settings) -> Image:
-        image = self.building.build(settings)
+        image = self.checked_build(self.building.build(settings))
+        if self.original:
+            with self.table.blaming("same_as"):
+                self.original.digest()  # This builds it, so that a mistake does not wait for a run.
+        return image
+
+    def checked_build(self, image: Build) -> Image:
         if not isinstance(image, Image):
             raise self.table.error("source", "it holds no machine code; BASIC needs a `workload`")
         labels = {
             "routine": [] if self.routine is None else [self.routine],
-            "memory": list(self.slots.memory),
+            "memory": [
+                at for at in map(self.slots.place, self.slots.memory) if isinstance(at, str)
+            ],
             "counters": [label for labels in self.counted.values() for label in labels],
         }
         for key, named in labels.items():
@@ -101,10 +121,10 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             return self.fixed_cases()
         if self._size > sys.maxsize:
             raise self.table.error("inputs", f"{self._size:,} cases are too many to run them all")
-        return LazySequence(self._size, self._case_at)
+        return LazySequence(self.case_count(), self._case_at)
 
     def case_count(self) -> int:
-        return self._size if self.ranges else len(self.listed)
+        return self._size + len(self._appended) if self.ranges else len(self.listed)
 
     def nearby_cases(self, case: Inputs) -> Iterator[Inputs]:
         """Those with one input moved to an end, moved by a power of two, or with a bit flipped."""
@@ -124,44 +144,71 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             return super().random_cases(count, seed)
         # One random float has too few bits to reach every case, and repeats are no worry.
         uniform = random.Random(seed).random
-        return [
+        cases = [
             tuple((name, of[int(uniform() * len(of))]) for name, of in self.ranges.items())
             for _ in range(count)
         ]
+        return [self._randomised(case, int(uniform() * 2**32)) for case in cases]
 
     def play(self, program: Program, case: Inputs) -> list[Reading]:
-        slots, memory = self.slots, self.slots.memory
+        slots = self.slots
         try:
             given, wanted = self._given_and_wanted(program, case)
-            stacked = slots.stacked(given) if slots.stack else b""
+            originals = [
+                (one, one.outputs(program, case)) for one in (self.original, self.earlier) if one
+            ]
+            after = self.call(program, given, is_as_loaded=not program.tstates)
         except InputError as error:
             raise self.table.error(None, f"case {self.format_case(case)}: {error}") from error
+        readings = [
+            _new_tuple(Reading, (name, slots.output(program, after, name, value), value))
+            for name, value in wanted.items()
+        ]
+        for original, outputs in originals:
+            for name, value in outputs.items():
+                found = slots.output(program, after, name)
+                readings.append(original.reading(program, name, found, value))
+        return readings
+
+    def call(self, program: Program, given: dict[str, Any], *, is_as_loaded: bool) -> Registers:
+        """Call the routine with inputs that are checked, which `program.call` would do again."""
+        slots, memory = self.slots, self.slots.memory
+        stacked = slots.stacked(given) if slots.stack else b""
         for name in [name for name in given if name in memory] if memory else ():
             slots.write(program, name, given.pop(name))
-        # The inputs have been checked, so a sweep need not pay for that in `program.call`.
-        address = program.entry(self.routine)
-        is_as_loaded = not memory and not program.tstates
+        address, is_as_loaded = program.entry(self.routine), is_as_loaded and not memory
         after = program.try_call(
             address, given, program.limit, self._preserved, None, is_as_loaded, stacked
         )
         if program.fault:
             raise program.failure(self.routine)
-        readings = []
-        for name, value in wanted.items():
-            found = (
-                slots.read(program, name, value)
-                if name in memory
-                else getattr(after.registers, name)
-            )
-            readings.append(_new_tuple(Reading, (name, found, value)))
-        return readings
+        return after.registers
+
+    def unset_registers(self, program: Program) -> tuple[int, ...]:
+        """What the next call will find in the pairs that its case does not set."""
+        if noise := program.spectrum.unset_registers:
+            return noise
+        state = program.spectrum.entry_registers(program.entry(self.routine))
+        if self._preserved:
+            self._preserved.mark(state)
+        return tuple(getattr(Registers(*state), pair) for pair in UNSET_PAIRS)
+
+    def differing_screens(self, program: Program, answer: list[Reading]) -> tuple[bytes, bytes]:
+        screens = bytearray(_BLANK_SCREEN), bytearray(_BLANK_SCREEN)
+        # What differs goes last, so that no other reading of the same block hides it.
+        for name, found, wanted in sorted(answer, key=lambda one: one.found != one.wanted):
+            if isinstance(found, bytes) and isinstance(wanted, bytes):
+                for screen, block in zip(screens, (wanted, found), strict=True):
+                    for address, byte in zip(self.slots.span(program, name), block, strict=False):
+                        if address in SCREEN:
+                            screen[address - SCREEN.start] = byte
+        return bytes(screens[0]), bytes(screens[1])
 
     def judge(self, case: Inputs, answer: list[Reading]) -> Verdict:
         for _, found, wanted in answer:
             if found != wanted:
-                return Verdict(
-                    "; ".join(one.difference for one in answer if one.found != one.wanted)
-                )
+                wrong = (one.difference for one in answer if one.found != one.wanted)
+                return Verdict("; ".join(dict.fromkeys(wrong)))
         return _CORRECT if answer else _NOT_JUDGED
 
     def user_code(self) -> UserCode:
@@ -172,6 +219,9 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
             "routine": self.routine,
             "preserves": self.preserves,
             "memory": self.slots.memory,
+            "places": self.slots.places or None,
+            "random": self.random_blocks or None,
+            "same_as": self.original and [self.original.digest(), *self.outputs],
             "stack_args": list(self.slots.stack.items()) or None,
             "data": self.data or None,
             "cases": list(self.listed.items()),
@@ -216,16 +266,30 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
                 f"give its size, as in data = {{ {quoted_key(label)} = 4 }}"
             )
 
-    @property
+    @cached_property
     def _size(self) -> int:
-        return math.prod(map(len, self.ranges.values()))
+        """If there are random blocks and few combinations, each is tried several times."""
+        size = math.prod(count for _, _, count in self._digits)
+        return size * math.ceil(_LEAST_RANDOM_CASES / size) if self.random_blocks else size
+
+    @cached_property
+    def _appended(self) -> Sequence[Inputs]:
+        """The space ends with the fixed cases if chance would never fill a block as they do."""
+        return self.fixed_cases() if self.random_blocks else ()
 
     def _case_at(self, index: int) -> Inputs:
+        if index >= self._size:
+            return self._appended[index - self._size]
         case: Inputs = ()
+        rest = index
         for name, values, count in self._digits:
-            case = ((name, values[index % count]), *case)
-            index //= count
-        return case
+            case = ((name, values[rest % count]), *case)
+            rest //= count
+        return self._randomised(case, index) if self.random_blocks else case
+
+    def _randomised(self, case: Inputs, seed: int) -> Inputs:
+        blocks = {name: self.slots.checked(name, {"random": seed}) for name in self.random_blocks}
+        return tuple((dict(case) | blocks).items())
 
     @cached_property
     def _preserved(self) -> Preserved | None:
@@ -234,7 +298,10 @@ class RoutineWorkload(Workload[Inputs, list[Reading]]):
     @cached_property
     def _digits(self) -> list[tuple[str, Sequence[Value], int]]:
         """The inputs, from the one that changes fastest."""
-        return [(name, values, len(values)) for name, values in reversed(dict(self.ranges).items())]
+        return [
+            (name, values, 1 if name in self.random_blocks else len(values))
+            for name, values in reversed(dict(self.ranges).items())
+        ]
 
     def _given_and_wanted(
         self, program: Program, case: Inputs

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
+from zxbench.errors import InputError
+from zxbench.formats.image import MEMORY_SIZE
+from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown, suggestion
+from zxbench.machine.engine import ROM_SIZE
 from zxbench.machine.registers import REGISTER_NAMES, distinct, register_name
 from zxbench.project.building import BUILD_KEYS, read_building
 from zxbench.project.options import read_range
-from zxbench.project.routine_workload import Inputs, RoutineWorkload
-from zxbench.project.slots import NUMBER_SIZES, Slots, Value
+from zxbench.project.routine_workload import RoutineWorkload
+from zxbench.project.slots import NUMBER_SIZES, Inputs, Slots, Value
 from zxbench.project.user_object import UserObject
 
 ROUTINE_KEYS = (
@@ -21,11 +25,14 @@ ROUTINE_KEYS = (
     "inputs",
     "reference",
     "counters",
+    "same_as",
+    "outputs",
 )
 
 
 def read_routine(table: Table) -> RoutineWorkload:
-    slots, counters, building = _slots(table), table.table("counters"), read_building(table)
+    slots, counters, building = read_slots(table), table.table("counters"), read_building(table)
+    inputs = table.table("inputs")
     workload = RoutineWorkload(
         building=building,
         routine=table.get("routine", str),
@@ -33,8 +40,10 @@ def read_routine(table: Table) -> RoutineWorkload:
         preserves=_preserves(table),
         slots=slots,
         listed=_cases(table, slots),
-        ranges=_ranges(table.table("inputs"), slots),
+        ranges=_ranges(inputs, slots),
+        random_blocks=[name for name, given in inputs.content.items() if _is_random(given)],
         reference=_reference(table),
+        outputs=_outputs(table, slots.of_outputs),
         counted={name: counters.texts(name) for name in counters},
         data=_data(table),
         table=table,
@@ -52,15 +61,42 @@ def _preserves(table: Table) -> str:
         return " ".join(map(register_name, names))
 
 
-def _slots(table: Table) -> Slots:
+def _outputs(table: Table, slots: Slots) -> list[str]:
+    names = table.texts("outputs")
+    if not names and ("same_as" in table or "outputs" in table):
+        example = 'outputs = ["hl", "carry", "screen"]'
+        raise table.error("outputs", f"nothing would be compared; list some, as in {example}")
+    with table.blaming("outputs"):
+        return list(distinct(map(slots.name, names)))
+
+
+def read_slots(table: Table) -> Slots:
     memory = table.table("memory")
+    sizes, places = dict(memory.content), {}
     for name, size in memory.content.items():
+        if isinstance(size, dict):
+            memory.table(name).allow("at", "size")
+            for key in ("at", "size"):
+                memory.table(name).require(key, "write it as { at = 16384, size = 6912 }")
+            size = sizes[name] = size["size"]
         if name.lower() in REGISTER_NAMES:
             raise memory.error(name, "this is a register's name; give the label another")
         if size not in list(NUMBER_SIZES) and not (type(size) is int and 0 < size < 0x10000):
             kinds = ", ".join(map(shown, NUMBER_SIZES))
             raise memory.error(name, f"{shown(size)} is not {kinds} or a number of bytes")
-    return Slots(memory.content, _stack_args(table), table.file.parent.absolute())
+        if isinstance(memory.content[name], dict):
+            places[name] = _place(memory.table(name), NUMBER_SIZES.get(size, size))
+    return Slots(sizes, _stack_args(table), table.file.parent.absolute(), places)
+
+
+def _place(block: Table, size: int) -> str | int:
+    given = block.content["at"]
+    if isinstance(given, str) and whole_number(given) is None:
+        return given
+    address = block.whole("at") or 0
+    if not ROM_SIZE <= address <= MEMORY_SIZE - size:
+        raise block.error("at", f"{size:,} bytes at {address} do not lie within the RAM")
+    return address
 
 
 def _stack_args(table: Table) -> dict[str, str]:
@@ -115,10 +151,19 @@ def _values(table: Table, slots: Slots, naming: Callable[[str], str]) -> dict[st
     return values
 
 
+def _is_random(given: object) -> bool:
+    return isinstance(given, dict) and len(given) == 1 and given.get("random") is True
+
+
 def _ranges(inputs: Table, slots: Slots) -> dict[str, Sequence[Value]]:
     ranges: dict[str, Sequence[Value]] = {}
     for key, given in inputs.content.items():
-        if isinstance(given, dict) and "file" not in given:
+        if _is_random(given):
+            with inputs.blaming(key):
+                if not isinstance(slots.memory.get(key), int):
+                    raise InputError("only a block in `memory` can be random; give a range")
+            given = [{"fill": 0}, {"fill": 0xFF}]
+        elif isinstance(given, dict) and given.keys().isdisjoint(("file", "fill", "random")):
             inputs.table(key).allow("from", "to", "step")
             given = read_range(inputs.table(key))
         elif not isinstance(given, list):

@@ -1,8 +1,10 @@
-"""Where a routine's inputs and outputs lie: in registers, or in memory at a label."""
+"""Where a routine's inputs and outputs lie: in registers, or in memory."""
 
+import hashlib
+import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import index
 from pathlib import Path
@@ -24,14 +26,16 @@ from zxbench.machine.registers import (
 from zxbench.program import Program
 
 
-class FileContent(bytes):
-    """A block that is known by the name of its file, which keeps its case one short line."""
+class NamedBlock(bytes):
+    """A block that is known by its file, its seed or its fill, which keeps its case one line."""
 
-    file: str
+    toml: str
 
 
 Value = int | str | bytes
 """A number, a label with or without an offset, or the content of a block."""
+Inputs = tuple[tuple[str, Value], ...]
+"""A case: each register or label with its value."""
 
 NUMBER_SIZES = {"byte": 1, "word": 2, "long": 4}
 
@@ -46,6 +50,31 @@ class Slots:
     """The arguments on the stack, in their order, each with one of NUMBER_SIZES."""
     folder: Path
     """Where the names of files start."""
+    places: Mapping[str, str | int] = field(default_factory=dict)
+    """The address or label of each part of `memory` that is not at the label of its own name."""
+
+    def placed_as(self, other: "Slots") -> "Slots":
+        """The same inputs and outputs, where another program has them."""
+        places = {name: at for name, at in self.places.items() if name not in other.memory}
+        stack = other.stack if other.stack.keys() == self.stack.keys() else self.stack
+        return replace(self, stack=stack, places={**places, **other.places})
+
+    def place(self, name: str) -> str | int:
+        return self.places.get(name, name)
+
+    def span(self, program: Program, name: str) -> range:
+        start, size = program.address(self.place(name)), self.memory[name]
+        return range(start, start + (size if isinstance(size, int) else NUMBER_SIZES[size]))
+
+    def is_loaded(self, program: Program, name: str) -> bool:
+        """Whether any of it is among the program's own bytes."""
+        span = self.span(program, name)
+        return any(
+            one.address < span.stop and span.start < one.end for one in program.image.segments
+        )
+
+    def is_word(self, name: str) -> bool:
+        return self._highest.get(name) == 0xFFFF
 
     @cached_property
     def _highest(self) -> dict[str, int]:
@@ -98,7 +127,8 @@ class Slots:
         """A value as it was written, if it fits."""
         size = self.memory.get(name)
         if isinstance(size, int):
-            return _block(name, size, self._file(value) if isinstance(value, dict) else value)
+            is_named = isinstance(value, dict)
+            return _block(name, size, self._named_block(name, size, value) if is_named else value)
         number = whole_number(value) if isinstance(value, str) else value
         if number is None and isinstance(value, str) and _LABEL.fullmatch(value):
             return value
@@ -119,23 +149,38 @@ class Slots:
 
     def write(self, program: Program, label: str, value: int | bytes) -> None:
         if isinstance(value, bytes):
-            program.write(label, value)
+            program.write(self.place(label), value)
         else:
-            program.poke(label, value, self._number_size(label))
+            program.poke(self.place(label), value, self._number_size(label))
 
-    def read(self, program: Program, label: str, like: int | bytes) -> int | bytes:
-        if isinstance(like, bytes):
-            return program.read(label, len(like))
-        return program.peek(label, self._number_size(label))
+    def read(self, program: Program, label: str, like: int | bytes | None = None) -> int | bytes:
+        """Of a block, as many bytes as `like` has, or else all."""
+        if isinstance(size := self.memory[label], int):
+            return program.read(self.place(label), len(like) if isinstance(like, bytes) else size)
+        return program.peek(self.place(label), self._number_size(label))
 
-    def _file(self, value: Mapping[str, Any]) -> FileContent:
-        if list(value) != ["file"] or not isinstance(value["file"], str):
-            raise InputError(f'{shown(value)} is not a file; write it as {{ file = "name.bin" }}')
-        content = FileContent(
-            read_bytes(self.folder / value["file"].replace("\\", "/"), MEMORY_SIZE)
-        )
-        content.file = value["file"]
-        return content
+    def output(
+        self, program: Program, after: Registers, name: str, like: int | bytes | None = None
+    ) -> int | bytes:
+        return self.read(program, name, like) if name in self.memory else getattr(after, name)
+
+    def _named_block(self, name: str, size: int, value: Mapping[str, Any]) -> NamedBlock:
+        match list(value.items()):
+            case [("file", str(file))]:
+                block = NamedBlock(read_bytes(self.folder / file.replace("\\", "/"), MEMORY_SIZE))
+            case [("fill", int(byte))] if 0 <= byte <= 0xFF:
+                block = NamedBlock(bytes([byte]) * size)
+            case [("random", int(seed))] if seed is not False:
+                # A hash gives the same bytes in every version of Python, and others for each block.
+                block = NamedBlock(hashlib.shake_128(f"{name} {seed:d}".encode()).digest(size))
+            case _:
+                raise InputError(
+                    f'{shown(value)} is not a file; write it as {{ file = "name.bin" }}, '
+                    "or give { fill = BYTE } or { random = SEED }"
+                )
+        [(key, given)] = value.items()
+        block.toml = f"{{{key}={json.dumps(given)}}}"
+        return block
 
     def _number_size(self, label: str) -> int:
         return NUMBER_SIZES[str(self._named[label])]

@@ -114,20 +114,7 @@ def case_grid(comparison: Comparison) -> Grid:
 def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
     """A counter-example for each variant that loses answers, and then the verdict."""
     for entry in comparison.entries:
-        if entry.losses:
-            results, loss = entry.results, entry.losses[0]
-            first, better = loss.measurement, loss.better
-            case = results.text_of(first)
-            how = (first.verdict.fault or "wrong").partition("\n")[0]
-            if better is not None:
-                how = f"{first.verdict.loss:g} from the best, where {better} does better"
-            count = f"{len(entry.losses):,} of {plural(len(results.measurements), 'answer')}"
-            ending = ", and was then given up" if results.was_given_up else ""
-            text = f"{FLAG} {entry.label} loses {count}{ending}. Case {case}: {how}."
-            if results.playthrough:
-                count = f"{len(entry.losses):,} of {passes(len(results.measurements))}"
-                text = f"{FLAG} {entry.label} fails in {count}{ending}. The first is {case}: {how}."
-            yield Finding(text, replay(entry, first))
+        yield from _counter_example(entry, replay) if entry.losses else ()
     notes = _labels_by(comparison, lambda one: unchecked_notes(one.unchecked, one.cases_run))
     for note, who in notes.items():
         yield Finding(f"{who}: {note}" if who else note)
@@ -145,6 +132,24 @@ def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
         yield Finding(f"Best trade-offs, from the smallest to the fastest: {listed}.")
     if len(comparison.entries) > 1:
         yield Finding(_verdict(comparison))
+
+
+def _counter_example(entry: Entry, replay: Replay) -> Iterator[Finding]:
+    results, loss = entry.results, entry.losses[0]
+    first, better = loss.measurement, loss.better
+    case = results.text_of(first)
+    how = (first.verdict.fault or "wrong").partition("\n")[0]
+    if better is not None:
+        how = f"{first.verdict.loss:g} from the best, where {better} does better"
+    count = f"{len(entry.losses):,} of {plural(len(results.measurements), 'answer')}"
+    ending = ", and was then given up" if results.was_given_up else ""
+    text = f"{FLAG} {entry.label} loses {count}{ending}. Case {case}: {how}."
+    if results.playthrough:
+        count = f"{len(entry.losses):,} of {passes(len(results.measurements))}"
+        text = f"{FLAG} {entry.label} fails in {count}{ending}. The first is {case}: {how}."
+    yield Finding(text, replay(entry, first))
+    if better is None and (picture := results.picture_of(first)):
+        yield Finding(picture)
 
 
 def print_comparison(comparison: Comparison, replay: Replay, *, by_case: bool) -> None:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from zxbench.bench.baseline import Record, read_baseline
+from zxbench.bench.changes import screen_failure
 from zxbench.bench.conditions import BUILD_WARNINGS, how_to_accept
 from zxbench.bench.gates import (
     ANSWERS,
@@ -27,7 +28,7 @@ from zxbench.bench.search import MOST_CRASHES
 from zxbench.bench.variant import Variant
 from zxbench.errors import InputError
 
-BASELINE, BUILD, PROOF = "baseline", "build", "proof"
+BASELINE, BUILD, PROOF, SCREENS = "baseline", "build", "proof", "screens"
 
 _SHOWN_FAULTS = 5
 _ABOUT_NAMES_ONLY = ("is not used; to name the routines", "cannot find the source")
@@ -51,6 +52,10 @@ class Check:
     proof: Proof | None = None
     warnings: Sequence[str] = ()
     """What the user should know, although it does not affect the verdict."""
+    against: str | None = None
+    """The revision that stood for the baseline, if one did."""
+    is_new: bool = False
+    """The program is not in that revision."""
 
     @property
     def name(self) -> str:
@@ -108,6 +113,22 @@ def check_results(
         gates[PROOF] = list(proof_failures(results.variant, proof, gates))
     warnings = [f"{workload.name}: {warning}" for warning in played.warnings] if played else []
     return Check(results, gates, record, earlier, proof, warnings)
+
+
+def check_against(check: Check, earlier: Results, threshold_percent: float) -> Check:
+    """The same check, with an earlier build's results on the same cases as its baseline."""
+    results, gates, record = check.results, dict(check.gates), None
+    if results.playthrough:
+        gates[SCREENS] = list(filter(None, [screen_failure(earlier, results)]))
+    if crash := next((one for one in earlier.faults if one.crashed), None):
+        if check.record:  # Or else today's crash has been told, and this may be its cause.
+            name, case = earlier.variant.workload.name, earlier.text_of(crash)
+            cause = f"{name} fails in case {case}, so it is no baseline: {crash.verdict.fault}"
+            gates[BASELINE] = [Failure(cause, case)]
+    elif check.record and not results.plan.is_hand_picked:
+        record = check.record._replace(figures=Record.of(earlier).figures)
+        gates[BASELINE] = list(_against_baseline(results, check.record, record, threshold_percent))
+    return replace(check, gates=gates, baseline=record)
 
 
 def build_failures(variant: Variant[Any, Any]) -> Iterator[Failure]:

@@ -7,13 +7,14 @@ from functools import cached_property
 from itertools import groupby, product
 from typing import Any
 
+from zxbench.bench.changes import RoutineChange, routine_changes, screen_failure
 from zxbench.bench.measurement import Measurement, Unchecked
 from zxbench.bench.options import Option, Settings, off_value, settle
 from zxbench.bench.results import Plan, Results
 from zxbench.bench.running import run_plan
 from zxbench.bench.statistics import Ratio, paired_ratio
 from zxbench.bench.variant import Variant
-from zxbench.bench.workload import Budget, Workload
+from zxbench.bench.workload import Budget, Verdict, Workload
 from zxbench.errors import InputError
 
 MOST_VARIANTS = 256
@@ -43,11 +44,17 @@ class Entry:
     """The wrong answers first."""
     unranked: str | None = None
     """Why its times cannot be set against the others', if they cannot."""
+    has_other_screen: bool = False
+    """Its first loss is then the first pass of a game that differs from the earlier revision's."""
 
 
 @dataclass(frozen=True)
 class Comparison:
     entries: Sequence[Entry]
+    changes: Sequence[RoutineChange] = ()
+    """Between two revisions, the routines whose time changed most."""
+    against: str | None = None
+    """A revision, if the entries are one program as it was then and as it is now."""
 
     @property
     def workload(self) -> Workload[Any, Any]:
@@ -62,6 +69,8 @@ class Comparison:
 
     @property
     def name(self) -> str:
+        if self.against:
+            return self.entries[-1].results.variant.workload.name
         return ", ".join(dict.fromkeys(one.results.variant.workload.name for one in self.entries))
 
     @cached_property
@@ -197,12 +206,25 @@ def compare_variants(
     return Comparison(entries)
 
 
-def _why_unranked(results: Results, runs: Sequence[Results]) -> str | None:
-    originals = {name for one in runs for name in one.variant.workload.agrees_with}
+def against_revision(comparison: Comparison, revision: str) -> Comparison:
+    """Adds what has changed to the two entries of one program. A new program has only one."""
+    if len(comparison.entries) == 1:
+        return replace(comparison, against=revision)
+    earlier, today = comparison.entries
+    if failure := screen_failure(earlier.results, today.results):
+        differing = today.results.variant.workload.parse_case(str(failure.case))
+        loss = Loss(Measurement(differing, None, 0, Verdict(failure.message)), None)
+        today = replace(today, losses=[loss, *today.losses], has_other_screen=True)
+    changes = routine_changes(earlier.results, today.results)
+    return Comparison([earlier, today], changes, revision)
 
+
+def _why_unranked(results: Results, runs: Sequence[Results]) -> str | None:
     def share(one: Results) -> float:
-        """A program that another is held to is right by definition."""
-        return 0 if one.variant.workload.name in originals else _unjudged_share(one)
+        """A program that others are held to is as well judged as they are."""
+        name = one.variant.workload.name
+        held = (other for other in runs if name in other.variant.workload.agrees_with)
+        return min(map(_unjudged_share, [one, *held]))
 
     least = min(map(share, runs))
     if share(results) > least:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from statistics import fmean, median
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from zxbench.bench.gates import Failure
 from zxbench.bench.measurement import Measurement, count_unchecked
@@ -16,6 +16,9 @@ from zxbench.bench.statistics import rank
 from zxbench.bench.variant import Variant
 from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
+
+if TYPE_CHECKING:
+    from zxbench.observe.frames import Frames
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,8 @@ class Playthrough:
     figures: Mapping[str, float] = field(default_factory=dict)
     """More figures for the baseline, by name. In each, less is better."""
     warnings: Sequence[str] = ()
+    frames: "Frames | None" = None
+    """None if no pass ended."""
 
 
 @dataclass(frozen=True)

@@ -140,8 +140,8 @@ class UserCode:
             file.is_relative_to(scratch) and not self.folder.is_relative_to(scratch)
         ):
             return False
-        is_own = file.is_relative_to(self.folder) and _is_installed(self.folder)
-        return is_own or not (_is_installed(file) or _is_standard(file))
+        is_own = file.is_relative_to(self.folder) and is_installed(self.folder)
+        return is_own or not (is_installed(file) or _is_standard(file))
 
 
 @contextmanager
@@ -213,16 +213,16 @@ def _is_ours(module: str) -> bool:
 
 
 def _is_users(file: Path) -> bool:
-    return file.is_file() and not _is_installed(file) and not _is_standard(file)
+    return file.is_file() and not is_installed(file) and not _is_standard(file)
 
 
-def _is_installed(file: Path) -> bool:
+def is_installed(file: Path) -> bool:
     return not _LIBRARY_FOLDERS.isdisjoint(file.parts)
 
 
 def _is_standard(file: Path) -> bool:
     """Whether it belongs to Python, to the system or to the bench."""
-    library = file.is_relative_to(sysconfig.get_path("stdlib")) and not _is_installed(file)
+    library = file.is_relative_to(sysconfig.get_path("stdlib")) and not is_installed(file)
     return library or any(map(file.is_relative_to, _fixed_folders()))
 
 

@@ -48,6 +48,7 @@ def check(
     seed: measuring.Seed = None,
     given: measuring.GivenCases = None,
     phase: measuring.Phase = None,
+    against: measuring.Against = None,
     baseline: BaselineFile = None,
     update: Update = False,
     no_baseline: NoBaseline = False,
@@ -62,6 +63,7 @@ def check(
     """Test each program's answers, enforce its budget, and look for regressions."""
     from zxbench.machine import Hardware
     from zxbench.project.gate import baseline_records, build_variants, run_checks
+    from zxbench.project.revision import hold_against
     from zxbench.report import check as report
     from zxbench.report.outputs import Outputs
     from zxbench.report.terminal import print_json, progress
@@ -75,23 +77,30 @@ def check(
         flags |= {"--contended": contended, "--no-contended": contended is False}
         flags |= {"--rom": rom, "--case": given if case is None else case}
         flags |= {"--phase": phase if failure.phase is None else failure.phase}
+        flags |= {"--against": revision and revision.commit}
         if case is None:
             flags |= {"--cases": cases, "--seed": seed}
-            against = {"--threshold": threshold, "--baseline": baseline}
-            flags |= {"--no-baseline": True} if no_baseline or update else against
+            held_to = {"--threshold": threshold, "--baseline": baseline}
+            flags |= {"--no-baseline": True} if no_baseline or update else held_to
         return measuring.check_command(flags)
 
     with _recording_errors(outputs), measuring.stdout_reserved() as stdout:
         project = select_project(config, solver, programs)
         _refuse_conflicts(project, given, baseline, update, no_baseline, threshold)
+        if against is not None and (baseline or update or no_baseline):
+            flag = "--update-baseline" if update else "--baseline" if baseline else "--no-baseline"
+            raise InputError(f"--against is the baseline, so it cannot be used with {flag}")
         project = replace(
             project,
-            baseline=None if given or no_baseline else baseline or project.baseline,
+            baseline=None
+            if given or no_baseline or against is not None
+            else baseline or project.baseline,
             needs_baseline=not update and bool(baseline or project.needs_baseline),
             threshold_percent=project.threshold_percent if threshold is None else threshold,
         )
         records, settings = baseline_records(project), arguments.assignments("--option", options)
         variants = build_variants(project, settings, Hardware(contended=contended, rom=rom), phase)
+        revision = None if against is None else hold_against(project, variants, against, settings)
         outputs.protect_inputs()
         measuring.warn_of_builds(variants)
         # If this process is killed, an earlier pass must not stand.
@@ -101,8 +110,8 @@ def check(
             for one in variants
         ]
         checks = []
-        held, against = (replace(project, baseline=None), None) if update else (project, records)
-        for one in run_checks(held, variants, plans, against, workers, progress):
+        held, records = (replace(project, baseline=None), None) if update else (project, records)
+        for one in run_checks(held, variants, plans, records, workers, progress, revision):
             checks.append(one)
             record = report.check_record(one, replay)
             with redirect_stdout(stdout):

@@ -14,7 +14,12 @@ if TYPE_CHECKING:
     from zxbench.bench.compare import Entry
     from zxbench.bench.measurement import Measurement
     from zxbench.bench.options import Settings
+    from zxbench.bench.results import Plan
+    from zxbench.bench.variant import Variant
     from zxbench.bench.workload import Workload
+    from zxbench.project import Project
+
+    _Build = tuple[Workload[Any, Any], Settings]
 
 Solvers = Annotated[
     list[str] | None,
@@ -62,6 +67,7 @@ def compare(
     config: Config = None,
     solvers: Solvers = None,
     programs: Programs = None,
+    against: measuring.Against = None,
     vary: Vary = None,
     each_off: EachOff = False,
     options: arguments.Options = None,
@@ -81,93 +87,137 @@ def compare(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Compare the speed and size of programs, or of one program's build options."""
-    from zxbench.bench.compare import compare_variants, same_builds
-    from zxbench.bench.pairing import paired_plans
+    from zxbench.bench.compare import against_revision, compare_variants
     from zxbench.bench.variant import Variant
     from zxbench.machine import Hardware
+    from zxbench.project.revision import hold_against
     from zxbench.report import compare as report
     from zxbench.report.outputs import Outputs
-    from zxbench.report.terminal import print_json, progress, warn
+    from zxbench.report.terminal import print_json, progress
 
     outputs = Outputs({"--csv": csv, "--markdown": markdown, "--html": html}, as_json=as_json)
     with measuring.stdout_reserved():
-        workloads, of_project, usual_seed = _workloads(config, solvers or [], programs or [])
-        if len(workloads) > 1 and cases is None and not given:
-            cases = workloads[0].default_cases
-        plans = paired_plans(
-            workloads,
-            [
-                measuring.choose_cases(one, given, cases, seed, usual_seed, not no_fixed)
-                for one in workloads
-            ],
-        )
-        hardware = Hardware(contended=contended, rom=rom)
-        variants = [
-            Variant(workload, settings, hardware, phase=phase)
-            for workload, settings in _builds(workloads, vary or (), options, each_off)
-        ]
+        workloads, project = _workloads(config, solvers or [], programs or [])
+        hardware, revision = Hardware(contended=contended, rom=rom), None
+        builds = _builds(workloads, vary or (), options, each_off)
+        if against is not None:
+            if solvers or vary or each_off:
+                raise InputError("--against cannot be used with --solver, --vary or --each-off")
+            variants = [Variant(*build, hardware, phase=phase) for build in builds]
+            chosen = arguments.assignments("--option", options)
+            revision = hold_against(project, variants, against, chosen)
+            groups = [
+                [*filter(None, [revision.variants.get(v.workload.name)]), v] for v in variants
+            ]
+        else:
+            grouped = [builds] if programs or solvers else _comparable(builds)
+            groups = [[Variant(*build, hardware, phase=phase) for build in one] for one in grouped]
         outputs.protect_inputs()
-        measuring.warn_of_builds(variants)
-        for label, twin in same_builds(variants):
-            warn(f"{label} builds to the same bytes as {twin}, so the option changes nothing here")
-        with progress("comparing", len(variants)) as advance:
-            comparison = compare_variants(
-                variants,
-                [plans[workloads.index(one.workload)] for one in variants],
-                counters=counters,
-                workers=workers,
-                advance=advance,
+        comparisons = []
+        for variants in groups:
+            _warn_of_builds(variants)
+            plans = _plans(variants, given, cases, seed, project.seed, fixed=not no_fixed)
+            with progress("comparing", len(variants)) as advance:
+                comparison = compare_variants(
+                    variants, plans, counters=counters, workers=workers, advance=advance
+                )
+            comparisons.append(
+                against_revision(comparison, revision.name) if revision else comparison
             )
 
     def replay(entry: "Entry", run: "Measurement") -> str:
         workload, settings = entry.results.variant.workload, entry.results.variant.settings
         changed = [one.name for one in workload.options if settings[one.name] != one.default]
         flags: dict[str, object] = {"--solver": workload.name.removeprefix(_BUNDLED)}
-        if workload in of_project:
-            flags = {"--config": config, "--program": programs and workload.name}
+        if revision:  # The earlier build's failure is replayed by holding today's against it.
+            names = (name for name, one in revision.variants.items() if one.workload is workload)
+            flags = {"--config": config, "--program": next(names, workload.name)}
+            flags |= {"--against": revision.commit}
+        elif workload in project.workloads:
+            is_named = programs or len(project.workloads) > 1
+            flags = {"--config": config, "--program": workload.name if is_named else None}
         flags |= {"--option": [f"{name}={settings[name]}" for name in changed]}
         flags |= {"--contended": contended, "--no-contended": contended is False}
         flags |= {"--rom": rom, "--case": entry.results.text_of(run)}
         flags |= {"--phase": phase if run.verdict_phase is None else run.verdict_phase}
         return measuring.check_command(flags)
 
-    if outputs.is_stdout_free:
-        report.print_comparison(comparison, replay, by_case=by_case)
-    for entry in comparison.entries if as_json else ():
-        print_json(report.entry_record(comparison, entry, by_case=by_case))
-    outputs.save("--csv", lambda: report.comparison_csv(comparison, by_case=by_case))
-    outputs.save(
-        "--markdown", lambda: report.comparison_markdown(comparison, replay, by_case=by_case)
-    )
+    for comparison in comparisons:
+        if outputs.is_stdout_free:
+            print(end="" if comparison is comparisons[0] else "\n")
+            report.print_comparison(comparison, replay, by_case=by_case)
+        for entry in comparison.entries if as_json else ():
+            print_json(report.entry_record(comparison, entry, by_case=by_case))
+    outputs.save("--csv", lambda: report.comparison_csv(comparisons, by_case=by_case))
+    markdowns = (report.comparison_markdown(one, replay, by_case=by_case) for one in comparisons)
+    outputs.save("--markdown", lambda: "\n".join(markdowns))
     if html:
         from zxbench.report.compare_page import comparison_page
 
-        outputs.save("--html", lambda: comparison_page(comparison, replay, by_case=by_case))
+        outputs.save("--html", lambda: comparison_page(comparisons, replay, by_case=by_case))
 
 
 def _workloads(
     config: Path | None, solvers: Sequence[str], programs: Sequence[str]
-) -> "tuple[list[Workload[Any, Any]], Sequence[Workload[Any, Any]], int]":
-    """All of them, those that are the project's, and the seed. Bundled solvers come first."""
-    from zxbench.cli.shell import command_line
+) -> "tuple[list[Workload[Any, Any]], Project]":
+    """All of them, and the project of those that are not bundled. Bundled solvers come first."""
+    from zxbench.project import Project
 
     bundled = [select_project(None, name).workloads[0] for name in dict.fromkeys(solvers)]
     if bundled and not (programs or config):
-        return bundled, (), 0
-    if programs:
-        project = select_project(config, None, programs)
-    else:
-        project = select_project(config, solvers[0] if solvers else None)
-        if len(project.workloads) > 1:
-            flags = [word for one in project.workloads for word in ("--program", one.name)]
-            raise InputError(
-                f"the project has several programs; name those to compare: {command_line(flags)}"
-            )
-    own, seed = project.workloads, project.seed
-    for one in own:
+        return bundled, Project(())
+    project = select_project(config, solvers[0] if solvers and not programs else None, programs)
+    for one in project.workloads:
         if one.name in solvers:  # A project from `init --solver` keeps the name.
             bundled[list(dict.fromkeys(solvers)).index(one.name)].name = _BUNDLED + one.name
-    return [*bundled, *own], own, seed
+    return [*bundled, *project.workloads], project
+
+
+def _comparable(builds: "list[_Build]") -> "list[list[_Build]]":
+    """The builds in groups that run the same cases. One that has no rival is left out."""
+    from zxbench.cli.shell import command_line
+    from zxbench.project.groups import comparable_groups
+    from zxbench.report.terminal import note
+
+    workloads = list({id(workload): workload for workload, _ in builds}.values())
+    if len(workloads) == 1:
+        return [builds]
+    groups = [[one for one in builds if one[0] in of] for of in comparable_groups(workloads)]
+    alone = [group[0][0].name for group in groups if len(group) == 1]
+    if len(alone) == len(groups):
+        flags = command_line([word for name in alone for word in ("--program", name)])
+        raise InputError(f"no two programs have the same inputs; name those to compare: {flags}")
+    if alone:
+        note(f"Left out, since no other program has the same inputs: {', '.join(alone)}.")
+    return [group for group in groups if len(group) > 1]
+
+
+def _warn_of_builds(variants: "Sequence[Variant[Any, Any]]") -> None:
+    from zxbench.bench.compare import same_builds
+    from zxbench.report.terminal import warn
+
+    measuring.warn_of_builds(variants)
+    for label, twin in same_builds(variants):
+        warn(f"{label} builds to the same bytes as {twin}, so the option changes nothing here")
+
+
+def _plans(
+    variants: "Sequence[Variant[Any, Any]]",
+    given: Sequence[str] | None,
+    count: int | None,
+    seed: int | None,
+    usual_seed: int,
+    *,
+    fixed: bool,
+) -> "list[Plan]":
+    from zxbench.bench.pairing import paired_plans
+
+    workloads = list({id(one.workload): one.workload for one in variants}.values())
+    if len(workloads) > 1 and count is None and not given:
+        count = workloads[0].default_cases
+    own = [measuring.choose_cases(one, given, count, seed, usual_seed, fixed) for one in workloads]
+    plans = paired_plans(workloads, own)
+    return [plans[workloads.index(one.workload)] for one in variants]
 
 
 def _builds(
@@ -175,7 +225,7 @@ def _builds(
     vary: Sequence[str],
     options: list[str] | None,
     off: bool,
-) -> "list[tuple[Workload[Any, Any], Settings]]":
+) -> "list[_Build]":
     """An option applies to each program that has it. If none has, the first reports the mistake."""
     from zxbench.bench.compare import each_off
 

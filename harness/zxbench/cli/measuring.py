@@ -54,6 +54,15 @@ Phase = Annotated[
         "or anywhere.",
     ),
 ]
+Against = Annotated[
+    str | None,
+    Option(
+        "--against",
+        metavar="REVISION",
+        help="Run the same cases on the project as it was at this git revision, "
+        "which gives the right outputs and the baseline.",
+    ),
+]
 Markdown = Annotated[
     Path | None,
     Option("--markdown", metavar="FILE", help="Write a Markdown report. Use - for stdout."),

@@ -74,6 +74,16 @@ def protect_inputs(flag: str, output: Path) -> None:
             )
 
 
+@contextmanager
+def reading_scratch_files() -> Iterator[None]:
+    """What the block reads is no input, since a new file may get its inode once it is deleted."""
+    inputs = set(_read)
+    try:
+        yield
+    finally:
+        _read.intersection_update(inputs)
+
+
 def forget_inputs() -> None:
     """For the start of a command, since a process may run several."""
     _read.clear()

@@ -31,13 +31,15 @@ class Project:
     seed: int = 0
     program_names: Sequence[str] = ()
     """All that the file lists, whether or not they were loaded."""
+    tables: Table | None = None
+    """What the file says of each."""
 
 
 def load_project(path: str | PathLike[str] = FILE_NAME, *, programs: Sequence[str] = ()) -> Project:
     """The named programs of a zxbench.toml, or all of them. `path` may be its folder."""
     path = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
     programs = [programs] if isinstance(programs, str) else programs
-    top = Table(_parse(path), path)
+    top = Table(read_toml(path), path)
     if top.content.get("version", VERSION) != VERSION:
         found = shown(top.content["version"])
         raise top.error("version", f"this zxbench reads version {VERSION}, not {found}")
@@ -58,10 +60,11 @@ def load_project(path: str | PathLike[str] = FILE_NAME, *, programs: Sequence[st
         threshold_percent=Project.threshold_percent if threshold is None else threshold,
         seed=check.whole("seed", least=0) or Project.seed,
         program_names=list(listed),
+        tables=listed,
     )
 
 
-def _parse(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     lines = split_lines(read_text(path))
     try:
         return tomllib.loads("\n".join(lines) + "\n")

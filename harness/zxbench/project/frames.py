@@ -90,7 +90,7 @@ class FramesWorkload(Workload[int, Frames], Played):
         figures = {"overruns": frames.overruns, "dropped_frames": frames.dropped_frames}
         if frames.torn is not None:
             gates["torn"], figures["torn"] = list(self._tears(frames)), len(frames.torn)
-        playthrough = Playthrough(conditions, gates, figures, frames.warnings)
+        playthrough = Playthrough(conditions, gates, figures, frames.warnings, frames)
         measured = [self._measure(frames, case) for case in cases]
         return Results(variant, plan, measured, variant.size, frames.stack_depth, playthrough)
 

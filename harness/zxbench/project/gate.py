@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from zxbench.bench.baseline import Record, read_baseline
-from zxbench.bench.check import Check, check_results
+from zxbench.bench.check import Check, check_against, check_results
 from zxbench.bench.options import Settings
 from zxbench.bench.results import Plan, plan_cases
-from zxbench.bench.running import run_plan
+from zxbench.bench.running import run_plan, with_extremes
 from zxbench.bench.variant import Variant
 from zxbench.errors import InputError
 from zxbench.machine import Hardware
 from zxbench.project import Project
+from zxbench.project.revision import Revision
 
 _UPDATE = "make it with --update-baseline"
 
@@ -64,6 +65,7 @@ def run_checks(
     baseline: Mapping[str, Record] | None,
     workers: int | None,
     progress: Progress = lambda name, cases: nullcontext(lambda done: None),
+    revision: Revision | None = None,
 ) -> Iterator[Check]:
     threshold = project.threshold_percent
     for variant, plan in zip(variants, plans, strict=True):
@@ -72,6 +74,15 @@ def run_checks(
         check = check_results(
             results, baseline=baseline, threshold_percent=threshold, workers=workers
         )
+        if revision:
+            earlier = revision.variants.get(variant.workload.name)
+            check = replace(check, against=revision.name, is_new=earlier is None)
+            if earlier:
+                with progress(earlier.workload.name, len(plan.cases)) as advance:
+                    then = run_plan(earlier, plan, workers=workers, advance=advance)
+                if check.proof:
+                    then = with_extremes(then, check.proof.worst_cases(variant.workload), workers)
+                check = check_against(check, then, threshold)
         yield replace(check, warnings=[*check.warnings, *_unwatched(project, baseline)])
 
 

@@ -33,6 +33,7 @@ class Original:
         self._workload = replace(workload, slots=user.slots.placed_as(workload.slots))
         self._interrupts, self._phase = workload.interrupts, workload.phase or 0
         self._limit = workload.limit or max(DEFAULT_LIMIT, 4 * (workload.budget.worst_tstates or 0))
+        self._writable = workload.writable
         if image:
             self.image = image
         self._programs: dict[Hardware, CaseProgram] = {}
@@ -89,7 +90,12 @@ class Original:
             # It is not timed, so a 48K can run on the quicker engine.
             quick = hardware if hardware.model.has_paging else replace(hardware, contended=False)
             self._programs[hardware] = CaseProgram(
-                self.image, None, hardware=quick, interrupts=self._interrupts, limit=self._limit
+                self.image,
+                None,
+                hardware=quick,
+                interrupts=self._interrupts,
+                limit=self._limit,
+                writable=self._writable,
             )
         return self._programs[hardware]
 

@@ -6,7 +6,7 @@ from zxbench.bench.check import BASELINE, Check
 from zxbench.bench.gates import Failure
 from zxbench.bench.metrics import METRICS, NOT_OPTIMAL
 from zxbench.bench.proof import Proof
-from zxbench.report.conditions import conditions, unchecked_notes, worst_case
+from zxbench.report.conditions import conditions, new_program, unchecked_notes, worst_case
 from zxbench.report.junit import JunitCase, JunitSuite, junit
 from zxbench.report.sweep import sweep_conditions, sweep_notes
 from zxbench.report.tables import (
@@ -72,6 +72,8 @@ def check_record(check: Check, replay: Replay) -> dict[str, object]:
         "optimal_rate": results.optimal_rate,
         "budget": vars(results.variant.workload.budget),
         "baseline": check.baseline and check.baseline.figures,
+        "against": check.against,
+        "new": check.is_new,
         "proof": check.proof and _proof_record(check.proof),
         "lapses": results.unchecked,
         "notes": _notes(check),
@@ -122,6 +124,8 @@ def error_markdown(message: str) -> str:
 
 def _notes(check: Check) -> list[str]:
     notes = unchecked_notes(check.results.unchecked, check.results.cases_run)
+    if check.is_new:
+        notes.append(new_program(check.name, str(check.against)))
     return [*notes, _standing(check, check.proof)] if check.proof else notes
 
 
@@ -174,7 +178,9 @@ def _figures(check: Check) -> Grid:
         rows.append(
             ["optimal", percent(results.optimal_rate), percent(budget.optimal_rate), "", ""]
         )
-    return Grid(["", "measured", "budget", BASELINE, "change"], rows).without_empty_columns()
+    return Grid(
+        ["", "measured", "budget", check.against or BASELINE, "change"], rows
+    ).without_empty_columns()
 
 
 def _failures(check: Check) -> list[Failure]:

@@ -1,13 +1,13 @@
 """A comparison as tables, findings and records, for every form of output."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from zxbench.bench.compare import Comparison, Entry
 from zxbench.bench.measurement import Measurement, Unchecked
 from zxbench.bench.results import Results
 from zxbench.bench.statistics import Ratio
-from zxbench.report.conditions import cases_run, machine_used, unchecked_notes
+from zxbench.report.conditions import cases_run, machine_used, new_program, unchecked_notes
 from zxbench.report.tables import (
     Grid,
     csv_text,
@@ -43,7 +43,12 @@ def flagged_label(entry: Entry) -> str:
 
 
 def summary_grid(comparison: Comparison) -> Grid:
-    header = ["variant", "mean", "median", "99th", "worst", "ratio", "95% interval"]
+    every = [entry.results for entry in comparison.entries]
+    has_spread = any(len(one.sample) != 1 for one in every)
+    has_worst = has_spread or any(_worst(one) != one.mean_tstates for one in every)
+    best = comparison.best_trade_offs if len(comparison.best_trade_offs) < len(every) else []
+    header = ["variant", "mean" if has_worst else "T-states", "median", "99th", "worst"]
+    header += ["ratio", "95% interval"]
     header += [
         "bytes",
         "stack",
@@ -56,11 +61,13 @@ def summary_grid(comparison: Comparison) -> Grid:
     for entry in comparison.entries:
         results, ratio = entry.results, entry.ratio
         has_interval = results.plan.seed is not None and entry is not comparison.entries[0]
-        times = (results.mean_tstates, results.median_tstates, results.percentile(99))
+        spread = (results.median_tstates, results.percentile(99)) if has_spread else (None, None)
         rows.append(
             [
                 flagged_label(entry),
-                *map(figure, (*times, _worst(results))),
+                *map(
+                    figure, (results.mean_tstates, *spread, _worst(results) if has_worst else None)
+                ),
                 f"{ratio.value:.3f}" if ratio else "",
                 _interval(ratio) if ratio and has_interval else "",
                 *map(figure, (results.size, results.stack_depth)),
@@ -69,12 +76,18 @@ def summary_grid(comparison: Comparison) -> Grid:
                 figure(len(entry.losses) or None),
                 *(figure(results.mean_counts.get(name)) for name in counters),
                 figure(results.tstates_per_unit),
-                "best"
-                if len(comparison.entries) > 1 and entry in comparison.best_trade_offs
-                else "",
+                "best" if entry in best and not comparison.against else "",
             ]
         )
     return Grid([*header, *counters, _PER_UNIT, "trade-off"], rows).without_empty_columns()
+
+
+def changes_grid(comparison: Comparison) -> Grid:
+    rows = [
+        [name, figure(before), figure(after), "+" * (after > before) + figure(after - before)]
+        for name, before, after in comparison.changes
+    ]
+    return Grid(["self time of routine", "before", "after", "change"], rows)
 
 
 def is_graded(comparison: Comparison) -> bool:
@@ -115,7 +128,7 @@ def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
     """A counter-example for each variant that loses answers, and then the verdict."""
     for entry in comparison.entries:
         yield from _counter_example(entry, replay) if entry.losses else ()
-    notes = _labels_by(comparison, lambda one: unchecked_notes(one.unchecked, one.cases_run))
+    notes = _labels_by(comparison, lambda one: _unchecked_notes(comparison, one))
     for note, who in notes.items():
         yield Finding(f"{who}: {note}" if who else note)
     unranked: dict[str, list[str]] = {}
@@ -127,6 +140,9 @@ def findings(comparison: Comparison, replay: Replay) -> Iterator[Finding]:
     if unlike := comparison.unlike_cases:
         pair = " is paired with ".join(f"({case})" for case in unlike)
         yield Finding(f"The programs' cases differ, so they are paired by their order: {pair}.")
+    if comparison.against:
+        yield from map(Finding, _revision_verdict(comparison))
+        return
     if len(best := comparison.best_trade_offs) > 1:
         listed = ", ".join(entry.label for entry in best)
         yield Finding(f"Best trade-offs, from the smallest to the fastest: {listed}.")
@@ -138,6 +154,11 @@ def _counter_example(entry: Entry, replay: Replay) -> Iterator[Finding]:
     results, loss = entry.results, entry.losses[0]
     first, better = loss.measurement, loss.better
     case = results.text_of(first)
+    if entry.has_other_screen:
+        difference, where = str(first.verdict.fault).split("\n", 1)
+        yield Finding(f"{FLAG} {entry.label}: {difference}.", replay(entry, first))
+        yield Finding(where.strip())
+        return
     how = (first.verdict.fault or "wrong").partition("\n")[0]
     if better is not None:
         how = f"{first.verdict.loss:g} from the best, where {better} does better"
@@ -161,7 +182,8 @@ def print_comparison(comparison: Comparison, replay: Replay, *, by_case: bool) -
 
 
 def grids(comparison: Comparison, *, by_case: bool) -> list[Grid]:
-    return [summary_grid(comparison), *([case_grid(comparison)] if by_case else [])]
+    changes = [changes_grid(comparison)] if comparison.changes else []
+    return [summary_grid(comparison), *changes, *([case_grid(comparison)] if by_case else [])]
 
 
 def comparison_markdown(comparison: Comparison, replay: Replay, *, by_case: bool) -> str:
@@ -202,21 +224,24 @@ def entry_record(comparison: Comparison, entry: Entry, *, by_case: bool = False)
         "mean_counts": results.mean_counts,
         "tstates_per_unit": results.tstates_per_unit,
     }
+    if comparison.against and entry is comparison.entries[-1]:
+        record["changed_routines"] = [one._asdict() for one in comparison.changes]
     if by_case:
         record["by_case"] = [_case_record(results, one) for one in results.sample]
     return record
 
 
-def comparison_csv(comparison: Comparison, *, by_case: bool) -> str:
+def comparison_csv(comparisons: Sequence[Comparison], *, by_case: bool) -> str:
     """A row for each variant, or for each variant and case."""
     records = []
-    for entry in comparison.entries:
+    for comparison, entry in ((one, entry) for one in comparisons for entry in one.entries):
         results = entry.results
         if by_case:
             variant = {"variant": entry.label, "options": results.variant.settings}
             records += [variant | _case_record(results, one) for one in results.sample]
         else:
             records.append(entry_record(comparison, entry))
+            records[-1].pop("changed_routines", None)
     return csv_text(list(map(_flat, records)))
 
 
@@ -228,6 +253,35 @@ def _labels_by(comparison: Comparison, texts: Callable[[Results], list[str]]) ->
             found.setdefault(text, []).append(entry.label)
     everyone = len(comparison.entries)
     return {text: ", ".join(of) if len(of) < everyone else "" for text, of in found.items()}
+
+
+def _unchecked_notes(comparison: Comparison, results: Results) -> list[str]:
+    """A program that another is held to needs no judge of its own."""
+    name, unchecked = results.variant.workload.name, dict(results.unchecked)
+    if any(name in one.results.variant.workload.agrees_with for one in comparison.entries):
+        unchecked.pop(Unchecked.NOT_JUDGED, None)
+    return unchecked_notes(unchecked, results.cases_run)
+
+
+def _revision_verdict(comparison: Comparison) -> Iterator[str]:
+    if len(comparison.entries) == 1:
+        yield new_program(comparison.name, str(comparison.against))
+        return
+    earlier, today = comparison.entries
+    then, now, ratio = earlier.results, today.results, today.ratio
+    has_crashed = any(one.crashed for one in (*then.measurements, *now.measurements))
+    if now.playthrough and not today.has_other_screen and not has_crashed:
+        yield "Every pass leaves the same screen in both."
+    if ratio and then.size is not None and now.size is not None:
+        time = (
+            "the same T-states as"
+            if ratio.value == 1
+            else f"{ratio.value:.3f} times the T-states of"
+        )
+        growth = now.size - then.size
+        size = f"{plural(abs(growth), 'byte')} {'larger' if growth > 0 else 'smaller'}"
+        size = size if growth else "the same size"
+        yield f"{today.label} takes {time} {earlier.label}, and is {size}."
 
 
 def _verdict(comparison: Comparison) -> str:

@@ -68,6 +68,10 @@ def worst_case(results: Results) -> list[str]:
     return [" ".join(found)]
 
 
+def new_program(name: str, revision: str) -> str:
+    return f"{name} is new since {revision}, so there is nothing to compare it with."
+
+
 def unchecked_notes(unchecked: Mapping[str, int], cases: int) -> list[str]:
     """A sentence for each way in which some cases were not run, timed, guarded and compared."""
     notes = []

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.tap import FileKind, tape_files
@@ -88,8 +89,8 @@ class _Play:
             has_loader=any(file.kind != FileKind.PROGRAM for file in files),
         )
         self._tears = [TearFinder(spectrum)] if scenario.looks_for_tears else []
-        for finder in self._tears:
-            self._meter.at_pass = finder.begin_pass
+        self._screen_digests: list[bytes] = []
+        self._meter.at_pass = self._begin_pass
 
     def frames(self) -> Frames:
         spectrum, meter, skip = self._spectrum, self._meter, self._scenario.skip
@@ -122,6 +123,7 @@ class _Play:
             clock=spectrum.clock,
             passes=passes[skip:],
             beats=pace([*passes, *following], spectrum.clock.frame)[skip : len(passes)],
+            screen_digests=self._screen_digests[skip + 1 :],
             torn_frames=next(iter(torn), None),
             stack_depth=self._program.stack_depth,
             warnings=warnings,
@@ -129,6 +131,12 @@ class _Play:
             failures=failures if self._program.fault else [*failures, *doubts],
             replayer=Replayer(spectrum, meter.follower(), meter.checkpoints),
         )
+
+    def _begin_pass(self, index: int) -> None:
+        # The meter counts from 0 again once it finds that the start-up is over.
+        self._screen_digests[index:] = [sha256(self._spectrum.displayed_screen()).digest()]
+        for finder in self._tears:
+            finder.begin_pass(index)
 
     def _following_pass(self) -> list[Pass]:
         """The last pass's length may be known only at a wait of the next. That is played unseen."""

@@ -39,6 +39,10 @@ class Replayer:
             profiler.fill(profile, spectrum)
         return profile
 
+    def screen(self, time: int) -> bytes:
+        with self._at(time) as spectrum:
+            return spectrum.displayed_screen()
+
     def screen_png(self, time: int, scale: int, *, beam: bool) -> bytes:
         with self._at(time) as spectrum:
             return spectrum.screen_png(scale, beam=beam)

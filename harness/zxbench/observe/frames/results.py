@@ -29,6 +29,8 @@ class Frames:
     passes: Sequence[Pass]
     beats: Sequence[Beat]
     """What each pass is held to account for."""
+    screen_digests: Sequence[bytes]
+    """A hash of the screen as each pass left it."""
     torn_frames: Mapping[int, int] | None
     """If tearing was looked for, the top of the first torn frame of each pass that has one."""
     stack_depth: int | None
@@ -158,6 +160,10 @@ class Frames:
             own, reach = self.passes[index], self.clock.tstates(0.5)
             return max(one.start, own.start - reach), min(one.end, own.end + reach)
         return one.start, one.end
+
+    def screen(self, index: int) -> bytes:
+        """The pixels and the attributes as one pass left them."""
+        return self.replayer.screen(self.passes[index].end)
 
     def screen_png(self, index: int | None = None, scale: int = 2, *, beam: bool = False) -> bytes:
         """The screen as one pass left it, by default the worst.

@@ -76,6 +76,15 @@ def test_a_slowdown_and_another_answer_fail_with_replays(cli, routine, commit):
     assert cli(shlex.join(shlex.split(failures[0]["replay"])[1:])).status == 1
 
 
+def test_no_baseline_still_compares_the_outputs(cli, routine, commit):
+    routine(QUICK, *INPUTS)
+    commit()
+    routine(SLOW, *INPUTS)
+    assert cli("check --against HEAD --no-baseline").status == 0
+    routine("rlca\n ret", *INPUTS)
+    assert cli("check --against HEAD --no-baseline").status == 1
+
+
 def test_compare_names_the_routines_that_changed(cli, routine, commit):
     routine(SLOW, *INPUTS)
     commit()

@@ -64,6 +64,13 @@ def test_what_neither_build_writes_is_the_same_in_both(cli, pair):
     assert cli("check --program new").status == 0
 
 
+def test_a_blocks_name_stands_for_its_own_address_in_each_program(cli, pair, edit):
+    table = 'memory = { box = { at = 50000, size = 1 } }\ninputs = { hl = "box", box = [[7]] }'
+    pair("ld a,(hl)\n ret", "ld a,(50001)\n ret", '["a"]', table)
+    edit("zxbench.toml", "50000", "50001")
+    assert cli("check --program new").status == 0
+
+
 def test_only_random_data_shows_a_swap_and_its_replay_is_short(cli, pair):
     pair(COPY.replace("ret", "ld a,(sprite)\n ld (16385),a\n ret"))
     for fill in (0, 255):

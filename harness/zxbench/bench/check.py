@@ -115,8 +115,11 @@ def check_results(
     return Check(results, gates, record, earlier, proof, warnings)
 
 
-def check_against(check: Check, earlier: Results, threshold_percent: float) -> Check:
-    """The same check, with an earlier build's results on the same cases as its baseline."""
+def check_against(check: Check, earlier: Results, threshold_percent: float | None) -> Check:
+    """The same check, with an earlier build's results on the same cases as its baseline.
+
+    With no threshold, the figures are left alone.
+    """
     results, gates, record = check.results, dict(check.gates), None
     if results.playthrough:
         gates[SCREENS] = list(filter(None, [screen_failure(earlier, results)]))
@@ -125,7 +128,7 @@ def check_against(check: Check, earlier: Results, threshold_percent: float) -> C
             name, case = earlier.variant.workload.name, earlier.text_of(crash)
             cause = f"{name} fails in case {case}, so it is no baseline: {crash.verdict.fault}"
             gates[BASELINE] = [Failure(cause, case)]
-    elif check.record and not results.plan.is_hand_picked:
+    elif check.record and threshold_percent is not None:
         record = check.record._replace(figures=Record.of(earlier).figures)
         gates[BASELINE] = list(_against_baseline(results, check.record, record, threshold_percent))
     return replace(check, gates=gates, baseline=record)

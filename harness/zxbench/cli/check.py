@@ -87,8 +87,8 @@ def check(
     with _recording_errors(outputs), measuring.stdout_reserved() as stdout:
         project = select_project(config, solver, programs)
         _refuse_conflicts(project, given, baseline, update, no_baseline, threshold)
-        if against is not None and (baseline or update or no_baseline):
-            flag = "--update-baseline" if update else "--baseline" if baseline else "--no-baseline"
+        if against is not None and (baseline or update):
+            flag = "--update-baseline" if update else "--baseline"
             raise InputError(f"--against is the baseline, so it cannot be used with {flag}")
         project = replace(
             project,
@@ -100,7 +100,10 @@ def check(
         )
         records, settings = baseline_records(project), arguments.assignments("--option", options)
         variants = build_variants(project, settings, Hardware(contended=contended, rom=rom), phase)
-        revision = None if against is None else hold_against(project, variants, against, settings)
+        revision = None
+        if against is not None:
+            revision = hold_against(project, variants, against, settings)
+            revision = revision._replace(is_baseline=not (no_baseline or given))
         outputs.protect_inputs()
         measuring.warn_of_builds(variants)
         # If this process is killed, an earlier pass must not stand.

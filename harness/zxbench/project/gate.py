@@ -77,12 +77,13 @@ def run_checks(
         if revision:
             earlier = revision.variants.get(variant.workload.name)
             check = replace(check, against=revision.name, is_new=earlier is None)
-            if earlier:
+            # A routine's outputs were compared as it ran, so its earlier build is only timed here.
+            if earlier and (revision.is_baseline or results.playthrough or plan.is_hand_picked):
                 with progress(earlier.workload.name, len(plan.cases)) as advance:
                     then = run_plan(earlier, plan, workers=workers, advance=advance)
                 if check.proof:
                     then = with_extremes(then, check.proof.worst_cases(variant.workload), workers)
-                check = check_against(check, then, threshold)
+                check = check_against(check, then, threshold if revision.is_baseline else None)
         yield replace(check, warnings=[*check.warnings, *_unwatched(project, baseline)])
 
 

@@ -34,6 +34,8 @@ class Revision(NamedTuple):
     """The start of its hash, which still names it once a branch has moved."""
     variants: Mapping[str, Variant[Any, Any]]
     """By today's name. A program that is new since then has none."""
+    is_baseline: bool = True
+    """False if only its outputs and screens count."""
 
 
 def hold_against(

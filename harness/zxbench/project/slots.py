@@ -144,8 +144,8 @@ class Slots:
             return value
         if isinstance(value, str):
             label, sign, offset = next(_LABEL.finditer(value)).groups()
-            value = program.address(label) + (int(sign + offset) if sign else 0)
-        return self._unsigned(name, value)
+            value = program.address(self.place(label)) + (int(sign + offset) if sign else 0)
+        return value if 0 <= value <= self._highest.get(name, -1) else self._unsigned(name, value)
 
     def write(self, program: Program, label: str, value: int | bytes) -> None:
         if isinstance(value, bytes):

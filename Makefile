@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # Small enough for the BASIC prototype to finish within seconds on the host.
 GAME := 25 50 75 100 3 6 --target 456
 
-.PHONY: demo test lint check installs bench proof prebuilt screenshot clean pasmo
+.PHONY: demo test lint check installs bench hunt proof prebuilt screenshot clean pasmo
 
 demo: $(READY)
 	@sh scripts/get-pasmo.sh || echo "Going on without it: the game ships ready built."
@@ -32,6 +32,9 @@ installs: $(TEST_READY)
 
 proof: $(READY) pasmo
 	$(BIN)/zxbench sweep --solver fast --results harness/zxbench/numbers_game/fast.sweep.json
+
+hunt: $(READY) pasmo
+	$(BIN)/zxbench check --config benchmarks/free_tiles.toml --no-baseline
 
 # The keys suit the deal that their own timing brings about.
 screenshot: $(READY) pasmo

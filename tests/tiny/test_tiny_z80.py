@@ -80,8 +80,8 @@ def test_the_slowest_games_known_keep_to_the_times_in_the_docs(default):
     free_games = read_games(Path(__file__).with_name("hard_free_games.txt"))
     for game, seconds in (
         (default.workload.fixed_cases()[0], 21),
-        (free_games[0], 44),
-        (free_games[3], 36),
+        (free_games[0], 43.8),
+        (free_games[4], 36),
     ):
         measured = default.measure(game)
         assert measured.verdict.is_optimal

@@ -119,6 +119,8 @@ def climb(variant: Variant[Any, Any], measured: Sequence[Measurement]) -> Found:
     """From each of the slowest cases to its slowest neighbour, for as long as that is slower."""
     workload, tried, effort = variant.workload, list[Measurement](), 0
     seen = {workload.format_case(one.case) for one in measured}
+    # A few long cases would use up a fixed effort, so the climb may take as long as the plan did.
+    allowed = max(_EFFORT_FOR_CLIMBING, sum(map(_TSTATES, measured)))
     for top in nlargest(_CLIMBERS, measured, key=_TSTATES):
         foot = None
         while top is not foot:
@@ -130,7 +132,7 @@ def climb(variant: Variant[Any, Any], measured: Sequence[Measurement]) -> Found:
                 seen.add(trials.text)
                 tried.append(one := trials.sample(len(tried)))
                 effort += trials.effort
-                if one.verdict.fault is not None or effort > _EFFORT_FOR_CLIMBING:
+                if one.verdict.fault is not None or effort > allowed:
                     return _found(tried, len(tried))
                 top = max(top, one, key=_TSTATES)
     return _found(tried, len(tried))

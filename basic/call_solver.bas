@@ -1,4 +1,4 @@
-# Calls a Z80 solver through its parameter block: see docs/parameter-block.md.
+# Calls a Z80 solver through its parameter block: see asm/solvers/parameter-block.md.
 
 10 CLEAR 32767: LET s=32768: LOAD "" CODE : CLS
 20 DEF FN n(p)=PEEK p+256*(PEEK (p+1)+256*(PEEK (p+2)+256*PEEK (p+3)))

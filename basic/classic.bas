@@ -1,4 +1,4 @@
-# The classic solver: combine pairs of numbers, depth first. See docs/classic.md.
+# The classic solver: combine pairs of numbers, depth first. See asm/solvers/classic.md.
 # It is built together with arithmetic.bas and console.bas.
 #
 # BASIC has no recursion, so each level keeps its state in arrays, at n = the numbers in hand:

@@ -1,5 +1,5 @@
 # The fast solver: triples list their values, and the other tiles work backward to them
-# from the target. See docs/fast.md. It is built together with arithmetic.bas and console.bas.
+# from the target. See asm/solvers/fast.md. It is built together with arithmetic.bas and console.bas.
 #
 # A set is a sum of bits, the largest tile lowest. Its record is:
 #   n() size      e() its tiles' bits    b() the set without its last tile

@@ -1,4 +1,4 @@
-# The tiny solver: work backward from the target, with no tables. See docs/tiny.md.
+# The tiny solver: work backward from the target, with no tables. See asm/solvers/tiny.md.
 # It is built together with arithmetic.bas and console.bas. A new prune rule goes at line 590.
 #
 # The expression that is being tried has a slot for each tile:

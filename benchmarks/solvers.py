@@ -1,6 +1,6 @@
 """Measures the Z80 solvers side by side, and rewrites their tables and their chart.
 
-Those are in README.md, docs/figures.md and docs/solvers.svg. Every host gives the same figures.
+Those are in README.md, docs/ and asm/solvers/classic.md. Every host gives the same figures.
 """
 
 from collections import Counter
@@ -13,10 +13,11 @@ from compte import decks
 from zxbench import Hardware, Variant, run_plan
 from zxbench.bench.proof import read_proof
 from zxbench.bench.results import Plan, Results
+from zxbench.bench.running import with_extremes
 from zxbench.machine.observers import HitCounter
 from zxbench.machine.timing import STOCK_MHZ, Clock
 from zxbench.numbers_game.solvers import SOLVERS
-from zxbench.numbers_game.workloads import Z80Solver
+from zxbench.numbers_game.workloads import Z80Solver, solver_end
 from zxbench.report.tables import Grid, percent
 
 DRAWS = 2000
@@ -27,9 +28,7 @@ BASELINE = {"add": 0.5, "subtract": 0.53, "multiply": 0.85, "divide": 0.9}
 
 
 def run_draws(solver: str, mhz: float = STOCK_MHZ) -> Results:
-    variant = Variant(
-        Z80Solver(SOLVERS[solver]), hardware=Hardware(clock_mhz=mhz, contended=False), phase=0
-    )
+    variant = Variant(Z80Solver(SOLVERS[solver]), hardware=Hardware(clock_mhz=mhz))
     results = run_plan(variant, Plan((), list(decks.random_draws(DRAWS))))
     if results.faults:
         raise SystemExit(f"{solver}: {results.faults[0]}")
@@ -46,19 +45,19 @@ def draws_row(results: Results) -> list[str]:
 
 
 def headline(draws: Results) -> Figures:
-    """The slowest time and the bytes also cover the slowest known games of the 24-tile deck."""
+    """The slowest time also covers the slowest known games of the 24-tile deck."""
     workload = draws.variant.workload
     proof = read_proof(draws.variant)
     known = [*workload.fixed_cases(), *(proof.worst_cases(workload) if proof else ())]
     dealt = [game for game in known if Counter(game.tiles) <= Counter(decks.DECK_24)]
-    results = draws.with_extremes(dealt, workers=None)
-    swept_size = proof.sweep.tally.size if proof and not proof.difference else 0
+    results = with_extremes(draws, dealt, workers=None)
+    image = draws.variant.program.image
     return Figures(
         workload.name,
         results.optimal_rate or 0,
         results.mean_tstates or 0,
         results.max_tstates or 0,
-        max(results.size or 0, swept_size),
+        solver_end(image) - image.origin,
     )
 
 
@@ -69,23 +68,23 @@ def headline_row(one: Figures) -> list[str]:
 
 def operation_rows() -> Iterator[list[str]]:
     """Each operation is charged all the time until the next: search, clock and interrupts."""
-    variant = Variant(Z80Solver(SOLVERS["classic"]), hardware=Hardware(contended=False))
+    variant = Variant(Z80Solver(SOLVERS["classic"]))
     kinds = {
         address: name.split("_")[1]
         for name, address in variant.program.image.symbols.items()
         if name.startswith("attempt_")
     }
-    passes, tstates = Counter[str](), Counter[str]()
+    hits, tstates = Counter[str](), Counter[str]()
     for game in decks.random_draws(OPERATION_DRAWS):
         with variant.program.spectrum.observing(probe := HitCounter(kinds)):
             variant.measure(game)
         for address, kind in kinds.items():
-            passes[kind] += probe.passes[address]
+            hits[kind] += probe.hits[address]
             tstates[kind] += probe.tstates[address]
     for kind, reported in BASELINE.items():
-        share, cost = passes[kind] / passes.total(), tstates[kind] / passes[kind]
+        share, cost = hits[kind] / hits.total(), tstates[kind] / hits[kind]
         yield [kind, f"{share:.0%}", f"{cost:.0f}", f"{Clock().tstates(reported) / 1000:,.0f}"]
-    yield ["all", "100%", f"{tstates.total() / passes.total():.0f}", ""]
+    yield ["all", "100%", f"{tstates.total() / hits.total():.0f}", ""]
 
 
 def main() -> None:
@@ -95,7 +94,7 @@ def main() -> None:
     put_in_page("docs/figures.md", "solvers", Grid(header, rows))
 
     header = ["Operation", "Share", "T-states", "Reported"]
-    put_in_page("docs/figures.md", "operations", Grid(header, list(operation_rows())))
+    put_in_page("asm/solvers/classic.md", "operations", Grid(header, list(operation_rows())))
 
     figures = [headline(results) for results in draws]
     header = ["Solver", "Optimal", "Mean", "Slowest known", "Bytes"]

@@ -1,4 +1,4 @@
-"""Measures the tables of docs/study.md again, and puts them in place."""
+"""Measures the tables of asm/solvers/study.md again, and puts them in place."""
 
 import argparse
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,11 +19,12 @@ class Study(NamedTuple):
     draws: int
     tables: Mapping[str, Sequence[Settings]]
     """The rows of each table, after the default."""
-    columns: Callable[[Entry], dict[str, str]]
+    columns: Callable[[Entry, Entry], dict[str, str]]
+    """For a variant, against the default."""
     time_limit: float | None = TIME_LIMIT
 
 
-def timing(entry: Entry) -> dict[str, str]:
+def timing(entry: Entry, default: Entry) -> dict[str, str]:
     results, ratio = entry.results, entry.ratio
     if results.faults or ratio is None:
         raise SystemExit(f"{entry.label}: {results.faults[:1]}")
@@ -33,17 +34,17 @@ def timing(entry: Entry) -> dict[str, str]:
         "Ratio": f"{ratio.value:.2f}",
         "95% interval": interval,
         "Median": seconds(results.median_tstates),
-        "Bytes": f"{results.size:,}",
+        "More bytes": f"{(results.size or 0) - (default.results.size or 0):+,}",
         "Optimal": percent(results.optimal_rate),
     }
 
 
-def classic_columns(entry: Entry) -> dict[str, str]:
+def classic_columns(entry: Entry, default: Entry) -> dict[str, str]:
     """A search that ended by itself lost its answer to a rule; any other, to the clock."""
     results = entry.results
     missed = [one for one in results.sample if not one.verdict.is_optimal]
     pruned = [one for one in missed if one.answer.finished]
-    return timing(entry) | {
+    return timing(entry, default) | {
         "Stopped": str(sum(not one.answer.finished for one in results.sample)),
         "Lost to clock": str(len(missed) - len(pruned)),
         "Lost to rule": str(len(pruned)),
@@ -51,9 +52,9 @@ def classic_columns(entry: Entry) -> dict[str, str]:
     }
 
 
-def complete_columns(entry: Entry) -> dict[str, str]:
+def complete_columns(entry: Entry, default: Entry) -> dict[str, str]:
     slowest = max(one.tstates for one in entry.results.measurements)
-    return timing(entry) | {
+    return timing(entry, default) | {
         "99th percentile": seconds(entry.results.percentile(99)),
         "Worst": seconds(slowest),
     }
@@ -99,8 +100,11 @@ def measure(solver: str, study: Study) -> Iterator[tuple[str, Grid]]:
         default, *others = compare_variants(variants, plan, counters=False, advance=advance).entries
     for name, table in study.tables.items():
         entries, others = [default, *others[: len(table)]], others[len(table) :]
-        cells = [[entry.label, *study.columns(entry).values()] for entry in entries]
-        yield name, Grid(["Variant", *study.columns(default)], cells).without_empty_columns()
+        cells = [[entry.label, *study.columns(entry, default).values()] for entry in entries]
+        yield (
+            name,
+            Grid(["Variant", *study.columns(default, default)], cells).without_empty_columns(),
+        )
 
 
 def main() -> None:
@@ -109,7 +113,7 @@ def main() -> None:
     chosen = parser.parse_args().solver
     for solver in [chosen] if chosen else STUDIES:
         for name, grid in measure(solver, STUDIES[solver]):
-            put_in_page("docs/study.md", f"{solver} {name}", grid)
+            put_in_page("asm/solvers/study.md", f"{solver} {name}", grid)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Runs the tiny solver on over 30,000 games, and rewrites their table in docs/tiny.md.
+"""Runs the tiny solver on over 30,000 games, and rewrites their table in asm/solvers/tiny.md.
 
 It stops at the first answer that is illegal, further from the target than it need be, or longer.
 """
@@ -7,13 +7,12 @@ import argparse
 import random
 from collections.abc import Iterator, Sequence
 
-from pages import ROOT, put_in_page, seconds
+from pages import put_in_page, seconds
 
 from compte import decks, optimal
 from compte.rules import TARGETS, TILE_COUNTS, TILE_VALUES, Game
 from compte.space import games_made_worse
-from zxbench import Hardware, Plan, Variant, read_sweep, run_plan, solver_workload
-from zxbench.numbers_game.games_file import read_games
+from zxbench import Hardware, Plan, Variant, run_plan
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import Z80Solver
 from zxbench.report.tables import Grid
@@ -63,17 +62,6 @@ def wide_games() -> list[Game]:
     return list(games_made_worse(large, 65535))
 
 
-def slowest_of(solver: str) -> list[Game]:
-    workload = solver_workload(solver)
-    swept = read_sweep(workload.proof).tally.slowest if workload.proof else ()
-    games = [
-        *workload.fixed_cases(),
-        *(workload.parse_case(one.case) for one in swept),
-        *read_games(ROOT / "tests" / solver / "hard_free_games.txt"),
-    ]
-    return list(dict.fromkeys(games))
-
-
 def groups() -> Iterator[tuple[str, list[Game]]]:
     yield "The 24-tile deck", half_exact(dealt(decks.DECK_24), decks.DEALT_TARGETS, 20_000)
     yield "The 28-tile deck", half_exact(dealt(decks.DECK_28), decks.DEALT_TARGETS, 2000)
@@ -82,8 +70,6 @@ def groups() -> Iterator[tuple[str, list[Game]]]:
     yield "Two to five tiles", half_exact(free(TILE_VALUES, TILE_COUNTS[:-1]), TARGETS, 3000)
     yield "Repeated tiles", half_exact(repeated(), TARGETS, 4000)
     yield "Those that need over 16 bits", wide_games()
-    yield "The slowest of fast", slowest_of("fast")
-    yield "The slowest of tiny", slowest_of("tiny")
 
 
 def main() -> None:
@@ -101,10 +87,10 @@ def main() -> None:
             raise SystemExit(f"{one.case}: {one.verdict}")
         counts = (f"{count:,}" for count in (len(games), inexact))
         times = map(seconds, (results.mean_tstates, results.max_tstates))
-        rows.append([title, *counts, *times, f"{results.size:,}"])
+        rows.append([title, *counts, *times])
         print(*rows[-1], sep="; ", flush=True)
-    header = ["Games", "Count", "With no exact answer", "Mean", "Slowest", "Bytes"]
-    put_in_page("docs/tiny.md", "games", Grid(header, rows))
+    header = ["Games", "Count", "With no exact answer", "Mean", "Slowest"]
+    put_in_page("asm/solvers/tiny.md", "games", Grid(header, rows))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted(ROOT.glob("docs/*.md"))
+PAGES = sorted(
+    page for folder in ("docs", "asm", "reference") for page in (ROOT / folder).rglob("*.md")
+)
 BLOCK = re.compile(r"^```(\w*) *(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
 DOCTEST = """
@@ -29,6 +31,10 @@ RUNNERS = {
 }
 
 
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
 def runs_something(page):
     return any(kind in RUNNERS and not mark for kind, mark, _ in BLOCK.findall(page.read_text()))
 
@@ -40,7 +46,7 @@ def apply(diff, file):
     file.write_text(file.read_text().replace(old, new))
 
 
-@pytest.mark.parametrize("page", list(filter(runs_something, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(runs_something, PAGES)), ids=name_of)
 def test_the_examples_work(page, tmp_path):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for kind, mark, text in BLOCK.findall(page.read_text()):
@@ -62,8 +68,8 @@ def test_the_examples_work(page, tmp_path):
 
 @pytest.mark.parametrize(
     "page",
-    [ROOT / "README.md", *PAGES, *sorted(ROOT.glob("examples/*/README.md"))],
-    ids=lambda page: str(page.relative_to(ROOT)),
+    [*sorted(ROOT.glob("*.md")), *PAGES, *sorted(ROOT.glob("examples/*/README.md"))],
+    ids=name_of,
 )
 def test_links_lead_somewhere(page):
     broken = []

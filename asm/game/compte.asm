@@ -1,4 +1,4 @@
-; Le compte est bon: the game on compte.tap. See docs/game.md.
+; Le compte est bon: the game on compte.tap. See asm/game/README.md.
 ;
 ; The solver is a block of its own, which the game knows only by its parameter block.
 

@@ -3,7 +3,7 @@
 ; A search may be limited to fewer tiles than the game has. The solver is then given each choice
 ; of that many tiles as a game of its own, and the nearest of its answers is kept as it came.
 
-; The parameter block: see docs/parameter-block.md.
+; The parameter block: see asm/solvers/parameter-block.md.
 block_count     equ SOLVER + 4
 block_limit     equ block_count + GAME_SIZE
 block_status    equ block_limit + 2

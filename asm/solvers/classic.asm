@@ -1,4 +1,4 @@
-; The classic solver: combine pairs of numbers, depth first. See docs/classic.md.
+; The classic solver: combine pairs of numbers, depth first. See asm/solvers/classic.md.
 
         include "classic/options.asm"
 

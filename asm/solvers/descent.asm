@@ -1,4 +1,4 @@
-; The descent solver: from the target down to zero, a tile at a time. See docs/descent.md.
+; The descent solver: from the target down to zero, a tile at a time. See asm/solvers/descent.md.
 
         include "common/default.asm"
 

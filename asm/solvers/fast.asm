@@ -1,4 +1,4 @@
-; The fast solver: the best answer to any game, in the fewest steps. See docs/fast.md.
+; The fast solver: the best answer to any game, in the fewest steps. See asm/solvers/fast.md.
 ; Every three tiles list the values that they make, and the other tiles work backward to
 ; those lists from the target. reference/compte/fast/ is the same search in Python.
 

@@ -1,4 +1,4 @@
-; The tiny solver: work backward from the target, with no tables. See docs/tiny.md.
+; The tiny solver: work backward from the target, with no tables. See asm/solvers/tiny.md.
 ; A new prune rule goes in tiny/rules.asm.
 
         include "common/default.asm"

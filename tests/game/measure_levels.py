@@ -1,4 +1,4 @@
-"""Prints the table of levels in docs/game.md, by playing the tape and reading the screen.
+"""Prints the table of levels in asm/game/README.md, by playing the tape and reading the screen.
 
 python tests/game/measure_levels.py [--solver NAME] [--deals COUNT]
 """

@@ -1,4 +1,4 @@
-"""The block as docs/parameter-block.md gives it, by its offsets alone, for every solver."""
+"""The block as asm/solvers/parameter-block.md gives it, by its offsets alone, for every solver."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-; The parameter block that every solver starts with: see docs/parameter-block.md.
+; The parameter block that every solver starts with: see asm/solvers/parameter-block.md.
 ; Callers rely on these offsets, so a later version may only add to the end.
 
         include "block_layout.asm"

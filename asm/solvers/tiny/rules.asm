@@ -1,4 +1,4 @@
-; The prune rules that look at a part. None of them loses an answer: see docs/tiny.md.
+; The prune rules that look at a part. None of them loses an answer: see asm/solvers/tiny.md.
 ; `twins` and `halves` choose tiles, in parts.asm, and `reach` is in window.asm.
 
 ; Take some ways out of the set in B.

@@ -1,4 +1,4 @@
-"""The solvers' parameter block, as docs/parameter-block.md describes it."""
+"""The solvers' parameter block, as asm/solvers/parameter-block.md describes it."""
 
 import struct
 from dataclasses import dataclass

@@ -1,6 +1,6 @@
 """The model of the `fast` solver: triples list their values, and other tiles work backward.
 
-It finds the same answers as the Z80 and the BASIC, in the same order: see docs/fast.md.
+It finds the same answers as the Z80 and the BASIC, in the same order: see asm/solvers/fast.md.
 """
 
 from compte.fast._search import Searcher

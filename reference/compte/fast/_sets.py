@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 LARGEST_LONG = 2**24 - 1
-"""The Z80 holds 24 bits. docs/fast.md shows that no best answer needs more."""
+"""The Z80 holds 24 bits. asm/solvers/fast.md shows that no best answer needs more."""
 
 
 class Pair(NamedTuple):

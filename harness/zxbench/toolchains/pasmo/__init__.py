@@ -1,4 +1,10 @@
-"""Assembles Z80 source with pasmo, and catches what pasmo lets through."""
+"""Assembles Z80 source with pasmo, and catches what pasmo lets through.
+
+`source` joins the files into one listing, and `process` runs pasmo on it with a marker before each
+line. From that trace `replay` and `scopes` learn which line made which bytes, and what each name
+stood for. `traps` finds the warnings. `outcome` finds the errors, and checks the bytes against a
+run with no markers.
+"""
 
 import textwrap
 from collections.abc import Mapping, Sequence

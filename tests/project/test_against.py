@@ -114,6 +114,16 @@ def test_code_that_is_older_than_its_project_is_still_the_reference(cli, put, ro
     assert "a is 145, not 144" in cli("check --against HEAD").out
 
 
+def test_a_submodule_is_taken_as_it_was(cli, routine, write, commit):
+    write("lib/double.asm", QUICK)
+    for command in ("init", "add .", "commit --message Double"):
+        git("-C", "lib", *command.split())
+    routine(' include "lib/double.asm"', *INPUTS)
+    commit()
+    write("lib/double.asm", "rlca\n ret")
+    assert "a is 145, not 144" in cli("check --against HEAD").out
+
+
 def test_a_python_workload_plays_both_builds(cli, put, commit):
     put(f_asm=QUICK, w_py=WORKLOAD, zxbench_toml='version=1\nprograms.f.workload="w.py:Double"')
     commit()

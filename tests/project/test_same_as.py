@@ -51,6 +51,14 @@ def test_a_pointer_is_wrong_if_it_has_not_moved_with_its_block(cli, pair):
     assert "hl is 32781, not 32780" in cli(f"check {QUICK}").out
 
 
+def test_a_pointer_to_any_label_moves_with_it(cli, pair):
+    old, table = "ld de,text\n add hl,de\n ret\ntext: ds 4", "inputs = { hl = [0, 3] }"
+    pair(f"nop\n {old}", old, '["hl"]', table)
+    assert cli("check --program new").status == 0
+    pair(f"dec hl\n {old}", old, '["hl"]', table)
+    assert "hl is 32773, not 32774" in cli("check --program new").out
+
+
 def test_a_number_that_could_be_an_address_is_compared_as_it_is(cli, pair):
     table = "memory = { sprite = 4 }\ninputs = { hl = { from = 32700, to = 32800 } }"
     pair("nop\n inc hl\n ret\nsprite: ds 4", "inc hl\n ret\nsprite: ds 4", '["hl"]', table)

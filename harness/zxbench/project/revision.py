@@ -16,6 +16,7 @@ from zxbench.formats.table import Table
 from zxbench.project import Project, read_toml
 from zxbench.project.building import read_building
 from zxbench.project.checkout import Checkout, checked_out
+from zxbench.project.frames import FRAME_KEYS
 from zxbench.project.original import Original
 from zxbench.project.programs import read_program
 from zxbench.project.routine_workload import RoutineWorkload
@@ -23,8 +24,12 @@ from zxbench.project.routines import read_slots
 
 _DEMANDS = ("reference", "same_as", "preserves", "counters", "unit")
 """What is asked of today's code. The earlier code is only timed."""
-_OF_ITS_OWN = ("routine", "data", "idle", "writable", "limit")
-"""What describes one build, so that the earlier code has its own or none."""
+_OF_A_BUILD = {
+    "workload": ("writable", "limit"),
+    "game": ("routine", "idle", "writable"),
+    "routine": ("routine", "data", "writable", "limit"),
+}
+"""For each kind of program, the keys for which the earlier code has its own value or none."""
 
 
 class Revision(NamedTuple):
@@ -86,7 +91,8 @@ def _build(name: str, table: Table, settings: Settings, checkout: Checkout) -> B
     with chdir(table.file.parent), user_errors():
         if "source" in table:
             building = read_building(table)
-            _refuse_todays_files(building.source, checkout)
+            for path in (building.source, *building.flags.include_dirs, *building.flags.symbols):
+                _refuse_todays_files(Path(path), checkout)
             return building.build(known(building.options))
         workload = read_program(name, table)
         code = workload.user_code()
@@ -124,8 +130,11 @@ def _variant(
 
 def _workload(name: str, today: Table, then: Table) -> Workload[Any, Any]:
     """Today's cases, with the labels that the program had then."""
-    dropped = *_DEMANDS, *_OF_ITS_OWN
-    own = (*_OF_ITS_OWN, "loop") if "loop" in today else _OF_ITS_OWN
-    content = {key: value for key, value in today.content.items() if key not in dropped}
+    is_game = any(key in today for key in FRAME_KEYS)
+    own: Sequence[str] = _OF_A_BUILD[
+        "workload" if "workload" in today else "game" if is_game else "routine"
+    ]
+    content = {key: value for key, value in today.content.items() if key not in (*_DEMANDS, *own)}
+    own = (*own, "loop") if "loop" in today else own
     content |= {key: value for key, value in then.content.items() if key in own}
     return read_program(name, Table(content, today.file))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from zxbench.bench.check import BASELINE, Check
 from zxbench.bench.gates import Failure
+from zxbench.bench.measurement import Unchecked
 from zxbench.bench.metrics import METRICS, NOT_OPTIMAL
 from zxbench.bench.proof import Proof
 from zxbench.report.conditions import conditions, new_program, unchecked_notes, worst_case
@@ -126,6 +127,8 @@ def _notes(check: Check) -> list[str]:
     notes = unchecked_notes(check.results.unchecked, check.results.cases_run)
     if check.is_new:
         notes.append(new_program(check.name, str(check.against)))
+    elif check.against and Unchecked.NOT_JUDGED in check.results.unchecked:
+        notes.append(f"To compare a routine's answers with {check.against}, list its `outputs`.")
     return [*notes, _standing(check, check.proof)] if check.proof else notes
 
 

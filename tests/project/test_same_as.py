@@ -145,4 +145,6 @@ def test_a_sweep_goes_out_of_date_with_the_original(cli, pair, edit):
     assert cli("sweep --program new --status").status == 0
     edit("old.asm", "sla a", "rlc a")
     assert cli("sweep --program new --status").status == 1
-    assert cli("sweep --program new --results other.json").status == 1
+    ran = cli("sweep --program new --results other.json")
+    assert ran.status == 1
+    assert "a is 0, not 1" in cli(ran.out.partition("replay: zxbench ")[2]).out

@@ -14,6 +14,7 @@ from zxbench.cli.project import Config, ProgramName, select_program
 from zxbench.errors import InputError, ProgramError
 
 if TYPE_CHECKING:
+    from zxbench.bench.gates import Failure
     from zxbench.bench.options import Settings
     from zxbench.bench.sweep import Sweep
     from zxbench.bench.variant import Variant
@@ -103,10 +104,23 @@ def sweep(
                         cluster=cluster,
                         watch=watch,
                     )
+
+    def replay(failure: "Failure") -> str:
+        name = found.identity.program
+        flags: dict[str, object] = {"--config": config, "--solver": solver}
+        flags |= {"--program": None if solver else name}
+        flags |= {"--option": [f"{key}={value}" for key, value in found.identity.options.items()]}
+        flags |= {"--no-contended": not found.identity.contended, "--rom": rom}
+        flags |= {
+            "--case": failure.case,
+            "--phase": phase if failure.phase is None else failure.phase,
+        }
+        return measuring.check_command(flags)
+
     if as_json:
         print_json(sweep_record(found, outdated, caveats))
     else:
-        show_sweep(found, outdated, caveats)
+        show_sweep(found, outdated, caveats, replay)
     if outdated or found.failures():
         raise Exit(ProgramError.exit_status)
 

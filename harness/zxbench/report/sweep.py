@@ -1,7 +1,8 @@
 """A sweep's results as text and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from zxbench.bench.gates import Failure
 from zxbench.bench.measurement import Unchecked
 from zxbench.bench.sweep import Sweep
 from zxbench.bench.sweep.store import sweep_document
@@ -70,7 +71,9 @@ def sweep_conditions(sweep: Sweep) -> str:
     return ", ".join(parts)
 
 
-def show_sweep(sweep: Sweep, outdated: str | None = None, caveats: Sequence[str] = ()) -> None:
+def show_sweep(
+    sweep: Sweep, outdated: str | None, caveats: Sequence[str], replay: Callable[[Failure], str]
+) -> None:
     identity, tally = sweep.identity, sweep.tally
     extent = "all" if sweep.is_complete else f"{tally.cases:,} of"
     print(
@@ -90,6 +93,8 @@ def show_sweep(sweep: Sweep, outdated: str | None = None, caveats: Sequence[str]
         print(visible(note), end="\n\n")
     for failure in sweep.failures().values():
         print(visible(f"FAIL {identity.program}: {failure.message}"))
+        if failure.case is not None:
+            print(visible(f"  replay: {replay(failure)}"))
     if outdated:
         print(f"Out of date: it was made with {outdated}.")
     elif not sweep.failures():

@@ -256,7 +256,9 @@ def test_a_long_block_shows_its_first_differences(cli, routine, failures):
     reference = 'f = lambda a: {"screen": bytes(3000) + b"\\x10" + bytes(3143)}'
     lines = "memory = {screen=6144}", "cases = [{ in = {a=0} }]"
     routine("ret\nscreen equ 16384", *lines, reference=reference)
-    assert failures()[0]["message"] == (
+    difference, picture = failures()[0]["message"].split("\n")
+    assert picture.endswith(".diff.png")
+    assert difference == (
         "case a=0: screen differs in 1 of 6,144 bytes: offset 0x0bb8 is 0x00, not 0x10"
     )
 

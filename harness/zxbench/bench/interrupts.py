@@ -1,28 +1,35 @@
-"""Finds what an interrupt overwrites when it comes while SP points at something else than stack."""
+"""Finds what an interrupt overwrites when SP does not point at a stack, or IY is not the ROM's."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from zxbench.machine.engine import Engine, Steps
 from zxbench.machine.observers import Observer
+from zxbench.machine.system import ERR_NR
 from zxbench.program import Program
 
 _HANDLER_STACK = 64
 """More bytes than the ROM's handler pushes, on either machine."""
 
 
-class InterruptedStacks(Observer):
-    """Notes where SP was at each interrupt."""
+class InterruptLog(Observer):
+    """Notes where SP and IY were at each interrupt."""
 
     def __init__(self) -> None:
         self._pointers: set[int] = set()
+        self.stray_iy: int | None = None
+        """An IY that the ROM's handler met, and that is not its own. The handler writes through
+        IY only when a key is down or FRAMES carries, so a run seldom shows the damage."""
 
     def alarm(self, engine: Engine) -> int:
         return engine.next_interrupt + (engine.frame if engine.now >= engine.next_interrupt else 0)
 
     def ring(self, engine: Engine) -> None:
-        if engine.registers().iff:
-            self._pointers.add(engine.sp)
+        registers = engine.registers()
+        if registers.iff:
+            self._pointers.add(registers.sp)
+            if registers.im != 2 and registers.iy != ERR_NR:
+                self.stray_iy = registers.iy
 
     def away_from_the_stack(self, program: Program) -> list[int]:
         """Those values of SP that lie outside the stack that the calls were given."""

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from zxbench.bench.case_program import CaseProgram
 from zxbench.bench.conditions import INTERRUPT_WRITES, how_to_accept
-from zxbench.bench.interrupts import InterruptedStacks, StackTrace, is_filler, overwritten
+from zxbench.bench.interrupts import InterruptLog, StackTrace, is_filler, overwritten
 from zxbench.bench.measurement import Measurement
 from zxbench.bench.playing import AS_FROM_USR, State, play
 from zxbench.errors import InputError
@@ -98,11 +98,11 @@ class Trials:
         """Go on from `sample` with the other states, and with interrupts inside."""
         if self._has_fault or not isinstance(self._variant.built, Image):
             return sampled
-        program, stacks = self._variant.program, InterruptedStacks()
+        program, log = self._variant.program, InterruptLog()
         phases = self._conditions.phases
         phase = phases[0] if sampled.phase is None else sampled.phase
         if self._state is not AS_FROM_USR:
-            with program.spectrum.observing(stacks):
+            with program.spectrum.observing(log):
                 self._time(self._state.inverted(), phase)
         points = min(_MOST_INTERRUPTS, _EFFORT_FOR_INTERRUPTS // self._cost)
         if points:
@@ -110,7 +110,8 @@ class Trials:
         if self._conditions.interrupts and not self._conditions.is_from_top:
             # A very long call has had many interrupts already, and all that is left is to see
             # what they overwrote, if one found SP away from the stack.
-            is_in_doubt = self._state is AS_FROM_USR or stacks.away_from_the_stack(program)
+            is_in_doubt = self._state is AS_FROM_USR or log.away_from_the_stack(program)
+            self._fail_for_stray_iy(log)
             self._interrupt(points * _DENSELY**closely or int(bool(is_in_doubt)))
         return replace(self._result(), spread_tstates=sampled.mean_tstates)
 
@@ -249,21 +250,35 @@ class Trials:
         """Start the case so late that the interrupt comes inside it, at each of some points."""
         if not points or self._has_fault:
             return
-        program, stacks = self._variant.interrupted_program, InterruptedStacks()
+        program = self._variant.interrupted_program
         for delay in self._interrupt_delays(points):
-            with program.spectrum.observing(stacks):
+            log = InterruptLog()
+            with program.spectrum.observing(log):
                 run = self._play(program, self._state, self._frame - delay)
             when = f"an interrupt came {delay:,} T-states into the call"
             if run.verdict.fault is not None:
                 self._judged = _with_cause(run, f"{when}; {_NO_INTERRUPTS}", None)
                 return
-            pointers, stacks = stacks.away_from_the_stack(program), InterruptedStacks()
+            if self._fail_for_stray_iy(log):
+                return
+            pointers = log.away_from_the_stack(program)
             is_watched = pointers and INTERRUPT_WRITES not in self._conditions.accepted
             if is_watched and (damage := self._damage(pointers)):
                 advice = f"{_NO_INTERRUPTS}, or {how_to_accept(INTERRUPT_WRITES)} if that is spare"
                 verdict = replace(run.verdict, fault=f"{when}, and overwrote {damage}; {advice}")
                 self._judged = replace(run, verdict=verdict)
                 return
+
+    def _fail_for_stray_iy(self, log: InterruptLog) -> bool:
+        if log.stray_iy is None or self._has_fault or INTERRUPT_WRITES in self._conditions.accepted:
+            return False
+        assert self._judged
+        fault = (
+            f"an interrupt came while IY was {log.stray_iy:#06x}, and the ROM's handler may write "
+            f"through IY; {_NO_INTERRUPTS}, or {how_to_accept(INTERRUPT_WRITES)} if they use IM 2"
+        )
+        self._judged = replace(self._judged, verdict=replace(self._judged.verdict, fault=fault))
+        return True
 
     def _interrupt_delays(self, points: int) -> list[int]:
         """More points only add to fewer, so a replay of one case meets what a whole check met."""

@@ -182,6 +182,21 @@ def test_an_interrupt_must_not_change_the_answer(routine, failures):
     assert re.search("not 7; an interrupt came.*interrupts = false", failures()[0]["message"])
 
 
+@pytest.mark.parametrize("turns", [1, 900, 0], ids=["short", "a third of a frame", "very long"])
+def test_the_roms_interrupt_must_find_its_own_iy(cli, routine, failures, turns):
+    source = (
+        f"{{}}\npush iy\nld iy,40000\nld de,{turns}\nturn: ex (sp),hl\nex (sp),hl\n"
+        "dec de\nld a,d\nor e\njr nz,turn\npop iy\n{}\nret"
+    )
+    routine(source.format("", ""), "cases = [{}]")
+    assert re.search("while IY was 0x9c40.*interrupts = false", failures()[0]["message"])
+    for key in ("interrupts = false", 'accept = ["interrupt_writes"]'):
+        routine(source.format("", ""), "cases = [{}]", key)
+        assert cli("check").status == 0
+    routine(source.format("di", "ei"), "cases = [{}]")
+    assert cli("check").status == 0
+
+
 def test_a_fill_by_push_needs_spare_room_or_no_interrupts(cli, routine, failures):
     routine(FILL_BY_PUSH, "cases = [{}]")
     assert "overwrote" in failures()[0]["message"]

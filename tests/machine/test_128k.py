@@ -57,6 +57,17 @@ def test_paging_follows_a_model_of_the_latch(steps):
         spectrum.restore(loaded)
 
 
+@pytest.mark.parametrize("contended", [True, False])
+@pytest.mark.parametrize(
+    ("port", "pages"), [(0x7EFD, True), (0x0001, True), (0xFFFD, False), (0x7FFF, False)]
+)
+def test_any_port_with_bits_1_and_15_low_pages(port, pages, contended):
+    spectrum = Spectrum(machine="128k", contended=contended)
+    spectrum.load(assemble_text(f"ld bc,{port}\nld a,$13\nout (c),a\nld a,($f000)\nret"))
+    spectrum.engine.store(located(0xF000, 3), b"\x4d")
+    assert (spectrum.call(32768).registers.a == 0x4D) == pages
+
+
 @pytest.mark.parametrize(("written", "read"), [(0xF000, 0xB000), (0xB000, 0xF000)])
 def test_what_python_writes_to_a_bank_that_is_seen_twice_is_in_both_places(written, read):
     spectrum, _ = ran(PAGE(0x12) + f"ret\nld a,({read})")

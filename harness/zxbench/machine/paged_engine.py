@@ -1,7 +1,5 @@
 """The 128K. SkoolKit's simulator pages its own banks, and Python sees one flat 64 KB."""
 
-from collections.abc import Sequence
-
 from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, PAGED, bank_of
 from zxbench.machine.contended_engine import HALTED, PC, ContendedEngine
 from zxbench.machine.engine import ROM_SIZE
@@ -13,6 +11,7 @@ from zxbench.machine.paging import (
     aliases_of,
     displayed_bank,
 )
+from zxbench.machine.ports import Ports128
 from zxbench.machine.scout import PagingScout, Scout
 
 
@@ -71,6 +70,8 @@ class _Banks:
 
 
 class PagedEngine(ContendedEngine):
+    ports: Ports128
+
     def __init__(self, hardware: Hardware) -> None:
         self._banks = _Banks(hardware.read_rom())
         self._saved_banks: bytes | None = None
@@ -123,12 +124,6 @@ class PagedEngine(ContendedEngine):
             self._start_simulator(self._banks)
         self._banks.collect()
 
-    def _write_port(self, state: Sequence[int], port: int, value: int, offset: int) -> None:
-        bank = self.ports.paging & BANK_BITS
-        ContendedEngine._write_port(self, state, port, value, offset)
-        if self.ports.paging & BANK_BITS != bank:
-            self._saved_banks = None
-
     def _show(self, paging: int) -> None:
         self._saved_banks = None
         self._banks.collect()
@@ -162,12 +157,14 @@ class PagedEngine(ContendedEngine):
         return value
 
     def _simulate(self, until: int, stop: int) -> None:
-        banks, self._has_paged_by_reading = self._banks, False
+        banks, ports, self._has_paged_by_reading = self._banks, self.ports, False
         banks.collect()
         try:
             ContendedEngine._simulate(self, until, stop)
         finally:
-            banks.show(self.ports.paging)
+            banks.show(ports.paging)
+            if ports.changed_paging_bits & BANK_BITS:
+                self._saved_banks, ports.changed_paging_bits = None, 0
         if self._has_paged_by_reading:  # The scout has made that instruction run alone.
             self._start_simulator(banks)
 

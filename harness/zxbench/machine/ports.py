@@ -65,6 +65,8 @@ class Ports:
 
 class Ports128(Ports):
     paging = 0
+    changed_paging_bits = 0
+    """Those that a write has changed since this was last cleared, even if only for a while."""
 
     def read(self, port: int) -> int | None:
         if port & AY_LINES != AY_SELECT or port % 2 == 0:
@@ -79,14 +81,16 @@ class Ports128(Ports):
     def write(self, port: int, value: int) -> None:
         if port % 2 == 0:
             super().write(port, value)
-        if port & AY_LINES == AY_SELECT:
+        if not port & PAGING_LINES:  # First, since 128 BASIC pages all the time.
+            if not self.paging & LOCK:
+                self.changed_paging_bits |= self.paging ^ value
+                self.paging = value
+        elif port & AY_LINES == AY_SELECT:
             self.ay_selected = value % len(_AY_BITS)
         elif port & AY_LINES == AY_DATA:
             registers = bytearray(self.ay_registers)
             registers[self.ay_selected] = value & _AY_BITS[self.ay_selected]
             self.ay_registers = bytes(registers)
-        elif self.is_paging(port):
-            self.paging = value
 
     def save(self) -> PortState:
         ay = self.ay_selected, self.ay_registers

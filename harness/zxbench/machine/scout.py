@@ -183,14 +183,13 @@ class PagingScout(Scout):
         return Z80Engine._read_port(self, port)
 
     def _write_port(self, port: int, value: int) -> None:
-        ports = self.ports
-        changed = ports.paging ^ value
-        if not changed or not ports.is_paging(port):
-            ports.write(port, value)
+        ports, before = self.ports, self.ports.paging
+        ports.write(port, value)
+        if not (changed := ports.paging ^ before):
             return
         if self.ends_at_paging and not self._is_one_instruction:
+            ports.paging = before
             raise _PortAccessError(self._port_instruction)
-        ports.write(port, value)
         if changed & BASIC_ROM:
             self._rom[:] = self._roms[bool(value & BASIC_ROM)]
         if changed & BANK_BITS:

@@ -16,7 +16,7 @@ demo: $(READY)
 	$(BIN)/zxbench solve $(GAME) --on all
 
 test: $(TEST_READY) pasmo
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 lint: $(DEV_READY)
 	$(BIN)/ruff check
@@ -28,7 +28,7 @@ check: $(READY) pasmo
 	$(BIN)/zxbench check
 
 installs: $(TEST_READY)
-	$(BIN)/python -m pytest -n auto -m installs tests/packaging
+	$(BIN)/python -m pytest -n auto --dist worksteal -m installs tests/packaging
 
 proof: $(READY) pasmo
 	$(BIN)/zxbench sweep --solver fast --results harness/zxbench/numbers_game/fast.sweep.json

@@ -2,7 +2,7 @@ import pytest
 
 from compte import classic
 from compte.rules import Game
-from zxbench import Variant
+from zxbench import Hardware, Variant
 from zxbench.numbers_game.block import Outcome
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.solving import disagreement
@@ -13,7 +13,9 @@ THREE_TILES = [Game([6, 1, 3], 13), Game([4, 100, 2], 47), Game([100, 9, 50], 55
 
 
 def assert_follows_model(games, settings, **basic_only):
-    variant = Variant(BasicSolver(SOLVERS["classic"]), settings | basic_only)
+    variant = Variant(
+        BasicSolver(SOLVERS["classic"]), settings | basic_only, Hardware(contended=False)
+    )
     for game in games:
         measured, model = variant.measure(game), classic.search(game, settings)
         assert measured.verdict.fault is None

@@ -48,18 +48,18 @@ def assert_follows_model(variant, games):
 
 def test_each_option_value_follows_the_model(settings):
     games = GAMES if settings.keys() <= {"multiply", "divide"} else GAMES[:-1]
-    assert_follows_model(solver(settings), [*games, *small_games(40, seed=1)])
+    assert_follows_model(solver(settings, contended=False), [*games, *small_games(40, seed=1)])
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_mixed_options_follow_the_model(seed):
     draw = random.Random(seed)
     settings = {option.name: draw.choice(option.values) for option in classic.OPTIONS}
-    assert_follows_model(solver(settings), [*GAMES[:-1], *small_games(25, seed)])
+    assert_follows_model(solver(settings, contended=False), [*GAMES[:-1], *small_games(25, seed)])
 
 
 def test_a_whole_six_tile_search_follows_the_model():
-    assert_follows_model(solver(), [Game([2, 3, 2, 4, 1, 6], 999)])
+    assert_follows_model(solver(contended=False), [Game([2, 3, 2, 4, 1, 6], 999)])
 
 
 @pytest.mark.parametrize("origin", [24001, 0x80F3, 0xF000])

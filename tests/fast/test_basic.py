@@ -3,18 +3,21 @@ import pytest
 from compte import fast
 from compte.fast._search import Searcher
 from compte.rules import Game
-from zxbench import Variant
+from zxbench import Hardware, Variant
 from zxbench.numbers_game.block import Outcome
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.solving import disagreement
 from zxbench.numbers_game.workloads import BasicSolver, Z80Solver
 
+QUICK = Hardware(contended=False)
+"""For the tests of which steps are taken, and not of when."""
+
 
 def assert_all_three_agree(game, settings, **basic_only):
     model = fast.search(game, settings)
-    basic = Variant(BasicSolver(SOLVERS["fast"]), settings | basic_only).measure(game)
+    basic = Variant(BasicSolver(SOLVERS["fast"]), settings | basic_only, QUICK).measure(game)
     assert basic.answer == Outcome(model.answer, True, model.operations)
-    z80 = Variant(Z80Solver(SOLVERS["fast"]), settings).measure_counting(game)
+    z80 = Variant(Z80Solver(SOLVERS["fast"]), settings, QUICK).measure_counting(game)
     assert (z80.answer.answer, z80.counts["operations"]) == (model.answer, model.operations)
 
 

@@ -82,7 +82,7 @@ def test_the_games_that_need_more_than_16_bits_get_the_best_answer(default):
 
 def test_each_setting_follows_the_model(settings, odd_games):
     games = [*EDGE_GAMES[:5], *decks.random_draws(20, seed=5), *odd_games(30, seed=6)]
-    assert_follows_model(solver(settings), games)
+    assert_follows_model(solver(settings, contended=False), games)
 
 
 class CountedSolver(Z80Solver):
@@ -102,7 +102,7 @@ class CountedSolver(Z80Solver):
 
 
 def test_each_setting_does_the_same_work_as_the_model(settings, odd_games):
-    variant = Variant(CountedSolver(SOLVERS["fast"]), settings)
+    variant = Variant(CountedSolver(SOLVERS["fast"]), settings, Hardware(contended=False))
     rules = {name for name, value in variant.settings.items() if value == "on"}
     for game in [LONG_GAME, *RARE_GAMES[:3], *odd_games(12, seed=7)]:
         model = Searcher(game, rules)

@@ -2,12 +2,15 @@ import pytest
 
 from compte import tiny
 from compte.rules import Game
-from zxbench import Variant
+from zxbench import Hardware, Variant
 from zxbench.machine.timing import Clock
 from zxbench.numbers_game.block import Outcome
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.solving import disagreement
 from zxbench.numbers_game.workloads import BasicSolver, Z80Solver
+
+QUICK = Hardware(contended=False)
+"""For the tests of which steps are taken, and not of when."""
 
 RULE_MATTERS = {
     "reach": Game([2, 4, 9, 25], 19),
@@ -21,9 +24,9 @@ RULE_MATTERS = {
 
 def assert_all_three_agree(game, settings, **basic_only):
     model = tiny.search(game, settings)
-    basic = Variant(BasicSolver(SOLVERS["tiny"]), settings | basic_only).measure(game)
+    basic = Variant(BasicSolver(SOLVERS["tiny"]), settings | basic_only, QUICK).measure(game)
     assert basic.answer == Outcome(model.answer, True, model.operations)
-    z80 = Variant(Z80Solver(SOLVERS["tiny"]), settings).measure_counting(game)
+    z80 = Variant(Z80Solver(SOLVERS["tiny"]), settings, QUICK).measure_counting(game)
     assert (z80.answer.answer, z80.counts["operations"]) == (model.answer, model.operations)
 
 

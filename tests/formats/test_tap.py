@@ -9,9 +9,9 @@ from zxbench.formats.tap import (
     FileKind,
     TapeFile,
     code_blocks,
-    parse_tape,
     program_blocks,
     read_tape,
+    scan_tape,
     tape_bytes,
     tape_files,
 )
@@ -73,8 +73,14 @@ def test_damage_outside_the_files_is_an_error(tmp_path, tail, fault):
         read_tape(tmp_path / "a.tap")
 
 
+def parse_tape(data):
+    tape = scan_tape(data, "a.tap")
+    tape.check(tape.faults)
+    return tape.blocks
+
+
 def test_padding_and_bytes_that_the_rom_never_hears_are_no_damage():
-    assert parse_tape(b"\x14" + TAPE[1:21] + b"\xff" + TAPE[21:] + bytes(5), "a.tap") == BLOCKS
+    assert parse_tape(b"\x14" + TAPE[1:21] + b"\xff" + TAPE[21:] + bytes(5)) == BLOCKS
 
 
 @pytest.mark.parametrize(("address", "size"), [(65535, 2), (-1, 1), (0, 65534)])
@@ -85,14 +91,14 @@ def test_code_that_cannot_be_saved(address, size):
 
 @given(st.lists(st.builds(Block, st.integers(0, 255), st.binary()), min_size=1))
 def test_round_trip(blocks):
-    assert parse_tape(tape_bytes(blocks), "a.tap") == blocks
+    assert parse_tape(tape_bytes(blocks)) == blocks
 
 
 @given(st.integers(0, len(TAPE)), st.binary(), st.integers(0, len(TAPE)))
 def test_any_bytes_give_blocks_or_an_input_error(cut, noise, resume):
     data = TAPE[:cut] + noise + TAPE[resume:]
     try:
-        blocks = parse_tape(data, "a.tap")
+        blocks = parse_tape(data)
     except InputError:
         return
     assert all(tape_bytes([block])[2:] in data for block in blocks)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from zxbench import InputError, Program, ProgramError, assemble_text
+from zxbench.formats.dezog import directives_in
 from zxbench.formats.locations import located
 
 MACHINES = {"fast": {"contended": False}, "48k": {}, "128k": {"machine": "128k"}}
@@ -16,9 +17,12 @@ def asserting():
     """Makes a program that starts with any comment, without assembling it each time."""
     image = assemble_text("go: ret ; ASSERTION\ntable: db 0x34,0x12\nzero equ 7")
     (directive,) = image.directives
-    return lambda text: Program(
-        replace(image, directives=(replace(directive, text=text),)), contended=False
-    )
+
+    def make(comment):
+        found = tuple(replace(directive, text=text) for text in directives_in(f"; {comment}"))
+        return Program(replace(image, directives=found), contended=False)
+
+    return make
 
 
 def headline(program, routine="go", **registers):
@@ -51,6 +55,8 @@ def test_expressions_have_the_values_that_dezog_gives_them(asserting, truth):
     ("comment", "cause"),
     [
         ("ASSERTION A = 5", "compare with =="),
+        ("ASSERTION: A == 5", "':' is not a value"),
+        ("ASSERTION A == _1", "no global label"),
         ("ASSERTION A ==", "a value is missing"),
         ("ASSERTION (A", r"a \) is missing"),
         ("ASSERTION hl == tabel", "did you mean 'table'"),
@@ -73,6 +79,20 @@ def test_a_comment_that_cannot_be_read_is_refused_with_its_line(asserting, comme
 def test_a_bare_assertion_fails_and_so_does_a_division_by_zero(asserting):
     assert headline(asserting("ASSERTION")).endswith(":1 is false")
     assert "has no value (division by zero): A = 0" in headline(asserting("ASSERTION 1/A"), a=0)
+
+
+@pytest.mark.parametrize(
+    "comment", ["ASSERTION(A == 5)", "ASSERTION A == 5 ; ASSERTION A == 1", "ASSERTION; never"]
+)
+def test_every_assertion_in_a_comment_counts_whatever_follows_its_keyword(asserting, comment):
+    assert " is false" in headline(asserting(comment), a=1)
+
+
+@pytest.mark.parametrize("rest", ["", "db 0"])
+def test_an_assertion_that_no_instruction_follows_is_refused(rest):
+    with pytest.raises(InputError, match=":2 would never be checked"):
+        Program(assemble_text(f"ret\n; ASSERTION A == 5\n{rest}"))
+    Program(assemble_text(f"ret\n; ASSERTION\n{rest}")).call()
 
 
 def test_a_failure_names_the_line_the_macro_call_and_the_values(cli, put):

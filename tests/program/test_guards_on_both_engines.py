@@ -79,3 +79,28 @@ def test_a_hang_is_placed_without_being_counted_twice(zx, contended):
 def test_a_wrong_argument_is_an_input_error(mistake):
     with pytest.raises(InputError):
         mistake()
+
+
+@pytest.mark.parametrize("contended", [False, True])
+def test_local_variables_count_as_stack_though_nothing_is_pushed(contended):
+    move_sp = "ld hl,{}\nadd hl,sp\nld sp,hl\n"
+    image = assemble_text(f"{move_sp.format(-100)}ld (hl),1\n{move_sp.format(100)}ret")
+    assert outcome(image, contended=contended, writable=[]) == 102
+    assert "overflows its 101 bytes" in outcome(image, contended=contended, stack=101)
+
+
+def test_a_stack_within_the_program_must_not_grow_into_its_code(zx):
+    program = zx.snippet("two: push hl\npop hl\nret\nother: ret\nds 2\nsmall: ds 2\nenough:")
+    program.call("two", sp="enough")
+    with pytest.raises(ProgramError, match="the stack overflows its 2 bytes"):
+        program.call("two", sp="small")
+
+
+@pytest.mark.parametrize("named", ["2:0xD000", 0x9000])
+@pytest.mark.parametrize("address", [0x9000, 0xD000])
+def test_a_fixed_bank_is_guarded_at_both_of_its_addresses(named, address):
+    image = assemble_text("ld bc,$7FFD\nout (c),a\nld (hl),a\nret")
+    program = Program(image, machine="128k", readonly=[(named, 1)])
+    program.call(a=0x11, hl=0xD000)
+    with pytest.raises(ProgramError, match="which is read-only"):
+        program.call(a=0x12, hl=address)

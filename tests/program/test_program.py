@@ -40,6 +40,7 @@ def test_memory_by_symbol(adder):
         (lambda program: program.poke("total", 1.9), "must be a whole number"),
         (lambda program: program.spectrum.load_tape("game.tap"), "read_tape"),
         (lambda _: Program(tokenise_text("1 CLS"), stack=2), "BASIC's writes are not watched"),
+        (lambda program: program.peek("_1"), "no global label '_1'"),
         (lambda program: program.call(70000), "70000"),
         (lambda program: program.poke("total", 256), "does not fit"),
         (lambda program: program.write(100, b"x"), "ROM"),

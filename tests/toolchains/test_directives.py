@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from zxbench import assemble, assemble_text, load_image
+from zxbench.formats.banks import loaded_into, without_banks
 from zxbench.formats.locations import located
 
 SOURCE = """\
@@ -26,7 +27,7 @@ table:  dw 0      ; WPMEM, 2
         ; ASSERTION
 """
 EXPECTED = [
-    (0xC000, 7, "ASSERTION hl != 0 ; it must be", []),
+    (0xC000, 7, "ASSERTION hl != 0", []),
     (0xC002, 3, "ASSERTION a == 1 || b == 2", [8]),
     (0xC003, 3, "ASSERTION a == 1 || b == 2", [9]),
     (0xC00C, 15, "WPMEM, 2", []),
@@ -58,9 +59,9 @@ def test_each_round_of_a_loop_has_its_own():
 
 def test_they_follow_their_code_into_a_bank_and_out_again():
     image = assemble_text("org 0xBFFF\nnop ; ASSERTION a\nnop ; ASSERTION b")
-    banked = image.loaded_into(3)
+    banked = loaded_into(image, 3)
     assert [one.location for one in banked.directives] == [0xBFFF, located(0xC000, 3)]
-    assert replace(image, directives=banked.directives).flattened() == image
+    assert without_banks(replace(image, directives=banked.directives)) == image
 
 
 def test_a_local_label_before_any_global_has_a_main_label_in_our_sld(cli, put):

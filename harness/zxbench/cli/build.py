@@ -12,7 +12,7 @@ from zxbench.cli.project import Config, ProgramName, select_solver
 from zxbench.errors import InputError
 
 if TYPE_CHECKING:
-    from zxbench.toolchains.tape_parts import TapeParts
+    from zxbench.toolchains.sources import TapeParts
 
 _TAPE, _BINARY = ".tap", ".bin"
 

@@ -1,17 +1,20 @@
-"""Finds DeZog's ASSERTION and WPMEM in a comment, by DeZog's own rules."""
+"""Finds DeZog's ASSERTION and WPMEM in a comment.
+
+DeZog passes over `ASSERTION(A == 1)`, and all but the last in a comment. Here each one counts,
+since one that is passed over can never fail.
+"""
 
 import re
 
 KEYWORDS = ("ASSERTION", "WPMEM")
 
-_DIRECTIVES = [re.compile(rf";.*\b({keyword}(?:[\s,].*)?)$") for keyword in KEYWORDS]
+_DIRECTIVE = re.compile(rf"\b(?:{'|'.join(KEYWORDS)})\b[^;]*")
 _SLD_OPTION = re.compile(r";\s*sldopt", re.IGNORECASE)
 """sjasmplus's line that lists the keywords, which a source for pasmo has commented out."""
 
 
 def directives_in(comment: str) -> list[str]:
-    """The text from each keyword on. The comment includes its semicolon."""
-    if not any(keyword in comment for keyword in KEYWORDS) or _SLD_OPTION.match(comment):
+    """The text from each keyword to the next semicolon. The comment includes its own."""
+    if _SLD_OPTION.match(comment):
         return []
-    comment = comment[max(comment.find(";"), 0) :]
-    return [found[1].strip() for pattern in _DIRECTIVES if (found := pattern.match(comment))]
+    return [text.strip() for text in _DIRECTIVE.findall(comment.partition(";")[2])]

@@ -21,10 +21,10 @@ _read: set[tuple[int, int]] = set()
 """The device and inode of each file that was read, which a link to it has too."""
 
 
-def read_bytes(path: Path, limit: int, *, is_input: bool = True) -> bytes:
+def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content, refused without reading on if it is over `limit` bytes.
 
-    No output may replace it afterwards, if it is an input.
+    No output may replace it afterwards.
     """
     try:
         with path.open("rb") as file:
@@ -34,13 +34,13 @@ def read_bytes(path: Path, limit: int, *, is_input: bool = True) -> bytes:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from error
     if len(content) > limit:
         raise InputError(f"{path}: the file is larger than the limit of {limit:,} bytes")
-    if is_input and stat.S_ISREG(status.st_mode):
+    if stat.S_ISREG(status.st_mode):
         _read.add((status.st_dev, status.st_ino))
     return content
 
 
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path, _MAX_TEXT_BYTES), str(path))
+def read_text(path: Path, limit: int = _MAX_TEXT_BYTES) -> str:
+    return decode(read_bytes(path, limit), str(path))
 
 
 @contextmanager

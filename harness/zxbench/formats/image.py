@@ -7,13 +7,19 @@ from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from zxbench.errors import InputError, nearest_name
 from zxbench.formats.instructions import LONGEST_INSTRUCTION
-from zxbench.formats.locations import BANK_SIZE as BANK_SIZE
-from zxbench.formats.locations import BANKS, PAGED, address_of, bank_of, checked_location, located
-from zxbench.formats.locations import MEMORY_SIZE as MEMORY_SIZE
+from zxbench.formats.locations import (
+    BANKS,
+    MEMORY_SIZE,
+    PAGED,
+    address_of,
+    bank_of,
+    checked_location,
+    located,
+)
 from zxbench.formats.numbers import whole_number
 
 if TYPE_CHECKING:
@@ -64,12 +70,9 @@ class Directive:
     """The address at which its line starts, with its bank."""
     line: SourceLine
     text: str
-    """The comment from its keyword on."""
+    """The comment from its keyword to the next semicolon."""
     expanded_from: tuple[SourceLine, ...] = ()
     """The macro calls that led to `line`, outermost first."""
-
-
-_Placed = TypeVar("_Placed", Label, Span)
 
 
 @dataclass(frozen=True)
@@ -101,14 +104,14 @@ class Segment:
 
 @dataclass(frozen=True, kw_only=True)
 class Snapshot:
-    """A machine at one moment, but for its RAM, which the segments of an image hold."""
+    """The state of a machine, but for its RAM, which the segments of an image hold."""
 
     machine: str
     """`48k` or `128k`."""
     registers: Mapping[str, int]
-    """By their names in `Registers`."""
+    """The registers, by their names in `Registers`."""
     tstates: int = 0
-    """Since the last interrupt was due."""
+    """The time since the last interrupt was due."""
     border: int = 7
     paging: int = 0
     """What was last written to port 0x7FFD."""
@@ -159,6 +162,13 @@ class Image:
     """Once it is in a 128K, where the bytes from 0xC000 up went that named no bank."""
     viewed_bank: int | None = None
     """Set in what `in_bank` gives, where a plain address then means that bank."""
+
+    @classmethod
+    def of(cls, segments: Sequence[Segment], **fields: Any) -> "Image":
+        first, *further = segments
+        return cls(
+            first.address, first.data, bank=first.bank, further_segments=tuple(further), **fields
+        )
 
     @cached_property
     def segments(self) -> tuple[Segment, ...]:
@@ -246,59 +256,6 @@ class Image:
         """The nearest at or below an address. Of several at one address, it is the first."""
         addresses, labels = self._global_labels
         return labels[addresses[index - 1]] if (index := bisect(addresses, address)) else None
-
-    def flattened(self) -> "Image":
-        """The image for a 48K, where no label has a bank and no segment names bank 0."""
-        parts: list[Label | Span | Segment] = [*self.labels, *self.spans, *self.segments]
-        directives = tuple(replace(d, location=address_of(d.location)) for d in self.directives)
-        parts += [*self.displaced, *(one.segments[0] for one in self.overlays)]
-        is_flat = all(one.bank is None for one in parts) and not self.symbol_banks
-        if is_flat and directives == self.directives:
-            return self
-        # Code for one bank alone may have been built for a 48K as well.
-        banks = {one.bank or 0 for one in self.labels if one.address in PAGED}
-        lost = banks - {0} if len(banks) > 1 else set()
-        refusals = {
-            name: f"{name} is in bank {bank}, and a 48K has no banks; choose the machine 128k"
-            for name, bank in self.symbol_banks.items()
-            if bank in lost
-        }
-        first, *further = (one if one.bank else replace(one, bank=None) for one in self.segments)
-        return replace(
-            self,
-            bank=first.bank,
-            further_segments=tuple(further),
-            symbol_banks={},
-            refusals={**self.refusals, **refusals},
-            labels=tuple(replace(one, bank=None) for one in self.labels if one.bank not in lost),
-            spans=tuple(replace(one, bank=None) for one in self.spans if one.bank not in lost),
-            displaced=tuple(replace(one, bank=None) for one in self.displaced),
-            overlays=tuple(replace(one.flattened(), bank=None) for one in self.overlays),
-            directives=tuple(
-                flat
-                for flat, one in zip(directives, self.directives, strict=True)
-                if bank_of(one.location) not in lost
-            ),
-        )
-
-    def loaded_into(self, bank: int) -> "Image":
-        """The image, with this bank given to all that names none and lies from 0xC000 up."""
-        loose = [one for one in self.segments if one.bank is None and one.end > PAGED.start]
-        if not loose or self.loaded_bank is not None:
-            return self
-
-        def is_loaded(location: int) -> bool:
-            return location in PAGED and any(one.address <= location <= one.end for one in loose)
-
-        def pinned(one: _Placed) -> _Placed:
-            return replace(one, bank=bank) if one.bank is None and is_loaded(one.address) else one
-
-        labels, spans = tuple(map(pinned, self.landmarks)), tuple(map(pinned, self.spans))
-        directives = tuple(
-            replace(one, location=located(one.location, bank)) if is_loaded(one.location) else one
-            for one in self.directives
-        )
-        return replace(self, labels=labels, spans=spans, directives=directives, loaded_bank=bank)
 
     def in_bank(self, bank: int | None) -> "Image":
         """What the Z80 sees of the image with this bank paged in.

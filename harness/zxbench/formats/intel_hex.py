@@ -5,8 +5,9 @@ from itertools import groupby
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.formats.files import decode, read_bytes, split_lines
-from zxbench.formats.image import MEMORY_SIZE, Image, Segment
+from zxbench.formats.files import read_text, split_lines
+from zxbench.formats.image import Image, Segment
+from zxbench.formats.locations import MEMORY_SIZE
 
 HEX_ENDINGS = (".hex", ".ihx")
 
@@ -22,7 +23,7 @@ def read_hex(path: Path) -> Image:
     """A segment for each run of addresses, the lowest first."""
     memory: dict[int, int] = {}
     base, entry, has_ended = 0, 0, False
-    for number, line in enumerate(split_lines(decode(read_bytes(path, _MAX_BYTES), str(path))), 1):
+    for number, line in enumerate(split_lines(read_text(path, _MAX_BYTES)), 1):
         if not line.strip():
             continue
         place = f"{path}:{number}"
@@ -77,5 +78,4 @@ def _image(memory: dict[int, int], entry: int | None, path: Path) -> Image:
     for _, run in groupby(enumerate(sorted(memory)), lambda pair: pair[1] - pair[0]):
         addresses = [address for _, address in run]
         segments.append(Segment(addresses[0], bytes(memory[address] for address in addresses)))
-    first, *others = segments
-    return Image(first.address, first.data, further_segments=tuple(others), entry=entry)
+    return Image.of(segments, entry=entry)

@@ -9,12 +9,14 @@ _NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?:(?:0x|[$#&])(?P<prefixed>[0-9a-f]{1,32})|(?P<suffixed>[0-9][0-9a-f]{0,32})h"
     r"|(?:0b|%)(?P<binary>[01]{1,64})|(?P<decimal>[0-9]{1,32}))"
 )
+_SEPARATOR = re.compile("(?<=[^_])_+")
+"""An underscore between digits. With one in front, as in `_1`, the text is a label."""
 _BASES = {"prefixed": 16, "suffixed": 16, "binary": 2, "decimal": 10}
 
 
 def whole_number(text: str) -> int | None:
     """The value of `255`, `0xFF`, `$FF`, `#FF`, `0FFh`, `%1111` or `1_000`; otherwise None."""
-    found = _NUMBER.fullmatch(text.strip().lower().replace("_", ""))
+    found = _NUMBER.fullmatch(_SEPARATOR.sub("", text.strip().lower()))
     if found is None or found.lastgroup is None:
         return None
     return int(found["sign"] + found[found.lastgroup], _BASES[found.lastgroup])

@@ -19,8 +19,8 @@ from skoolkit.simutils import IFF, IM, PC, REGISTERS, SP, A, D, IXh, T, from_mem
 from skoolkit.snapshot import Snapshot as Saved
 
 from zxbench.errors import InputError
-from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, Segment
-from zxbench.formats.locations import PAGED
+from zxbench.formats.image import Image, Segment
+from zxbench.formats.locations import BANK_SIZE, MEMORY_SIZE, PAGED
 from zxbench.formats.recording import Recording
 from zxbench.formats.snapshot import snapshot_image
 from zxbench.formats.sounds import MAX_PULSES, Sound, has_data

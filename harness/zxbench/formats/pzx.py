@@ -1,7 +1,8 @@
 """Reads the sounds of a .pzx tape, through SkoolKit."""
 
 from zxbench.errors import InputError
-from zxbench.formats.sounds import STOP, Sound, check_count, damaged
+from zxbench.formats.sounds import STOP, Sound, damaged
+from zxbench.formats.tap import check_count
 
 SIGNATURE = b"PZXT"
 

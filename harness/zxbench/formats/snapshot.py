@@ -7,8 +7,8 @@ from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes
-from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, Segment, Snapshot
-from zxbench.formats.locations import BANKS, PAGED
+from zxbench.formats.image import Image, Segment, Snapshot
+from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, PAGED
 from zxbench.formats.snapshot_hardware import is_16k, paged_add_on
 
 SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
@@ -76,20 +76,13 @@ def snapshot_image(saved: Any, ram: Sequence[int]) -> Image:
     )
     if machine == "48k":
         return Image(BANK_SIZE, bytes(ram), snapshot=state, entry=saved.pc)
-    first, *others = (
+    segments = [
         Segment(
             _FIXED_BANKS.get(bank, PAGED.start), bytes(ram[bank * BANK_SIZE :][:BANK_SIZE]), bank
         )
         for bank in dict.fromkeys([*_FIXED_BANKS, *BANKS])
-    )
-    return Image(
-        first.address,
-        first.data,
-        bank=first.bank,
-        further_segments=tuple(others),
-        snapshot=state,
-        entry=saved.pc,
-    )
+    ]
+    return Image.of(segments, snapshot=state, entry=saved.pc)
 
 
 def snapshot_file(image: Image, extension: str) -> bytes:

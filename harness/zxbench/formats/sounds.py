@@ -3,7 +3,6 @@
 from typing import Any
 
 from zxbench.errors import InputError
-from zxbench.formats.tap import MAX_BLOCKS
 
 MAX_PULSES = 12_000_000
 
@@ -25,13 +24,3 @@ def has_data(sound: Sound) -> bool:
 
 def damaged(name: str) -> InputError:
     return InputError(f"{name}: the tape is truncated or damaged; copy or build it again")
-
-
-def check_pulses(pulses: int, name: str) -> None:
-    if pulses > MAX_PULSES:
-        raise InputError(f"{name}: the tape has over {MAX_PULSES:,} pulses, the limit")
-
-
-def check_count(blocks: int, name: str) -> None:
-    if blocks > MAX_BLOCKS:
-        raise InputError(f"{name}: the tape has over {MAX_BLOCKS:,} blocks, the limit")

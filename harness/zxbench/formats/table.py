@@ -81,7 +81,7 @@ class Table:
         return value
 
     def whole(self, key: str, least: int | None = None) -> int | None:
-        """An integer, or one in quotes as an assembler spells it, such as "$8000"."""
+        """An integer, or one in quotes as it is written in assembly, such as "$8000"."""
         if key not in self:
             return None
         value = self.content[key]

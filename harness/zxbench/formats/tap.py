@@ -32,7 +32,7 @@ _OTHER_FORMATS = {b"ZXTape!\x1a": "TZX", b"PZXT": "PZX", b"C64-TAPE": "Commodore
 class Block:
     flag: int
     data: bytes
-    """Without the flag and the checksum."""
+    """The bytes without the flag and the checksum."""
 
 
 class FileKind(IntEnum):
@@ -51,7 +51,7 @@ class TapeFile:
     start: int | None
     """The address of code, or the line at which a program starts by itself."""
     data: bytes
-    """Of a program, its lines without its variables."""
+    """A program's data is its lines, without its variables."""
     variables: bytes = b""
 
 
@@ -63,12 +63,11 @@ class Tape:
     blocks: list[Block] = field(default_factory=list)
     """A damaged one is empty, so that loading it fails."""
     faults: dict[int, str] = field(default_factory=dict)
-    """By the index of the block."""
+    """What is wrong with each damaged block, by its index."""
 
     def add(self, body: bytes, fault: str | None = None) -> None:
         """`body` has the flag and the checksum."""
-        if len(self.blocks) == MAX_BLOCKS:
-            raise InputError(f"{self.name}: the tape has over {MAX_BLOCKS:,} blocks, the limit")
+        check_count(len(self.blocks) + 1, self.name)
         # The ROM stops listening once it has the bytes that it expects, and then a checksum.
         start = body[: _expected_size(self.blocks, body) + 2]
         if _fault(body) and not _fault(start):
@@ -92,6 +91,11 @@ class Tape:
                 f"{self.name}: {self.faults[fatal[0]]}; "
                 "the file is damaged or is not a tape: copy or build it again"
             )
+
+
+def check_count(blocks: int, name: str) -> None:
+    if blocks > MAX_BLOCKS:
+        raise InputError(f"{name}: the tape has over {MAX_BLOCKS:,} blocks, the limit")
 
 
 def program_blocks(name: str, program: BasicProgram) -> list[Block]:
@@ -120,7 +124,9 @@ def tape_bytes(blocks: Iterable[Block]) -> bytes:
 
 def read_tape(path: str | PathLike[str]) -> list[Block]:
     """The blocks of a .tap file, all of which must be sound."""
-    return parse_tape(read_bytes(Path(path), MAX_TAPE_BYTES), str(path))
+    tape = scan_tape(read_bytes(Path(path), MAX_TAPE_BYTES), str(path))
+    tape.check(tape.faults)
+    return tape.blocks
 
 
 def scan_tape(data: bytes, name: str) -> Tape:
@@ -133,13 +139,6 @@ def scan_tape(data: bytes, name: str) -> Tape:
             break  # It is no tape, and the rest would be noise.
     tape.check(())
     return tape
-
-
-def parse_tape(data: bytes, name: str) -> list[Block]:
-    """The blocks of a .tap file, all of which must be sound."""
-    tape = scan_tape(data, name)
-    tape.check(tape.faults)
-    return tape.blocks
 
 
 def tape_files(blocks: Sequence[Block]) -> list[TapeFile]:
@@ -195,8 +194,6 @@ def _tape_file(header: Block, data: bytes) -> TapeFile:
 def _check_format(data: bytes, name: str) -> None:
     if not any(data):
         raise InputError(f"{name}: the tape is empty; copy or build it again")
-    if len(data) > MAX_TAPE_BYTES:
-        raise InputError(f"{name}: the tape is larger than the limit of {MAX_TAPE_BYTES:,} bytes")
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise InputError(f"{name}: this is a {kind} tape; convert it to a Spectrum .tap first")

@@ -7,8 +7,8 @@ from copy import copy
 
 from zxbench.errors import InputError
 from zxbench.formats import tzx_pulses
-from zxbench.formats.sounds import STOP, Sound, check_count, check_pulses, damaged
-from zxbench.formats.tap import MAX_BLOCKS
+from zxbench.formats.sounds import MAX_PULSES, STOP, Sound, damaged
+from zxbench.formats.tap import MAX_BLOCKS, check_count
 
 SIGNATURE = b"ZXTape!\x1a"
 
@@ -64,9 +64,9 @@ def _blocks(content: bytes, name: str) -> Iterator[Sound]:
         try:
             # A few bytes can stand for so many pulses that listing them would take minutes.
             if kind in _COUNTERS:
-                check_pulses(
-                    pulses := pulses + _COUNTERS[kind](memoryview(content)[start + 1 :]), name
-                )
+                pulses += _COUNTERS[kind](memoryview(content)[start + 1 :])
+            if pulses > MAX_PULSES:
+                raise InputError(f"{name}: the tape has over {MAX_PULSES:,} pulses, the limit")
             end, block = _get_tzx_block(content, start, number, False, True)
             block.body, start = content[start + 1 : end], end
             if end > len(content):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from zxbench.errors import InputError
-from zxbench.formats.image import BANK_SIZE, Segment
-from zxbench.formats.locations import address_of, bank_of, format_location
+from zxbench.formats.image import Segment
+from zxbench.formats.locations import BANK_SIZE, address_of, bank_of, format_location
 
 
 @dataclass(frozen=True)

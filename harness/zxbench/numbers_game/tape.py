@@ -10,8 +10,7 @@ from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
 from zxbench.numbers_game.workloads import BasicSolver, Z80Solver, solver_end
 from zxbench.program import Program
 from zxbench.toolchains.basic import tokenise_text
-from zxbench.toolchains.sources import assemble_in_place
-from zxbench.toolchains.tape_parts import TapeParts
+from zxbench.toolchains.sources import TapeParts, assemble_in_place
 
 PARTS = ("game", "solver", "basic")
 

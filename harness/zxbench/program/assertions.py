@@ -17,7 +17,7 @@ class Assertion(NamedTuple):
     location: int
     condition: Expression
     name: str
-    """Its text and its line."""
+    """The comment's text and its line."""
 
 
 class AssertionGuard(Observer):

@@ -1,29 +1,26 @@
 """Explains a failed call. Runs are repeatable, so parts are run again under a closer watch."""
 
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from zxbench.formats.image import Image
 from zxbench.formats.locations import BANKS, PAGED, format_location, located
-from zxbench.machine import Ending, Spectrum, rom
+from zxbench.machine import Ending, Run, Spectrum, rom
 from zxbench.machine.engine import HALT, MEMORY_SIZE, Engine
 from zxbench.machine.observers import Observer
 from zxbench.machine.opcodes import CALLS, RESTARTS, RET, RETURNS
-from zxbench.machine.paging import BANK_BITS, location_in
-from zxbench.machine.spectrum import SavedState
+from zxbench.machine.paging import BANK_BITS
 from zxbench.machine.system import word
-from zxbench.program.guards import unbalanced
+from zxbench.program.checkpoints import STEPPED_TSTATES, Checkpoints
 from zxbench.program.listing import Step, instruction_row, next_step, state_rows
-from zxbench.program.places import is_known, name_of, place_of
+from zxbench.program.places import is_known, location_of, name_of, place_of
 
 if TYPE_CHECKING:
     from zxbench.program.trail import Jump, Trail
 
 _SHOWN_INSTRUCTIONS = 6
-_STEPPED_TSTATES = 2_000
 _SHOWN_JUMPS = 8
 _LOST_TSTATES, _LONGEST_TRAIL = 4_000_000, 40_000_000
 """A program that has been out of its own code for that long is not followed any further."""
@@ -33,47 +30,24 @@ _CONDITIONS = ("zero", "carry", "overflow", "sign")
 """What a conditional RET tests, by bits 4 and 5 of its opcode. Bit 3 is the value that it wants."""
 
 
-class _Checkpoint(NamedTuple):
-    time: int
-    state: SavedState
+def why_unfinished(run: Run, limit: int) -> str:
+    """The cause, for a run that did not end as it should."""
+    return {
+        Ending.LIMIT: f"no end within the limit of {limit:,} T-states",
+        Ending.HALTED: "HALT with interrupts disabled, which never ends",
+        Ending.RESET: "it went to address 0, which resets the Spectrum",
+        Ending.REPORT: f"BASIC stopped with the report {run.report}",
+        Ending.NEEDS_KEY: "it is waiting for a key",
+        Ending.NEEDS_TAPE: "it is waiting for more tape",
+    }.get(run.ending, f"it {run.ending} too early")
 
 
-class Checkpoints:
-    """The start of a run, and the last moments at which it was seen in its own code.
-
-    A program that loses its way does so after those, or else soon after it starts.
-    """
-
-    def __init__(self, start: SavedState, time: int, image: Image) -> None:
-        self._image = image
-        self._start = _Checkpoint(time, start)
-        self._latest: deque[_Checkpoint] = deque(maxlen=2)
-        self._first_offer: int | None = None
-        self._has_source = any(span.is_code for span in image.spans)
-
-    def offer(self, engine: Engine, state: SavedState) -> None:
-        if engine.now == self._start.time:
-            return
-        self._first_offer = self._first_offer or engine.now
-        span = self._image.span_at(engine.location)
-        is_loaded = not (self._image.snapshot and self._has_source)
-        is_own = span.is_code if span else is_loaded and self._image.segment_at(engine.location)
-        if is_own and not engine.is_stuck:
-            self._latest.append(_Checkpoint(engine.now, state))
-
-    def earliest_of_latest(self) -> _Checkpoint:
-        """Far enough back to show the calls that led up to the end."""
-        return self._latest[0] if len(self._latest) > 1 else self._start
-
-    def before(self, time: int) -> _Checkpoint:
-        return max((self._start, *(one for one in self._latest if one.time <= time)))
-
-    def stretches(self, end: int) -> Iterator[tuple[SavedState, int]]:
-        """Where to look for the cause: each state, and the time until which to run it."""
-        last = self.before(end - _STEPPED_TSTATES)
-        if last is not self._start and self._first_offer:
-            yield self._start.state, self._first_offer
-        yield last.state, end
+def unbalanced(surplus: int) -> str:
+    """The cause, for a return that went wrong. `surplus` is SP less what it was on entry."""
+    if surplus == 0:
+        return "the return address was overwritten"
+    side = "above" if surplus > 0 else "below"
+    return f"the stack is unbalanced: SP is {abs(surplus)} bytes {side} where it was on entry"
 
 
 def explain(
@@ -92,13 +66,12 @@ def explain(
     `is_placed` says that the cause names its own place.
     """
     end, jumps, passed = spectrum.engine.now, list[str](), list[int]()
+    found = None
     with spectrum.off_the_record():
         if is_on_callers_stack:
             found, passed = _bad_exit(spectrum, image, checkpoints, end)
             if found:  # The trouble began earlier than it showed.
                 cause, end, may_be_lost = found.cause or cause, found.time, bool(found.cause)
-        else:
-            found = None
         if may_be_lost:
             trail = _trail(spectrum, image, checkpoints, end)
             if trail.departure:
@@ -120,16 +93,16 @@ def explain(
 
 def _bad_exit(
     spectrum: Spectrum, image: Image, checkpoints: Checkpoints, end: int
-) -> "tuple[_FoundError | None, list[int]]":
+) -> "tuple[_BadExitError | None, list[int]]":
     """A RET or a HALT that leads nowhere, if there was one, and the last of either that ran."""
     spectrum.restore(checkpoints.before(0).state)
-    watch = _Watch(image, spectrum.engine)
+    watch = _ExitWatcher(image, spectrum.engine)
     try:
         for state, until in checkpoints.stretches(end):
             spectrum.restore(state)
             with spectrum.observing(watch):
                 spectrum.run(limit=until - spectrum.engine.now)
-    except _FoundError as found:
+    except _BadExitError as found:
         return found, watch.last_exit
     return None, watch.last_exit
 
@@ -159,7 +132,7 @@ def _jump_rows(image: Image, jumps: "Sequence[Jump]") -> list[str]:
 
 
 def _last_instructions(spectrum: Spectrum, checkpoints: Checkpoints, end: int) -> list[Step]:
-    engine, first = spectrum.engine, max(end - _STEPPED_TSTATES, checkpoints.before(0).time)
+    engine, first = spectrum.engine, max(end - STEPPED_TSTATES, checkpoints.before(0).time)
     spectrum.restore(checkpoints.before(first).state)
     run, history = spectrum.run(limit=first - engine.now), []
     while engine.now < end and run.ending is Ending.LIMIT:
@@ -170,14 +143,14 @@ def _last_instructions(spectrum: Spectrum, checkpoints: Checkpoints, end: int) -
     return history or [next_step(engine)]
 
 
-class _FoundError(Exception):
+class _BadExitError(Exception):
     """Ends the repeated run. The instructions that started before `time` led to the fault."""
 
     def __init__(self, cause: str | None, time: int) -> None:
         self.cause, self.time = cause, time
 
 
-class _Watch(Observer):
+class _ExitWatcher(Observer):
     """Looks at every RET, HALT and dead end."""
 
     def __init__(self, image: Image, entry: Engine) -> None:
@@ -198,16 +171,16 @@ class _Watch(Observer):
         if address in self._dead_ends:
             # Code may have been put after the image's end; empty memory holds NOPs.
             if opcode == _NOP:
-                raise _FoundError("it ran off the end of the code with no RET", engine.now)
+                raise _BadExitError("it ran off the end of the code with no RET", engine.now)
             return
         self.last_exit = [address]
         if opcode == HALT and not engine.registers().iff:
-            raise _FoundError(None, engine.now + 1)
+            raise _BadExitError(None, engine.now + 1)
         if opcode in RETURNS and engine.sp < MEMORY_SIZE - 1:
             target = word(engine.memory, engine.sp)
             if not self._is_return_address(engine, target) and _is_taken(opcode, engine):
                 cause = f"{self._why_lost(engine)}, so RET went to {target:#06x}"
-                raise _FoundError(cause, engine.now + 1)
+                raise _BadExitError(cause, engine.now + 1)
 
     def _why_lost(self, engine: Engine) -> str:
         bank = engine.ports.paging & BANK_BITS
@@ -219,7 +192,7 @@ class _Watch(Observer):
         memory, image = engine.memory, self._image
         if address == rom.UNUSED or memory[(address - 3) % MEMORY_SIZE] in CALLS:
             return True
-        location = location_in(engine.ports.paging, address) if engine.has_paging else address
+        location = location_of(engine, address)
         # A snapshot holds all of the RAM, so there only a label shows that code is meant.
         is_own = address in self._named if image.snapshot else image.segment_at(location)
         is_after_restart = address >= 0x40 and memory[address - 1] in RESTARTS

@@ -1,14 +1,16 @@
 """Reads a program's ASSERTION and WPMEM comments, as DeZog's manual defines them."""
 
-from collections import defaultdict
-from functools import cache, cached_property
+from functools import cache
 
 from zxbench.errors import InputError
 from zxbench.formats.image import Directive, Image
 from zxbench.formats.locations import MEMORY_SIZE, address_of
 from zxbench.machine import Registers
+from zxbench.machine.labels import code_location
+from zxbench.machine.opcodes import never_runs_on
 from zxbench.program.assertions import Assertion
 from zxbench.program.expressions import Expression
+from zxbench.program.places import instruction_before
 from zxbench.program.watchpoints import Watchpoint
 
 
@@ -16,8 +18,7 @@ def read_directives(image: Image) -> tuple[list[Assertion], list[Watchpoint]]:
     """A comment that cannot be read is an InputError that names its line."""
     reader, assertions, watchpoints = _Reader(image), [], []
     for directive in image.directives:
-        text = directive.text.partition(";")[0].strip()
-        name = f"{text} at {_place(directive)}"
+        text, name = directive.text, f"{directive.text} at {_place(directive)}"
         try:
             if text.startswith("WPMEM"):
                 addresses, access = reader.watched(text.removeprefix("WPMEM"), directive.location)
@@ -30,7 +31,22 @@ def read_directives(image: Image) -> tuple[list[Assertion], list[Watchpoint]]:
                 f"{_place(directive)}: cannot read `{text:.200}`: {error} "
                 "(if this comment is prose, write its keyword in lower case)"
             ) from None
+    for location, condition, name in assertions:
+        # One that is constant, as a bare ASSERTION is, marks a place that must not be reached.
+        if not condition.is_constant and _is_past_the_code(image, location):
+            raise InputError(
+                f"{name} would never be checked, since no instruction follows it; "
+                "put it before the return or the jump"
+            )
     return assertions, watchpoints
+
+
+def _is_past_the_code(image: Image, location: int) -> bool:
+    """Whether a return or a jump ends there, and what follows is data or nothing."""
+    last, following = image.span_at(location - 1), image.span_at(location)
+    if not (last and last.is_code) or (following and following.is_code):
+        return False
+    return never_runs_on(image.bytes_at(instruction_before(image, location), last.size))
 
 
 def _place(directive: Directive) -> str:
@@ -68,16 +84,7 @@ class _Reader:
             raise InputError(f"{text}: {error}") from None
 
     def _label_value(self, name: str) -> int:
-        if name in self._image.symbols or name not in self._local_labels:
-            return self._image.address(name)
-        address, *others = self._local_labels[name]
-        if others:
-            raise InputError(f"several local labels are named {name}")
-        return address
-
-    @cached_property
-    def _local_labels(self) -> dict[str, set[int]]:
-        addresses = defaultdict(set)
-        for label in self._image.labels:
-            addresses[label.name].add(label.address)
-        return addresses
+        image = self._image
+        if name in image.symbols or not image.symbols:
+            return image.address(name)
+        return address_of(code_location(image, name))

@@ -1,12 +1,23 @@
 """What a program is held to while it runs."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from zxbench.errors import InputError
-from zxbench.machine import Ending, Registers, Run
+from zxbench.formats.image import Image
+from zxbench.formats.locations import located
+from zxbench.formats.numbers import checked_whole
+from zxbench.machine import Registers
+from zxbench.machine.engine import ROM_SIZE
 from zxbench.machine.registers import PC, register_bits, register_name
+from zxbench.machine.spectrum import Place
+from zxbench.program.location_set import NamedRanges
+from zxbench.program.memory import LabelledMemory
+
+Ranges = Iterable[tuple[Place, int] | str]
+"""Each is a start and a size, or for `readonly`, ALL_CODE."""
+ALL_CODE = "code"
 
 # What a preserved register holds unless the caller sets it: nothing that code leaves by chance.
 _MARKERS = Registers(
@@ -17,23 +28,67 @@ _MARKERS = Registers(
 
 @dataclass(frozen=True)
 class Guards:
-    """What a program may write to. Ranges are of locations."""
+    """What a program may write to."""
 
-    stack: int | None = None
-    """Bytes. With None, the stack may grow until it meets the code or BASIC."""
-    writable: Sequence[range] | None = None
-    """With None, all of the RAM is."""
-    writable_rom: Sequence[range] = ()
-    readonly: Mapping[range, str] = field(default_factory=dict)
-    """Each with what a fault calls it."""
+    stack: int | None
+    """The most bytes of stack. With None, it may grow until it meets the code or BASIC."""
+    writable: NamedRanges | None
+    """With None, all of the RAM is writable."""
+    writable_rom: Sequence[range]
+    readonly: NamedRanges
+
+
+def checked_guards(
+    memory: LabelledMemory,
+    stack: int | None,
+    writable: Ranges | None,
+    readonly: Ranges | str | None,
+) -> Guards:
+    """The guards that a user's keywords ask for."""
+    listed = _named_ranges(memory, "writable", writable)
+    in_rom = [one for one in listed if one.start < ROM_SIZE]
+    # A list that only accepts some writes to the ROM leaves the RAM as free as it was.
+    is_free = writable is None or (in_rom and all(one.stop <= ROM_SIZE for one in listed))
+    return Guards(
+        None if stack is None else checked_whole("stack", stack, least=0),
+        None if is_free else listed,
+        in_rom,
+        _named_ranges(memory, "readonly", readonly),
+    )
+
+
+def _named_ranges(memory: LabelledMemory, key: str, given: Ranges | str | None) -> NamedRanges:
+    if given is None:
+        return {}
+    if not isinstance(given, Iterable) or (isinstance(given, str) and given != ALL_CODE):
+        raise InputError(f"{key} lists (start, size) pairs, and {given!r} is not a list")
+    named: dict[range, str] = {}
+    for pair in [given] if isinstance(given, str) else given:
+        if key == "readonly" and pair == ALL_CODE:
+            named |= dict.fromkeys(_code_ranges(memory.image), "the code")
+        elif isinstance(pair, tuple | list) and len(pair) == 2:
+            name = pair[0] if isinstance(pair[0], str) else f"the range at {pair[0]}"
+            named[memory.locations(*pair)] = name
+        else:
+            raise InputError(f"{key} lists (start, size) pairs, and {pair!r} is not one")
+    return named
+
+
+def _code_ranges(image: Image) -> list[range]:
+    """With no source to tell code from data, the code is all that was loaded."""
+    parts = [(one.address, one.size, one.bank) for one in image.spans if one.is_code]
+    if not parts and image.snapshot:
+        raise InputError("readonly: only an SLD file can tell which part of a snapshot is code")
+    parts = parts or [(one.address, len(one.data), one.bank) for one in image.segments]
+    return [range(located(at, bank), located(at, bank) + size) for at, size, bank in parts]
 
 
 class Preserved:
     """The registers that a routine must give back unchanged."""
 
-    def __init__(self, spellings: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str]) -> None:
         # SP is left out, since every call must balance its stack.
-        self._names = [name for name in map(register_name, spellings) if name != "sp"]
+        self._names = [name for name in map(register_name, names) if name != "sp"]
         masks: dict[int, int] = {}
         for pair, mask in map(register_bits, self._names):
             masks[pair] = masks.get(pair, 0) | mask
@@ -62,28 +117,3 @@ class Preserved:
 @lru_cache(maxsize=256)
 def preserved(names: str | tuple[str, ...]) -> Preserved:
     return Preserved(names.replace(",", " ").split() if isinstance(names, str) else names)
-
-
-def is_good_report(run: Run) -> bool:
-    """BASIC ended with OK or with a STOP statement."""
-    return run.report is not None and run.report.startswith(("0", "9"))
-
-
-def why_unfinished(run: Run, limit: int) -> str:
-    """The cause, for a run that did not end as it should."""
-    return {
-        Ending.LIMIT: f"no end within the limit of {limit:,} T-states",
-        Ending.HALTED: "HALT with interrupts disabled, which never ends",
-        Ending.RESET: "it went to address 0, which resets the Spectrum",
-        Ending.REPORT: f"BASIC stopped with the report {run.report}",
-        Ending.NEEDS_KEY: "it is waiting for a key",
-        Ending.NEEDS_TAPE: "it is waiting for more tape",
-    }.get(run.ending, f"it {run.ending} too early")
-
-
-def unbalanced(surplus: int) -> str:
-    """`surplus` is SP less what it was on entry."""
-    if surplus == 0:
-        return "the return address was overwritten"
-    side = "above" if surplus > 0 else "below"
-    return f"the stack is unbalanced: SP is {abs(surplus)} bytes {side} where it was on entry"

@@ -8,15 +8,15 @@ from zxbench.formats.image import Image
 from zxbench.formats.locations import address_of, format_location, located
 from zxbench.machine import Registers, Spectrum
 from zxbench.machine.engine import ROM_SIZE, Engine
-from zxbench.machine.paging import BANK_BITS, location_in
+from zxbench.machine.paging import BANK_BITS
 from zxbench.machine.z80_engine import LONGEST_ENCODING, disassemble
-from zxbench.program.places import instruction_starts, name_of
+from zxbench.program.places import instruction_starts, location_of, name_of
 
 _MAIN_PAIRS = ("af", "bc", "de", "hl", "ix", "iy", "sp")
 _OTHER_PAIRS = ("alt_af", "alt_bc", "alt_de", "alt_hl", "ir")
 _POINTERS = ("bc", "de", "hl", "ix", "iy", "sp", "pc")
 _ADDRESS = re.compile(r"\b(?:([0-7]):)?(0x[0-9a-f]{4})\b")
-"""As `format_location` writes it."""
+"""A location as `format_location` writes it."""
 
 
 class Step(NamedTuple):
@@ -57,9 +57,7 @@ def state_rows(spectrum: Spectrum, message: str = "") -> list[str]:
         for found in _ADDRESS.finditer(message)
     }
     for pair in _POINTERS:
-        address = getattr(registers, pair)
-        paged = location_in(engine.ports.paging, address) if engine.has_paging else address
-        locations[pair] = paged
+        locations[pair] = location_of(engine, getattr(registers, pair))
     names = {what: _data_name(spectrum.image, at) for what, at in locations.items()}
     labels = ", ".join(f"{what} is {name}" for what, name in names.items() if name)
     return [

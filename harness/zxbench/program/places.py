@@ -2,13 +2,22 @@
 
 from zxbench.formats.image import Image, Label, Span
 from zxbench.formats.locations import PAGED, address_of, bank_of, format_location, located
+from zxbench.machine.engine import Engine
+from zxbench.machine.paging import location_in
 from zxbench.machine.z80_engine import instructions
 
 _NEAR = 1024
 
 
+def location_of(engine: Engine, address: int, paging: int | None = None) -> int:
+    """An address with the bank that is paged in there, now or with this value at port 0x7FFD."""
+    if not engine.has_paging:
+        return address
+    return location_in(engine.ports.paging if paging is None else paging, address)
+
+
 def instruction_starts(image: Image, span: Span) -> list[int]:
-    """A line of assembly has one, and a line of C has many."""
+    """The locations of a span's instructions: one for a line of assembly, many for one of C."""
     first = located(span.address, span.bank)
     code = image.bytes_at(first, span.size) if span.size > 1 else b""
     starts = [span.address + offset for offset, _ in instructions(code)] or [span.address]
@@ -17,7 +26,7 @@ def instruction_starts(image: Image, span: Span) -> list[int]:
 
 
 def instruction_before(image: Image, location: int) -> int:
-    """The one that ends there, if the source tells. Or else the location itself."""
+    """The instruction that ends there, if the source tells. Or else the location itself."""
     span = image.span_at(location - 1)
     if span is None:
         return location
@@ -38,13 +47,13 @@ def label_before(image: Image, location: int) -> Label | None:
 
 
 def name_of(image: Image, location: int) -> str | None:
-    """Such as `plot+3`. A snapshot holds all of the RAM, so there the label must be near."""
+    """A name such as `plot+3`. A snapshot holds all of the RAM, so its label must be near."""
     if (label := label_before(image, location)) is None:
         return None
-    offset = address_of(location) - label.address
-    if offset >= _NEAR and image.snapshot and image.span_at(location) is None:
+    is_far = address_of(location) - label.address >= _NEAR
+    if is_far and image.snapshot and image.span_at(location) is None:
         return None
-    return f"{label.name}+{offset}" if offset else label.name
+    return _with_offset(label, location)
 
 
 def is_known(image: Image, location: int) -> bool:
@@ -58,6 +67,9 @@ def place_of(image: Image, location: int) -> str:
     line = f" ({span.line})" if span else ""
     if label is None:
         return format_location(location) + line
+    return _with_offset(label, location) + ("" if bank is None else f" in bank {bank}") + line
+
+
+def _with_offset(label: Label, location: int) -> str:
     offset = address_of(location) - label.address
-    name = f"{label.name}+{offset}" if offset else label.name
-    return name + ("" if bank is None else f" in bank {bank}") + line
+    return f"{label.name}+{offset}" if offset else label.name

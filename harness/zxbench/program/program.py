@@ -8,6 +8,7 @@ from os import PathLike
 from typing import Any
 
 from zxbench.errors import BenchError, InputError, ProgramError
+from zxbench.formats.banks import loaded_into, without_banks
 from zxbench.formats.image import BasicProgram, Build, Image
 from zxbench.formats.locations import format_location
 from zxbench.formats.numbers import checked_whole
@@ -15,36 +16,29 @@ from zxbench.formats.tap import FileKind, tape_files
 from zxbench.machine import Ending, Hardware, Run, Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, GuardError
 from zxbench.machine.registers import IFF, SP, WHOLE_PAIRS, check_overlaps
-from zxbench.machine.spectrum import NO_CODE, Places
-from zxbench.machine.spectrum import Place as Place
+from zxbench.machine.spectrum import NO_CODE, Place, Places
 from zxbench.machine.system import PPC, word
 from zxbench.machine.timing import DEFAULT_LIMIT, STOCK_MHZ
 from zxbench.program.assertions import AssertionGuard, FailedAssertionError
-from zxbench.program.call_start import CallStart
-from zxbench.program.diagnosis import Checkpoints, explain
+from zxbench.program.checkpoints import CallStart, Checkpoints
+from zxbench.program.diagnosis import explain, unbalanced, why_unfinished
 from zxbench.program.directives import read_directives
-from zxbench.program.guards import (
-    Preserved,
-    is_good_report,
-    preserved,
-    unbalanced,
-    why_unfinished,
-)
+from zxbench.program.guards import Preserved, Ranges, checked_guards, preserved
 from zxbench.program.launch import Launch
-from zxbench.program.memory import LabelledMemory, Ranges
+from zxbench.program.memory import LabelledMemory
 from zxbench.program.places import instruction_before, place_of
 from zxbench.program.register_noise import RegisterNoise
 from zxbench.program.results import Result, Timing
 from zxbench.program.stacks import StackFollower
-from zxbench.program.starts import (
-    checked_phases,
-)
+from zxbench.program.starts import checked_phases
 from zxbench.program.timing import time_calls
 from zxbench.program.watch import Watch, Watcher
 from zxbench.program.watchpoints import Arming, Watchpoint, WatchpointError, Watchpoints
 from zxbench.program.writes import UnwatchedPushesError, WriteGuard
 
 _RETURNED = Ending.RETURNED  # Looking up an enum's member is slow, and a call should not be.
+_GOOD_REPORTS = ("0 ", "9 ")
+"""OK, and a STOP statement."""
 # A diagnosis watches closely from the last checkpoint, which is up to fifty times slower.
 _CHECKPOINTS_WITHIN_LIMIT = 400
 _SHORTEST_STRIDE, _LONGEST_STRIDE = 20_000, 500_000
@@ -98,9 +92,9 @@ class Program(LabelledMemory):
         self.phase = 0
         """The T-state of a frame at which a call starts, unless it is given another."""
         self.interrupts = interrupts
-        """False disables them for each call."""
+        """False disables interrupts for each call."""
         self.register_noise: RegisterNoise | None = None
-        """For the unset registers of a routine that is called by name."""
+        """Values for the unset registers of a routine that is called by name."""
         self.fault: str | None = None
         """What went wrong in the latest run."""
         self.started_at = 0
@@ -113,20 +107,18 @@ class Program(LabelledMemory):
         self._loaded, self._clock_at_reset = self.spectrum.save(), self.spectrum.tstates
         if isinstance(built, BasicProgram) and (stack, writable, readonly) != (None,) * 3:
             raise InputError("BASIC's writes are not watched: drop stack, writable and readonly")
-        self._guards = self._checked_guards(stack, writable, readonly)
+        self._guards = checked_guards(self, stack, writable, readonly)
         assertions, watchpoints = read_directives(self.image)
         self._assertions = AssertionGuard(assertions) if assertions else None
         self._watched: list[Watchpoint] = []
         self.add_watchpoints(watchpoints)
         self._guard_error: type[GuardError] | None = None
-        """The kind that last ended a run."""
+        """The kind of guard that last ended a run."""
         self._call_start = CallStart(self.spectrum)
         self._checkpoints: Checkpoints | None = None
         self._ending: Ending | None = None
         """How the latest run ended, if it did not return to the bench."""
         self._is_on_callers_stack = True
-        self._is_whole_program = False
-        """Whether `start` is running it."""
 
     @property
     def tstates(self) -> int:
@@ -230,7 +222,7 @@ class Program(LabelledMemory):
             self.spectrum.type_keys(launch.keys, launch.loop)
         limit, stops = launch.limit or launch.patience, self.spectrum.locations(launch.stop_at)
         self.writes.rom_write = None
-        self._is_whole_program = self.writes.lets_rom_writes_pass = True
+        self.writes.is_whole_program = True
         try:
             if is_call:
                 entry, stacked = self.entry(launch.routine), self._stacked(launch.stack_args)
@@ -240,7 +232,7 @@ class Program(LabelledMemory):
             else:
                 run = self._command(self._start_command(), limit, stops)
         finally:
-            self._is_whole_program = self.writes.lets_rom_writes_pass = False
+            self.writes.is_whole_program = False
         if launch.limit and run.ending in (Ending.LIMIT, Ending.NEEDS_KEY):
             self.fault = None
         return run
@@ -364,9 +356,9 @@ class Program(LabelledMemory):
         else:
             spectrum.load(built)
         if not spectrum.engine.has_paging:
-            image = image.flattened()
+            image = without_banks(image)
         elif not from_tape:  # A tape's loader may choose any bank.
-            image = image.loaded_into(0)
+            image = loaded_into(image, 0)
         self.image = spectrum.image = image
         self._is_from_tape, self._has_code = from_tape, image.size > 0
 
@@ -406,7 +398,7 @@ class Program(LabelledMemory):
             self.guarded_tstates += run.tstates
         # A snapshot may have been taken in the middle of a call.
         has_returned = run.ending is _RETURNED and text is None and self.image.snapshot is not None
-        if is_good_report(run) or has_returned:
+        if (run.report or "").startswith(_GOOD_REPORTS) or has_returned:
             self.fault = None
         elif run.ending is _RETURNED:
             self.fault = why_unfinished(run, limit)
@@ -432,7 +424,7 @@ class Program(LabelledMemory):
         if self._assertions:  # Here, so that they hold off the record too.
             spectrum.observers = self._assertions, *observers
         try:
-            if self._is_whole_program:
+            if self.writes.is_whole_program:
                 run = self._go_on(None, start, limit, stop_at)
             elif (run := spectrum.run(limit=stride, stop_at=stop_at)).ending is not _RETURNED:
                 run = self._go_on(run, start, limit, stop_at)
@@ -452,7 +444,7 @@ class Program(LabelledMemory):
         """The rest of a long run, with a checkpoint after each stride."""
         spectrum, engine, stride = self.spectrum, self.spectrum.engine, _stride(limit)
         self._checkpoints = self._checkpoints or self._call_start.checkpoints(self.image)
-        may_move = self._is_whole_program and self._has_code
+        may_move = self.writes.is_whole_program and self._has_code
         stacks = StackFollower(spectrum, self.writes) if may_move else None
         cut_short = Ending.LIMIT, Ending.HALTED
         while run is None or (run.ending in cut_short and run.tstates >= stride):

@@ -24,7 +24,7 @@ class StackFollower:
 
     def __init__(self, spectrum: Spectrum, writes: WriteGuard) -> None:
         self._spectrum, self._writes = spectrum, writes
-        self._doubts, self._next_look = 0, 1
+        self._sightings, self._next_look = 0, 1
 
     @contextmanager
     def after(self, start: SavedState) -> Iterator[None]:
@@ -41,9 +41,9 @@ class StackFollower:
         spectrum, engine, writes = self._spectrum, self._spectrum.engine, self._writes
         if writes.follows_stack(engine.sp) or not is_own_code(engine, engine.pc):
             return
-        # A program that draws with SP raises many doubts, so each look waits twice as long.
-        self._doubts += 1
-        if self._doubts < self._next_look:
+        # A program that draws with SP is often off its stack, so each look waits twice as long.
+        self._sightings += 1
+        if self._sightings < self._next_look:
             return
         self._next_look *= 2
         end, present, finder = engine.now, spectrum.save(), _StackFinder()

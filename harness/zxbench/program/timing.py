@@ -12,7 +12,7 @@ from zxbench.program.results import Result, Timing
 from zxbench.program.starts import Start, slowest_start, spread_start, starts_to_average
 
 _STARTS_IN_A_MEAN = 64
-"""At least. A few inputs get several starts each."""
+"""A mean is over at least this many starts, so a few inputs get several each."""
 
 
 def time_calls(

@@ -21,7 +21,7 @@ _Numbers = NDArray[np.int64]
 
 
 class Jump(NamedTuple):
-    """Also a call or a return."""
+    """A jump, a call or a return."""
 
     site: int
     target: int
@@ -51,7 +51,7 @@ class Trail(Observer):
 
     def __init__(self, image: Image) -> None:
         self.jumps: tuple[Jump, ...] = ()
-        """The latest that its own code has made."""
+        """The latest jumps that the program's own code has made."""
         self._departure: Departure | None = None
         self._is_own = _own_code(image)
         self._interrupts: list[_Interrupted] = []
@@ -111,7 +111,7 @@ class Trail(Observer):
 
 
 def _own_code(image: Image) -> NDArray[np.bool_]:
-    """By location: what was loaded, less what its source says is data."""
+    """For each location, whether it was loaded, and its source does not say that it is data."""
     is_own = np.zeros(LOCATIONS, bool)
     for segment in image.segments:
         for place in _places(segment.address, segment.end, segment.bank):

@@ -8,24 +8,21 @@ of the stack, as far as they have used it, is left unwatched, since a push there
 import re
 
 from zxbench.formats.image import Image
-from zxbench.formats.locations import (
-    PAGED,
-    address_of,
-    format_location,
-)
+from zxbench.formats.locations import PAGED, format_location
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine, GuardError
 from zxbench.machine.key_script import is_own_code
-from zxbench.machine.paging import BANK_BITS, location_in
+from zxbench.machine.paging import BANK_BITS
 from zxbench.machine.rom import PAGING_ROUTINES
 from zxbench.machine.system import STKEND, SYSTEM_VARIABLES, SYSTEM_VARIABLES_128
 from zxbench.program.guards import Guards
-from zxbench.program.location_flags import addresses_in, as_flags
+from zxbench.program.location_set import LocationSet, union
+from zxbench.program.places import location_of
 from zxbench.program.watchpoints import Watchpoints
 
 _REACH = 256
 _RETURN_ADDRESS = 2
 _CALCULATOR_SCRAP = range(5)
-"""The ROM's own calculator writes here."""
+"""The addresses in the ROM that its own calculator writes to."""
 _NOT_FLAGGED = re.compile(b"\0+")
 _DEEPER, _UNSURE = "deeper", "unsure"
 
@@ -39,11 +36,11 @@ class WriteGuard:
         self, engine: Engine, image: Image, guards: Guards, watchpoints: Watchpoints | None
     ) -> None:
         self.stack_depth = 0
-        """The most in any call since `forget_depth`."""
+        """The most bytes of stack in any call since `forget_depth`."""
         self.rom_write: tuple[str, int] | None = None
-        """The first that was let pass, with the location just after its instruction."""
-        self.lets_rom_writes_pass = False
-        """A real Spectrum goes on after one, so a whole program is allowed to."""
+        """The first write to the ROM that was let pass, and the location after its instruction."""
+        self.is_whole_program = False
+        """Such a program goes on after a write to the ROM, as it does on a real Spectrum."""
         self.has_moved_stack = False
         """Whether the latest run went on to a stack of its own."""
         self._engine, self._guards = engine, guards
@@ -51,25 +48,24 @@ class WriteGuard:
         if image.snapshot:  # Its program may have put the system variables to other uses.
             self._basic_end = memoryview(bytes(2)).cast("H")
         self._image, self._has_paging = image, engine.has_paging
-        self._listed = None if guards.writable is None else as_flags(guards.writable, engine)
-        self._readonly = as_flags(list(guards.readonly), engine) if guards.readonly else None
-        self._never_unmarked = addresses_in(self._readonly, engine)
+        self._listed = None if guards.writable is None else LocationSet(engine, guards.writable)
+        self._readonly = LocationSet(engine, guards.readonly) if guards.readonly else None
         self._watchpoints = watchpoints
-        if watchpoints:
-            self._never_unmarked = bytes(map(max, self._never_unmarked, watchpoints.written))
+        forbidden = filter(None, [self._readonly, watchpoints.unwritable if watchpoints else None])
+        self._never_unmarked = union(bytes(MEMORY_SIZE), *(one.addresses for one in forbidden))
         # Which bank a write goes to is known only when it is made.
         is_by_bank = self._has_paging and guards.writable is not None
         self._always_watched = PAGED.start if is_by_bank else MEMORY_SIZE
-        """From here up."""
+        """Every write from this address up is watched."""
         self._stack_bank = 0
         # Other writes to the stack are sound only as far as this very call has pushed.
         self._watches_every_push = guards.writable is not None
         self._placed_for: tuple[int, int, int] | None = None
         self._top = self._floor = 0
         self._deepest = 0
-        """As far as this call is known to have pushed."""
+        """The lowest address that this call is known to have pushed to."""
         self._unwatched = 0
-        """From here to the top."""
+        """The stack is left unwatched from this address to its top."""
         self._is_call = True
 
     def begin_call(self, sp: int, stacked: int, is_repeatable: bool) -> None:
@@ -107,7 +103,7 @@ class WriteGuard:
         self.stack_depth, self._placed_for = 0, None
 
     def is_notable(self, address: int, pc: int, sp: int, paging: int) -> bool:
-        if self._watchpoints and self._watchpoints.forbids("w", address, paging):
+        if self._watchpoints and self._watchpoints.forbid_write(address, paging):
             return True
         return self._finding(address, pc, sp, paging) is not None
 
@@ -120,8 +116,8 @@ class WriteGuard:
         elif finding is _UNSURE:
             self._watches_every_push = True
             raise UnwatchedPushesError
-        elif finding and address < ROM_SIZE and self.lets_rom_writes_pass:
-            self.rom_write = finding, self._location(pc, paging)
+        elif finding and address < ROM_SIZE and self.is_whole_program:
+            self.rom_write = finding, location_of(self._engine, pc, paging)
         elif finding:
             raise GuardError(finding)
 
@@ -130,15 +126,17 @@ class WriteGuard:
         is_push = (sp - 1 - address) % MEMORY_SIZE < 2
         if address < ROM_SIZE:
             return self._rom_finding(address, pc, is_push)
-        if self._readonly and self._readonly[location := self._location(address, paging)]:
-            return f"a write to {format_location(location)}, {self._readonly_name(location)}"
+        if self._readonly and self._readonly.holds(address, paging):
+            name = self._readonly.name_at(address, paging)
+            return f"{self._a_write_to(address, paging)}, in {name}, which is read-only"
         is_in_stack = self._unwatched <= address < self._top
         if is_in_stack and address >= self._always_watched:
             is_in_stack = paging & BANK_BITS == self._stack_bank
         if is_in_stack:
             return None
-        is_listed = self._listed is not None and self._listed[self._location(address, paging)]
-        if is_push and address < self._unwatched:
+        is_listed = self._listed is not None and self._listed.holds(address, paging)
+        # C moves SP down to make room for its local variables, and then writes just above it.
+        if (is_push or 0 <= address - sp < _REACH) and address < self._unwatched:
             # A push well below the last, in a range that the user listed, is to a stack of its own.
             if address >= self._deepest - (2 if is_listed else _REACH):
                 if address >= self._floor:
@@ -150,25 +148,18 @@ class WriteGuard:
         is_stack_unknown = is_push and not self._top
         if self._listed is None or is_listed or is_stack_unknown or self._is_roms_own(address, pc):
             return None
-        place = format_location(self._location(address, paging))
-        return f"a write to {place}, outside the writable ranges"
+        return f"{self._a_write_to(address, paging)}, outside the writable ranges"
 
     def _rom_finding(self, address: int, pc: int, is_push: bool) -> str | None:
         is_roms_own = not self._is_call or (address in _CALCULATOR_SCRAP and not is_push)
         is_listed = any(address in listed for listed in self._guards.writable_rom)
-        is_noted = self.lets_rom_writes_pass and self.rom_write
+        is_noted = self.is_whole_program and self.rom_write
         if (pc < ROM_SIZE and is_roms_own) or is_listed or is_noted:
             return None
         return f"{'the stack runs into' if is_push else 'a write to'} the ROM at {address:#06x}"
 
-    def _readonly_name(self, location: int) -> str:
-        named = self._guards.readonly.items()
-        places = location, address_of(location)
-        found = (name for place in places for where, name in named if place in where)
-        return next(found, "which is read-only")
-
-    def _location(self, address: int, paging: int) -> int:
-        return location_in(paging, address) if self._has_paging else address
+    def _a_write_to(self, address: int, paging: int) -> str:
+        return f"a write to {format_location(location_of(self._engine, address, paging))}"
 
     def _is_roms_own(self, address: int, pc: int) -> bool:
         if not self._is_call:
@@ -177,12 +168,15 @@ class WriteGuard:
             return address in SYSTEM_VARIABLES_128 and (pc < ROM_SIZE or pc in PAGING_ROUTINES)
         return address in SYSTEM_VARIABLES and pc < ROM_SIZE
 
-    def _code_ends(self) -> list[int]:
-        """A snapshot's segments are all of its RAM, so only its source tells where code lies."""
+    def _code_ends(self, top: int) -> list[int]:
+        """Where a stack must stop. If it is within the program, only the source can tell."""
         view = self._image.in_bank(self._stack_bank)
-        if view.snapshot:
-            return [span.address + span.size for span in view.spans if span.is_code]
-        return [segment.end for segment in view.segments]
+        span = view.span_at(top - 1)
+        is_within = view.segment_at(top - 1) and not (span and span.is_code)
+        ends = [] if view.snapshot else [segment.end for segment in view.segments]
+        if view.snapshot or is_within:
+            ends += [one.address + one.size for one in view.spans if one.is_code]
+        return ends
 
     def _unmark(self, start: int, stop: int) -> None:
         stop = min(stop, self._always_watched)
@@ -194,14 +188,16 @@ class WriteGuard:
         self._engine.mark_writes(range(ROM_SIZE, MEMORY_SIZE), True)
         writable = self._guards.writable
         for addresses in [range(ROM_SIZE, MEMORY_SIZE)] if writable is None else writable:
-            self._unmark(addresses.start, addresses.stop)
+            self._unmark(max(addresses.start, ROM_SIZE), addresses.stop)
 
     def _place(self, sp: int, stacked: int, basic_end: int) -> None:
         guards = self._guards
         self._placed_for, self._is_call = (sp, stacked, basic_end), True
         self.has_moved_stack = False
         self._top = self._unwatched = top = (sp or MEMORY_SIZE) + stacked
-        self._floor = max(end for end in (0, ROM_SIZE, basic_end, *self._code_ends()) if end < top)
+        self._floor = max(
+            end for end in (0, ROM_SIZE, basic_end, *self._code_ends(top)) if end < top
+        )
         if guards.stack is not None:
             self._floor = max(self._floor, top - guards.stack)
         self._mark_guarded()

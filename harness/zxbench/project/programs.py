@@ -11,7 +11,7 @@ from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine import Hardware
 from zxbench.machine.timing import Clock
-from zxbench.program.memory import ALL_CODE
+from zxbench.program.guards import ALL_CODE
 from zxbench.project.building import BUILD_KEYS, read_building
 from zxbench.project.frames import FRAME_BUDGETS, FRAME_KEYS, FramesWorkload, read_frames
 from zxbench.project.options import read_range

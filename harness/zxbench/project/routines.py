@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from zxbench.errors import InputError
-from zxbench.formats.image import MEMORY_SIZE
+from zxbench.formats.locations import MEMORY_SIZE
 from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine.engine import ROM_SIZE

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from zxbench.errors import InputError
-from zxbench.formats.image import MEMORY_SIZE, Image
-from zxbench.formats.locations import bank_of, located
+from zxbench.formats.image import Image
+from zxbench.formats.locations import MEMORY_SIZE, bank_of, located
 
 
 def counted_size(image: Image, data: Sequence[tuple[str, str | int | None]]) -> int:

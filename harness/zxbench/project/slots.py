@@ -12,7 +12,7 @@ from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes
-from zxbench.formats.image import MEMORY_SIZE
+from zxbench.formats.locations import MEMORY_SIZE
 from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import shown, suggestion
 from zxbench.machine.registers import (

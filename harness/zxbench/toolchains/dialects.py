@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.formats.files import decode, read_bytes
+from zxbench.formats.files import read_text
 
 C_ADVICE = (
     "zxbench does not compile C; build it with SDCC or z88dk, and give the output with --symbols"
@@ -44,6 +44,6 @@ def naming_dialect(paths: Sequence[Path], dialects: dict[str, tuple[str, str]]) 
 
 def _text(path: Path) -> str:
     try:
-        return decode(read_bytes(path, _MAX_BYTES), str(path))
+        return read_text(path, _MAX_BYTES)
     except InputError:
         return ""

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from zxbench.errors import InputError
 from zxbench.formats.dezog import KEYWORDS, directives_in
-from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Directive, Image, Label, Span
+from zxbench.formats.image import Directive, Image, Label, Span
 from zxbench.formats.instructions import LONGEST_INSTRUCTION, instruction_length
-from zxbench.formats.locations import BANKS, located
+from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, located
 from zxbench.formats.symbols import read_symbols
 from zxbench.formats.symbols.records import Kind, Line, Position, Symbol, Symbols
 from zxbench.toolchains.pasmo.tokens import comment_of

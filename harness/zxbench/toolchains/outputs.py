@@ -5,8 +5,9 @@ from pathlib import Path
 
 from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes
-from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Build, Image
+from zxbench.formats.image import Build, Image
 from zxbench.formats.intel_hex import HEX_ENDINGS, read_hex
+from zxbench.formats.locations import BANK_SIZE, MEMORY_SIZE
 from zxbench.formats.recording import TAPE_ENDINGS
 from zxbench.formats.snapshot import SNAPSHOT_ENDINGS, WRITTEN_ENDINGS, read_snapshot
 from zxbench.formats.symbols import SYMBOL_ENDINGS, read_symbols

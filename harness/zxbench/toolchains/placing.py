@@ -13,9 +13,9 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from zxbench.errors import InputError
-from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, Segment, Span
+from zxbench.formats.image import Image, Segment, Span
 from zxbench.formats.instructions import LONGEST_INSTRUCTION, instruction_length, is_for_the_next
-from zxbench.formats.locations import BANKS, format_location, located
+from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, format_location, located
 from zxbench.formats.symbols.records import NEXT_REFUSAL, Statement, Symbol, Symbols
 from zxbench.toolchains.source_files import SourceFiles
 

@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from zxbench.formats.files import decode, read_bytes, split_lines
+from zxbench.formats.files import read_text, split_lines
 from zxbench.formats.image import SourceLine
 from zxbench.formats.symbols.records import Position, Statement
 
-_MAX_BYTES = 16 * 1024 * 1024
 _MACRO_BOUNDARY = re.compile(r"[^;\"']*?(?:^|[\s:.])(macro|endm)(?:[\s;]|$)", re.IGNORECASE)
 
 
@@ -66,7 +65,7 @@ class SourceFiles:
             self.missing.append(name)
             return name, []
         self.found.append(path)
-        return os.path.normpath(path), split_lines(decode(read_bytes(path, _MAX_BYTES), str(path)))
+        return os.path.normpath(path), split_lines(read_text(path))
 
     def _candidates(self, name: str) -> Iterator[Path]:
         yield from (folder / name for folder in self._folders)

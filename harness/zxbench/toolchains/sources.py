@@ -1,14 +1,14 @@
 """Builds or opens a user's files, each by its file extension."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from zxbench.errors import InputError
 from zxbench.formats.files import decode, read_bytes
-from zxbench.formats.image import Build, Image
+from zxbench.formats.image import BasicProgram, Build, Image
 from zxbench.formats.numbers import checked_whole
 from zxbench.toolchains.basic import tokenise
 from zxbench.toolchains.dialects import ASSEMBLY_DIALECTS, BASIC_DIALECTS, C_ADVICE, naming_dialect
@@ -16,7 +16,7 @@ from zxbench.toolchains.flags import BuildFlags as BuildFlags
 from zxbench.toolchains.outputs import CODE_ENDINGS, OUTPUT_ENDINGS, open_output
 from zxbench.toolchains.pasmo import as_folders, assemble
 from zxbench.toolchains.pasmo.options import UnreadOptionError
-from zxbench.toolchains.tape_parts import TapeParts
+from zxbench.toolchains.pasmo.source import MAX_BYTES
 
 ASSEMBLY_ENDINGS = (".asm", ".z80", ".a80", ".s")
 BASIC_ENDINGS = (".bas", ".basic")
@@ -27,7 +27,30 @@ CALLABLE_ORIGIN = 0x8000
 
 Paths = Sequence[str | PathLike[str]]
 
-_MAX_Z80_BYTES = 16 * 1024 * 1024
+
+@dataclass(frozen=True)
+class TapeParts:
+    """What goes on a tape: an image for each assembly file, and one program from all the BASIC."""
+
+    images: tuple[Image, ...]
+    program: BasicProgram | None = None
+    screen: bytes | None = None
+
+    @property
+    def start(self) -> int | None:
+        """The first entry point that a source names, or else the first origin."""
+        entries = [image.entry for image in self.images if image.entry is not None]
+        return next(iter(entries + [image.origin for image in self.images]), None)
+
+    @property
+    def warnings(self) -> list[str]:
+        parts = [*self.images, self.program]
+        return [warning for part in parts if part for warning in part.warnings]
+
+    def address(self, text: str) -> int:
+        """A label of any image, or a number."""
+        has_it = (image for image in self.images if text in image.symbols)
+        return next(has_it, self.images[0]).location(text)
 
 
 def build_sources(sources: Sequence[Path], flags: BuildFlags) -> TapeParts:
@@ -37,10 +60,7 @@ def build_sources(sources: Sequence[Path], flags: BuildFlags) -> TapeParts:
     others = [path for path in sources if path not in assembly and path not in basic]
     for path in others:
         if path.suffix.lower() not in CODE_ENDINGS and not _is_binary(path, flags):
-            raise _unknown(
-                path,
-                "the file extension must be .asm, .bas, .bin or .ihx",
-            )
+            raise _unknown(path, "the file extension must be .asm, .bas, .bin or .ihx")
     if others[1:]:
         raise InputError(f"{others[1]}: only one binary or Intel HEX file can be given")
     if not others and (flags.origin is not None or flags.symbols):
@@ -92,11 +112,11 @@ def output_flags(origin: object, symbols: Paths | None, folder: Path = Path()) -
     }
 
 
-def is_assembly(path: Path, *, is_input: bool = True) -> bool:
+def is_assembly(path: Path) -> bool:
     """A .z80 file is either assembly or a snapshot, which is never text."""
     if path.suffix.lower() != ".z80" or not path.is_file():
         return path.suffix.lower() in ASSEMBLY_ENDINGS
-    content = read_bytes(path, _MAX_Z80_BYTES, is_input=is_input)
+    content = read_bytes(path, MAX_BYTES)
     try:
         decode(content, str(path))
     except InputError:

@@ -5,7 +5,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.formats.image import MEMORY_SIZE, Image
+from zxbench.formats.image import Image
+from zxbench.formats.locations import MEMORY_SIZE
 from zxbench.formats.symbols import read_symbols
 
 _SAME_AGE_SECONDS = 60

@@ -4,8 +4,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from zxbench.errors import InputError
-from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, Segment
+from zxbench.formats.image import Image, Segment
 from zxbench.formats.initialiser import run_initialiser
+from zxbench.formats.locations import BANK_SIZE, MEMORY_SIZE
 from zxbench.formats.symbols.records import StartUp
 
 

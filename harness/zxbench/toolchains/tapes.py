@@ -1,12 +1,12 @@
 """Decides how a tape is to be loaded, and finds the code that it holds."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zxbench.errors import InputError
-from zxbench.formats.image import MEMORY_SIZE, BasicProgram, Build, Image, Segment
+from zxbench.formats.image import BasicProgram, Build, Image, Segment
+from zxbench.formats.locations import MEMORY_SIZE
 from zxbench.formats.recording import Recording, read_recording
 from zxbench.formats.tap import FileKind, Tape, TapeFile, tape_files
 from zxbench.toolchains.loading_tape import SCREEN_BYTES, loading_tape
@@ -43,7 +43,7 @@ def open_tape(path: Path, machine: str) -> Build:
     if not programs:
         raise InputError(f'{path}: the tape holds no BASIC program for LOAD "" to start')
     if segments := _segments(files, places):
-        return replace(_image(segments), tape=tape.blocks)
+        return Image.of(segments, tape=tape.blocks)
     return BasicProgram(programs[0].data, autostart=programs[0].start, tape=tape.blocks)
 
 
@@ -81,21 +81,11 @@ def _segments(files: dict[int, TapeFile], loaded: dict[int, Segment]) -> list[Se
     return sorted(in_order, key=lambda one: one.end <= _SCREEN_END)  # A picture is no start.
 
 
-def _image(segments: list[Segment]) -> Image:
-    first, *further = segments
-    return Image(
-        first.address,
-        first.data,
-        bank=first.bank,
-        further_segments=tuple(further),
-    )
-
-
 def _code_alone(path: Path, segments: list[Segment]) -> Image:
     if not segments:
         raise InputError(f"{path}: the tape holds neither a BASIC program nor code")
     if any((one.address, one.end) not in _PICTURES for one in segments):
-        return _image(segments)
+        return Image.of(segments)
     shown = f"{path}: the tape holds only a picture, so it is loaded and shown, not called"
-    tape = loading_tape("picture", [_image(segments[-1:])], start=None)
-    return replace(_image(segments), tape=tape, warnings=(shown,))
+    tape = loading_tape("picture", [Image.of(segments[-1:])], start=None)
+    return Image.of(segments, tape=tape, warnings=(shown,))

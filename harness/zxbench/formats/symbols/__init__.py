@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from zxbench.errors import InputError
-from zxbench.formats.files import decode, read_bytes, split_lines
+from zxbench.formats.files import read_text, split_lines
 from zxbench.formats.symbols import boriel, equates, sdcc, sld, z88dk
-from zxbench.formats.symbols.records import BadLineError, Symbols, UnsupportedError
-from zxbench.formats.symbols.rows import is_blank
+from zxbench.formats.symbols.records import BadLineError, Symbols, UnsupportedError, is_blank
 
 SYMBOL_ENDINGS = (".sld", ".sld.txt", ".noi", ".cdb", ".map", ".sym")
 """The most telling first."""
@@ -23,7 +22,7 @@ _FORMATS = (
 
 
 def read_symbols(path: Path) -> Symbols:
-    lines = split_lines(decode(read_bytes(path, _MAX_BYTES), str(path)))
+    lines = split_lines(read_text(path, _MAX_BYTES))
     first = next((line.strip() for line in lines if not is_blank(line)), "")
     for title, pattern, read in _FORMATS:
         if not pattern.fullmatch(first):

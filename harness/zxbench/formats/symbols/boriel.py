@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from zxbench.formats.symbols.records import Kind, Symbol, Symbols
-from zxbench.formats.symbols.rows import rows
+from zxbench.formats.symbols.records import Kind, Symbol, Symbols, rows
 
 ROW = re.compile(r"([0-9A-Fa-f]{4,5}): \.?(\S+)")
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from zxbench.formats.numbers import whole_number
-from zxbench.formats.symbols.records import BadLineError, Kind, Symbol, Symbols, signed
-from zxbench.formats.symbols.rows import rows
+from zxbench.formats.symbols.records import BadLineError, Kind, Symbol, Symbols, rows, signed
 
 ROW = re.compile(r"([^\s:]++):?\s++(?i:equ)\s++(\S++)\s*+(?:;.*)?")
 

@@ -1,5 +1,7 @@
-"""What a symbol file says, whichever toolchain wrote it."""
+"""What a symbol file says, whichever toolchain wrote it, and how its rows are matched."""
 
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -18,7 +20,7 @@ class Symbol(NamedTuple):
     value: int
     kind: Kind
     bank: int | None = None
-    """It may be one that a 128K lacks."""
+    """The bank may be one that a 128K lacks."""
     private_to: str | None = None
     """Its module, if no other can see it."""
     instructions_before: int = 0
@@ -100,3 +102,15 @@ def signed(value: int) -> int:
     """Assemblers print a negative constant as its 32 or 64 bits."""
     bits = 64 if value >> 32 else 32
     return value - (1 << bits) if value >> (bits - 1) == 1 else value
+
+
+def is_blank(line: str) -> bool:
+    return line.lstrip()[:1] in ("", ";")
+
+
+def rows(pattern: re.Pattern[str], lines: Sequence[str]) -> Iterator[re.Match[str]]:
+    for index, line in enumerate(lines):
+        if not is_blank(line):
+            if (row := pattern.fullmatch(line.strip())) is None:
+                raise BadLineError(index)
+            yield row

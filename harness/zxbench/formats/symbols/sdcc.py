@@ -5,9 +5,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from zxbench.formats.image import MEMORY_SIZE
-from zxbench.formats.symbols.records import Kind, Line, Position, StartUp, Symbol, Symbols
-from zxbench.formats.symbols.rows import rows
+from zxbench.formats.locations import MEMORY_SIZE
+from zxbench.formats.symbols.records import Kind, Line, Position, StartUp, Symbol, Symbols, rows
 
 NOI_ROW = re.compile(r"DEF (\S++) 0x([0-9A-Fa-f]{1,8})|LOAD .*")
 CDB_ROW = re.compile(r"L:(.+):([0-9A-Fa-f]{1,8})|[MFST]:.*")

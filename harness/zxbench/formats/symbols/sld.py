@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from zxbench.errors import InputError
-from zxbench.formats.image import BANK_SIZE, MEMORY_SIZE, Image, SourceLine
-from zxbench.formats.locations import BANKS, PAGED, address_of
+from zxbench.formats.image import Image, SourceLine
+from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, PAGED, address_of
 from zxbench.formats.symbols.records import (
     NEXT_REFUSAL,
     Kind,
@@ -14,8 +14,8 @@ from zxbench.formats.symbols.records import (
     Symbol,
     Symbols,
     UnsupportedError,
+    rows,
 )
-from zxbench.formats.symbols.rows import rows
 
 ROW = re.compile(
     r"\|.*|(?P<file>[^|]+)\|(?P<line>\d{1,9})(?P<columns>[\d:]*+)"

@@ -16,9 +16,9 @@ from zxbench.formats.symbols.records import (
     Symbol,
     Symbols,
     UnsupportedError,
+    rows,
     signed,
 )
-from zxbench.formats.symbols.rows import rows
 
 ROW = re.compile(
     r"""(?P<name>[^\s=]++) \s*+ =\s (?:

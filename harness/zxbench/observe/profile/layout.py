@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from zxbench.formats.banks import without_banks
 from zxbench.formats.image import Image, Span
 from zxbench.formats.locations import (
     BANKS,
@@ -60,7 +61,7 @@ class Layout:
         self._lay_out(image.in_bank(None), None, range(MEMORY_SIZE))
         self.overlays = Overlays(image.overlays) if image.overlays else None
         for overlay, offset in self.overlays.placed if self.overlays else ():
-            self._add_overlay(overlay.flattened(), offset)
+            self._add_overlay(without_banks(overlay), offset)
 
     def add_banks(self) -> None:
         """Reach over all of a 128K."""

@@ -102,14 +102,14 @@ class Cursor:
 
     def fail(self, expected: str) -> NoReturn:
         at_end = self.peek() == END
-        found = END if at_end else repr(_spell(self._keys[self._position :])[:_CONTEXT])
+        found = END if at_end else repr(_as_text(self._keys[self._position :])[:_CONTEXT])
         self.refuse(f"expected {expected}, found {found}")
 
     def refuse(self, cause: str) -> NoReturn:
-        before = _spell(self._keys[: self._position])[-_CONTEXT:]
+        before = _as_text(self._keys[: self._position])[-_CONTEXT:]
         raise LineError(f"after {before!r}: {cause}" if before else cause)
 
 
-def _spell(keys: bytes) -> str:
+def _as_text(keys: bytes) -> str:
     words = (f" {KEYWORDS[code]} " if code in KEYWORDS else character(code) for code in keys)
     return " ".join("".join(words).split())

@@ -118,7 +118,7 @@ class Lexer:
         word, keyword = match[0], _keyword_of(match)
         if not word.isalpha():
             return False
-        assigned = self._names.is_spelt(word) if word.isupper() else word in self._names
+        assigned = self._names.has_exactly(word) if word.isupper() else word in self._names
         if keyword in _VALUES or keyword == "BIN":
             return assigned and not (keyword == "BIN" and self._operand_follows(match))
         if keyword in _PREFIXES and self._operand_follows(match):
@@ -159,7 +159,7 @@ class Lexer:
         match = self._match(_NAME)
         name = match[0] if match else ""
         while " " in name:
-            if self._names.is_spelt(name):
+            if self._names.has_exactly(name):
                 return name
             name = name.rpartition(" ")[0].rstrip()
         return None

@@ -88,8 +88,8 @@ def _read(text: str, names: Names) -> bytes | None:
 def _forms(line: StoredLine) -> Iterator[str]:
     body = line.body
     if line.number <= MAX_LINE_NUMBER:
-        for spell_names, show_numbers in product((False, True), repeat=2):
-            yield _line(body, show_numbers=show_numbers, spell_names=spell_names)
+        for escape_names, show_numbers in product((False, True), repeat=2):
+            yield _line(body, show_numbers=show_numbers, escape_names=escape_names)
     raw = (_number(codes) if part is Part.NUMBER else _text(codes) for part, codes in parts(body))
     yield RAW_MARK + _keep_last_space("".join(raw))
 
@@ -98,7 +98,7 @@ def _number(codes: bytes) -> str:
     return f"\\{{={codes[1:].hex().upper()}}}" if len(codes) > NUMBER_BYTES else _text(codes)
 
 
-def _line(body: bytes, *, show_numbers: bool, spell_names: bool) -> str:
+def _line(body: bytes, *, show_numbers: bool, escape_names: bool) -> str:
     pieces: list[str] = []
     after_keyword = True
     for part, codes in parts(body):
@@ -109,7 +109,7 @@ def _line(body: bytes, *, show_numbers: bool, spell_names: bool) -> str:
                 continue
             pieces.append(_number(codes))
         elif part is Part.CHARACTER and (
-            (codes == b" " and after_keyword) or (spell_names and codes.isalpha())
+            (codes == b" " and after_keyword) or (escape_names and codes.isalpha())
         ):
             pieces.append(_escape(codes[0]))
         else:

@@ -18,8 +18,8 @@ _NAME = re.compile(NAME)
 class Names:
     def __init__(self, lines: Iterable[str] = ()) -> None:
         # PI and RND in capitals stay functions: no context could tell them from a variable.
-        self._spellings = {name for line in lines for name in _assigned(line)} - {"PI", "RND"}
-        self._folded = {name.lower() for name in self._spellings}
+        self._as_written = {name for line in lines for name in _assigned(line)} - {"PI", "RND"}
+        self._folded = {name.lower() for name in self._as_written}
         self._unspaced = {name.replace(" ", "") for name in self._folded}
 
     def has_variable(self, name: str) -> bool:
@@ -30,9 +30,9 @@ class Names:
         """Whether it is assigned, in any case."""
         return name.lower() in self._folded
 
-    def is_spelt(self, name: str) -> bool:
+    def has_exactly(self, name: str) -> bool:
         """Whether it is assigned in this very case."""
-        return name in self._spellings
+        return name in self._as_written
 
 
 def has_remark(line: str) -> bool:

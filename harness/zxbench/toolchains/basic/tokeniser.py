@@ -7,16 +7,15 @@ from pathlib import Path
 
 from zxbench.errors import InputError
 from zxbench.formats.charset import ENTER
-from zxbench.formats.files import decode, read_bytes
+from zxbench.formats.files import read_text
 from zxbench.formats.image import BasicProgram
 from zxbench.toolchains.basic.escapes import RAW_MARK, encode, plain_spaces, unescape
 from zxbench.toolchains.basic.lexer import Lexer
 from zxbench.toolchains.basic.names import Names
 from zxbench.toolchains.basic.refusal import LineError, located
 from zxbench.toolchains.basic.source_lines import SourceLines
-from zxbench.toolchains.basic.spaced_names import mistaken_names
 from zxbench.toolchains.basic.statement_syntax import enter
-from zxbench.toolchains.basic.val_strings import untokenised_keywords
+from zxbench.toolchains.basic.traps import mistaken_names, untokenised_keywords
 from zxbench.toolchains.brevity import first_warnings
 
 MAX_SOURCE_BYTES = 1024 * 1024
@@ -28,10 +27,7 @@ def tokenise(*sources: str | PathLike[str], braces: bool = False) -> BasicProgra
     """One program from the lines of all the files. `braces` turns on bas2tap's escapes."""
     if not sources:
         raise InputError("no BASIC source was given; name at least one file")
-    texts = (
-        (str(source), decode(read_bytes(Path(source), MAX_SOURCE_BYTES), str(source)))
-        for source in sources
-    )
+    texts = ((str(source), read_text(Path(source), MAX_SOURCE_BYTES)) for source in sources)
     return _program(texts, braces=braces)
 
 

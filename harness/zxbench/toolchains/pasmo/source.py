@@ -133,7 +133,7 @@ class _Reader:
             self._count(str(line), len(content), 0)
 
     def _append(self, line: SourceLine, code: str) -> None:
-        has_keyword = any(keyword in line.text for keyword in KEYWORDS)
+        has_keyword = any(keyword in line.text for keyword in KEYWORDS)  # It spares the tokeniser.
         if has_keyword and (directives := directives_in(comment_of(line.text))):
             self.listing.directives[len(self.listing.lines)] = directives
         self.listing.lines.append(line)

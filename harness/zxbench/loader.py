@@ -14,7 +14,7 @@ from zxbench.observe.coverage import Coverage
 from zxbench.program.program import Program, spectrum_of
 from zxbench.program.register_noise import RegisterNoise
 from zxbench.toolchains.pasmo import as_folders, assemble_text
-from zxbench.toolchains.sources import CALLABLE_ORIGIN, BuildFlags, open_program, output_flags
+from zxbench.toolchains.sources import BuildFlags, open_program, output_flags
 
 if TYPE_CHECKING:
     from zxbench.observe.screens import Area
@@ -88,7 +88,6 @@ class Loader:
     def _take_flags(self, keywords: dict[str, Any]) -> dict[str, Any]:
         folders = as_folders(keywords.pop("include_dirs", ()))
         return {
-            "default_origin": CALLABLE_ORIGIN,
             "working_dir": self._folder / keywords.pop("working_dir", "."),
             "include_dirs": [self._folder / folder for folder in folders],
         } | {name: keywords.pop(name) for name in _ASSEMBLER_KEYWORDS if name in keywords}

@@ -231,3 +231,9 @@ def test_a_held_key_may_be_named_as_a_typed_one(zx):
     program = zx.snippet("ld a,0xBF\nin a,(254)\nret")
     program.spectrum.hold("{enter}")
     assert program.call().a & 1 == 0
+
+
+def test_a_file_with_no_org_goes_at_the_origin_that_is_asked_for(zx, tmp_path):
+    (source := tmp_path / "f.asm").write_text("f: ret")
+    assert zx.load(source).address("f") == 0x8000
+    assert zx.load(source, default_origin=0x6000).address("f") == 0x6000

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from zxbench import InputError, Program, ProgramError, assemble_text, load_image
-from zxbench.observe.frames.leaks import is_growing
+from zxbench.observe.frames.play import is_stack_growing
 
 GAME = """
         org 32768
@@ -126,7 +126,7 @@ def test_a_stack_that_keeps_growing_fails_a_play(cli, put):
     ],
 )
 def test_a_leak_is_told_from_a_loop_that_is_reached_at_several_depths(sps, grows):
-    assert is_growing(sps) == grows
+    assert is_stack_growing(sps) == grows
 
 
 @pytest.mark.parametrize("start", [OWN_STACK, IM_2])

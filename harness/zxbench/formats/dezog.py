@@ -1,7 +1,7 @@
 """Finds DeZog's ASSERTION and WPMEM in a comment.
 
-DeZog passes over `ASSERTION(A == 1)`, and all but the last in a comment. Here each one counts,
-since one that is passed over can never fail.
+DeZog passes over `ASSERTION(A == 1)`, those after `//`, and all but the last in a comment. Here
+each one counts, since one that is passed over can never fail.
 """
 
 import re
@@ -14,7 +14,7 @@ _SLD_OPTION = re.compile(r";\s*sldopt", re.IGNORECASE)
 
 
 def directives_in(comment: str) -> list[str]:
-    """The text from each keyword to the next semicolon. The comment includes its own."""
+    """The text from each keyword to the next semicolon."""
     if _SLD_OPTION.match(comment):
         return []
-    return [text.strip() for text in _DIRECTIVE.findall(comment.partition(";")[2])]
+    return [text.strip() for text in _DIRECTIVE.findall(comment)]

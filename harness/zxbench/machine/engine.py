@@ -48,7 +48,7 @@ ReadCheck = Callable[[int, int], None]
 class WriteWatcher(Protocol):
     """It is shown a write with PC, with SP as it was before any push, and with port 0x7FFD."""
 
-    def is_notable(self, address: int, pc: int, sp: int, paging: int) -> bool:
+    def is_relevant(self, address: int, pc: int, sp: int, paging: int) -> bool:
         """Whether `note` would do anything. Asking changes nothing."""
 
     def note(self, address: int, pc: int, sp: int, paging: int) -> None:

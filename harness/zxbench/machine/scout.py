@@ -112,7 +112,7 @@ class Scout(Z80Engine):
         write = address, self.pc, self.sp, self.ports.paging
         if ula.latest_end(self._start, self._time - self._start) < self._surely_before:
             self.watcher.note(*write)
-        elif self.watcher.is_notable(*write):
+        elif self.watcher.is_relevant(*write):
             raise GuardError
 
     def _floating_bus(self, port: int) -> int:

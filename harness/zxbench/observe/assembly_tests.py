@@ -26,7 +26,7 @@ _INHERITED = [name for name in Registers._fields if name not in ("pc", "sp", "if
 class Outcome(NamedTuple):
     name: str
     tstates: int | None
-    """From its first instruction through its last, if it passed."""
+    """The time from its first instruction through its last, if it passed."""
     failure: str | None = None
 
 

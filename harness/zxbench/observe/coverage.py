@@ -20,11 +20,11 @@ class Coverage(Observer):
         image = program.image
         program.spectrum.observers += (self,)
         self._spans = [(one, instruction_starts(image, one)) for one in image.spans if one.is_code]
-        self._fellows = {start: starts for _, starts in self._spans for start in starts}
-        self.addresses = frozenset(self._fellows)
+        self._starts_of_its_span = {start: starts for _, starts in self._spans for start in starts}
+        self.addresses = frozenset(self._starts_of_its_span)
 
     def before(self, engine: Engine, address: int) -> None:
-        self.addresses = self.addresses.difference(self._fellows[address])
+        self.addresses = self.addresses.difference(self._starts_of_its_span[address])
 
     def lines(self) -> Lines:
         """The lines that hold code, or a macro call that does. Snippets have no file to list."""

@@ -19,12 +19,12 @@ MAX_WRITES = 1_000_000
 
 class PortWrite(NamedTuple):
     tstates: int
-    """From the start of the log to the end of the instruction's output cycle."""
+    """The time from the start of the log to the end of the instruction's output cycle."""
     port: int
-    """All 16 bits."""
+    """All 16 bits of the port."""
     value: int
     address: int
-    """Of the instruction."""
+    """The address of the instruction."""
     label: str | None
     """That address by the nearest label before it, such as `beep+4`."""
     ay_register: int | None

@@ -190,7 +190,7 @@ def _extent(cells: _Flags) -> str:
 
 
 def _named(cells: _Flags) -> list[str]:
-    """Numbered from 0, as by PRINT AT."""
+    """The cells in words, numbered from 0 as by PRINT AT."""
     rows = [
         f"  row {row}, column{'s' * (len(columns) > 1)} {_runs(columns)}"
         for row in range(ROWS)
@@ -202,7 +202,7 @@ def _named(cells: _Flags) -> list[str]:
 
 
 def _runs(numbers: list[int]) -> str:
-    """Such as `1-3, 7`."""
+    """The numbers as text, such as `1-3, 7`."""
     groups = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
     runs = ([number for _, number in group] for _, group in groups)
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -16,7 +16,7 @@ _AY_ENVELOPE_SHAPE = 13
 
 
 class SoundRecorder(PortListener):
-    """It starts from what the machine is playing already."""
+    """The recording starts from what the machine is playing already."""
 
     def __init__(self, spectrum: Spectrum) -> None:
         super().__init__()

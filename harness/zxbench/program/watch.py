@@ -14,7 +14,7 @@ class WatchHit(Registers):
     """The registers just before a watched instruction."""
 
     tstates: int
-    """Since the call began."""
+    """The time since the call began."""
     label: Place
     """Which of the watched labels this is, as it was given."""
 

@@ -102,7 +102,7 @@ class WriteGuard:
     def forget_depth(self) -> None:
         self.stack_depth, self._placed_for = 0, None
 
-    def is_notable(self, address: int, pc: int, sp: int, paging: int) -> bool:
+    def is_relevant(self, address: int, pc: int, sp: int, paging: int) -> bool:
         if self._watchpoints and self._watchpoints.forbid_write(address, paging):
             return True
         return self._finding(address, pc, sp, paging) is not None

@@ -34,20 +34,20 @@ class Timeline(NamedTuple):
 
 
 def timeline(frames: Frames, index: int) -> Timeline:
-    model, beat = frames.clock.model, frames.beats[index]
-    height, top = model.frame // model.line, beat.start - beat.start % model.frame
-    # A beat ends a few T-states into the next frame, which is not worth a column.
-    end = min(beat.end - beat.end % model.line, top + _MOST_FRAMES * model.frame)
-    names = frames.replayer.routine_by_line(beat.start, max(end, beat.start + 1))
+    model, interval = frames.clock.model, frames.intervals[index]
+    height, top = model.frame // model.line, interval.start - interval.start % model.frame
+    # An interval ends a few T-states into the next frame, which is not worth a column.
+    end = min(interval.end - interval.end % model.line, top + _MOST_FRAMES * model.frame)
+    names = frames.replayer.routine_by_line(interval.start, max(end, interval.start + 1))
     busiest = Counter(name for name in names if name not in WAITING.values()).most_common()
     legend = {name: colour for (name, _), colour in zip(busiest, _COLOURS, strict=False)}
     legend |= {name: _WAIT for name in WAITING.values() if name in names}
-    numbered = enumerate(names, (beat.start - top) // model.line)
+    numbered = enumerate(names, (interval.start - top) // model.line)
     bands = []
     for (frame, name), group in groupby(numbered, lambda pair: (pair[0] // height, pair[1])):
         lines = [line % height for line, _ in group]
         bands.append(Band(frame, lines[0], len(lines), name, legend.get(name, _OTHER)))
     first = round(model.first_pixel / model.line)
     picture = range(first, first + SCREEN_LINES)
-    is_cut = beat.end - end > model.line
+    is_cut = interval.end - end > model.line
     return Timeline(bands, legend, bands[-1].frame + 1, is_cut, height, picture)

@@ -185,7 +185,7 @@ def _check_comments_kept(path: Path, symbols: Symbols, sources: SourceFiles) -> 
     for file in symbols.files if dropped else ():
         for number, text in enumerate(sources.text(file), 1):
             if any(keyword in text for keyword in dropped):
-                for directive in directives_in(comment_of(text)):
+                for directive in directives_in(comment_of(text) or text.partition("//")[2]):
                     if directive.startswith(tuple(dropped)):
                         raise InputError(
                             f"{path}: it lacks the comment at "

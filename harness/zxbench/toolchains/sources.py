@@ -79,9 +79,10 @@ def build_sources(sources: Sequence[Path], flags: BuildFlags) -> TapeParts:
 
 
 def open_program(path: Path, flags: BuildFlags) -> Build:
-    """A source or an output that is to be run. Assembly with no ORG goes at CALLABLE_ORIGIN."""
+    """A source or an output that is to be run, so assembly with no ORG is not left at 0."""
     if is_assembly(path) or path.suffix.lower() in LISTING_ENDINGS:
-        parts = build_sources([path], replace(flags, default_origin=CALLABLE_ORIGIN))
+        origin = flags.default_origin or CALLABLE_ORIGIN
+        parts = build_sources([path], replace(flags, default_origin=origin))
         return parts.program or parts.images[0]
     if path.suffix.lower() not in OUTPUT_ENDINGS and not _is_binary(path, flags):
         raise _unknown(path, f"give an .asm or .bas source, or one of {' '.join(OUTPUT_ENDINGS)}")

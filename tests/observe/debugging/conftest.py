@@ -1,7 +1,7 @@
 import pytest
 
-ENGINES = {"48k": {}, "48k-contended": {"contended": True}, "128k": {"machine": "128k"}}
-FLAGS = {"48k": "", "48k-contended": "--contended", "128k": "--machine 128k"}
+ENGINES = {"48k": {}, "48k-uncontended": {"contended": False}, "128k": {"machine": "128k"}}
+FLAGS = {"48k": "", "48k-uncontended": "--no-contended", "128k": "--machine 128k"}
 
 
 @pytest.fixture(params=ENGINES)

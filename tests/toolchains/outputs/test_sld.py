@@ -113,12 +113,20 @@ def test_what_cannot_be_run_is_refused_by_name(record, cause):
         load_image("p.bin", origin=0x8000, symbols="p.sld")
 
 
-def test_an_assertion_that_the_assembler_dropped_is_refused(put):
+@pytest.mark.parametrize("mark", [";", "//"])
+def test_an_assertion_that_the_assembler_dropped_is_refused(put, mark):
     Path("p.bin").write_bytes(b"\xc9")
-    put(p_asm=" device zxspectrum48\n ret ; ASSERTION a == 1")
+    put(p_asm=f" device zxspectrum48\n ret {mark} ASSERTION a == 1")
     sld(*code(2, 0x8000, 0))
     with pytest.raises(InputError, match=r"p\.asm:2, which would go unchecked; add `SLDOPT"):
         load_image("p.bin", origin=0x8000, symbols="p.sld")
+    sld(
+        "||K|KEYWORDS|ASSERTION",
+        f"p.asm|2||0|2|32768|K|{mark} ASSERTION a == 1",
+        *code(2, 0x8000, 0),
+    )
+    (kept,) = load_image("p.bin", origin=0x8000, symbols="p.sld").directives
+    assert kept.text == "ASSERTION a == 1"
 
 
 @pytest.mark.parametrize(

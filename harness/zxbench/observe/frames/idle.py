@@ -8,10 +8,8 @@ from zxbench.machine import opcodes
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.z80_engine import instructions
 
-_RET = bytes([opcodes.RET])
 _CALL_SIZE = 3
-_LONGEST_LOOP = 256
-"""In bytes."""
+_LONGEST_LOOP_BYTES = 256
 
 
 class Visit(NamedTuple):
@@ -57,7 +55,7 @@ def in_any_bank(addresses: Iterable[int]) -> frozenset[int]:
 def _loop_exits(engine: Engine, start: int, caller: int) -> frozenset[int]:
     """The loop reaches to the first jump back, and takes in a RET that directly follows."""
     targets, end = set(), start
-    for offset, code in instructions(_read(engine, start, _LONGEST_LOOP)):
+    for offset, code in instructions(_read(engine, start, _LONGEST_LOOP_BYTES)):
         address, end = start + offset, start + offset + len(code)
         target = opcodes.jump_target(code) or opcodes.relative_target(code, address)
         if code[0] in opcodes.RETURNS:
@@ -66,9 +64,9 @@ def _loop_exits(engine: Engine, start: int, caller: int) -> frozenset[int]:
             targets.add(target)
         if opcodes.never_runs_on(code) or (target is not None and start <= target <= address):
             break
-    if _read(engine, end, len(_RET)) == _RET:
+    if engine.memory[end % MEMORY_SIZE] == opcodes.RET:
         targets.add(caller)
-        end += len(_RET)
+        end += 1
     return in_any_bank(one % MEMORY_SIZE for one in (*targets, end) if not start <= one < end)
 
 

@@ -18,7 +18,7 @@ _LONGEST_START_UP = 250
 _PASSES_AFTER_THE_KEYS = 50
 _MOST_CHECKPOINTS = 32
 _REAL_WAIT = 250
-"""In T-states. An idle routine takes less to find that the interrupt has come, and return."""
+"""An idle routine takes fewer T-states than this to see that the interrupt has come."""
 
 
 class Pass(NamedTuple):
@@ -29,13 +29,13 @@ class Pass(NamedTuple):
     wait_end: int | None
     """When its last wait ended."""
     early_work: int
-    """The work before that."""
+    """The work before `wait_end`."""
     slack: int
     """The shortest of its waits for an interrupt, or else all its waiting."""
     is_in_time: bool
     """Whether it had time to wait."""
     sp: int
-    """At its end."""
+    """The stack pointer at its end."""
 
     @property
     def end(self) -> int:
@@ -63,7 +63,7 @@ class Meter(Waits):
         self.is_overdue = False
         self.is_loading = has_loader and loop is None
         self.at_pass: Callable[[int], None] = lambda _index: None
-        """It is told of the start of each pass."""
+        """A function that is called at the start of each pass."""
         self._plays_all_keys, self._loading_left = plays_all_keys, _LONGEST_START_UP
         self._start_up_left = _LONGEST_START_UP if loop is None else 0
         self._start: int | None = None
@@ -77,10 +77,10 @@ class Meter(Waits):
     def has_begun(self) -> bool:
         return self._start is not None
 
-    def follow_on(self) -> "Meter":
-        """Another, for one more pass from the loop label at which this one has stopped."""
+    def for_one_more_pass(self) -> "Meter":
+        """A meter for the pass that starts at the loop label at which this one has stopped."""
         meter = Meter(self._spectrum, self._loop, self._idle, 1)
-        meter._always = self._always
+        meter._fixed_stops = self._fixed_stops
         meter.go_back(self.checkpoint(self._spectrum.save(), self._spectrum.engine.now))
         return meter
 

@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from hashlib import sha256
+from itertools import accumulate, pairwise
 
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.tap import FileKind, tape_files
 from zxbench.machine import Ending, Run
 from zxbench.machine.engine import GuardError
-from zxbench.observe.frames.leaks import is_growing
 from zxbench.observe.frames.meter import PATIENCE_SECONDS, Meter, Pass
-from zxbench.observe.frames.pacing import beats_of_a_loop, beats_of_interrupts
+from zxbench.observe.frames.pacing import intervals_of_a_loop, intervals_of_interrupts
 from zxbench.observe.frames.replay import Replayer
 from zxbench.observe.frames.results import Frames
 from zxbench.observe.frames.scenario import MOST_PASSES, USUAL_COUNT, Scenario
@@ -21,8 +20,11 @@ from zxbench.program import Program
 from zxbench.program.launch import Launch
 
 _NO_LIMIT = 1 << 50
-"""The meter ends the run, and has a patience of its own."""
+"""The meter ends the run, and has a limit of its own."""
 _MANY_ENTRIES = 50
+_MOST_MOVES = 2
+"""A game's stack may go deeper for good now and then, as from its title to its play."""
+_PARTS = 4
 _ENDINGS = {
     Ending.RETURNED: "the program returned",
     Ending.NEEDS_KEY: "BASIC is waiting for a key",
@@ -88,13 +90,13 @@ class _Play:
             plays_all_keys=scenario.count is None,
             has_loader=any(file.kind != FileKind.PROGRAM for file in files),
         )
-        self._tears = [TearFinder(spectrum)] if scenario.looks_for_tears else []
+        self._tears = TearFinder(spectrum) if scenario.looks_for_tears else None
         self._screen_digests: list[bytes] = []
         self._meter.at_pass = self._begin_pass
 
     def frames(self) -> Frames:
         spectrum, meter, skip = self._spectrum, self._meter, self._scenario.skip
-        with spectrum.observing(meter, *self._tears):
+        with spectrum.observing(*filter(None, (meter, self._tears))):
             run = self._program.start(self._launch)
         passes, is_complete = meter.passes, len(meter.passes) == meter.count
         doubts = [*self._doubts()]
@@ -103,7 +105,7 @@ class _Play:
         ending = None if is_complete and not self._program.fault else self._ending(run)
         if len(passes) <= skip:
             raise ProgramError(self._why_no_pass(str(ending)))
-        failures, warnings = list[str](), [*self._remarks()]
+        failures, warnings = list[str](), [*self._warnings()]
         if ending:
             shortfall = f"pass {len(passes) - skip} did not end: {ending}"
             is_limit = run.ending is Ending.LIMIT
@@ -113,40 +115,43 @@ class _Play:
                 failures.append(ending if is_complete else shortfall)
             elif not is_limit:
                 warnings.append(shortfall)
-        pace = beats_of_interrupts if self._loop is None else beats_of_a_loop
-        counted = range(skip, len(passes))
-        torn = [
-            {at - skip: top for at, top in t.torn.items() if at in counted} for t in self._tears
-        ]
+        pace = intervals_of_interrupts if self._loop is None else intervals_of_a_loop
+        counted, torn = range(skip, len(passes)), None
+        if self._tears:
+            torn = {at - skip: top for at, top in self._tears.torn.items() if at in counted}
         return Frames(
             scenario=self._scenario,
             clock=spectrum.clock,
             passes=passes[skip:],
-            beats=pace([*passes, *following], spectrum.clock.frame)[skip : len(passes)],
+            intervals=pace([*passes, *following], spectrum.clock.frame)[skip : len(passes)],
             screen_digests=self._screen_digests[skip + 1 :],
-            torn_frames=next(iter(torn), None),
+            torn_frames=torn,
             stack_depth=self._program.stack_depth,
             warnings=warnings,
             # A program that has crashed may well have done all sorts of things on its way.
             failures=failures if self._program.fault else [*failures, *doubts],
-            replayer=Replayer(spectrum, meter.follower(), meter.checkpoints),
+            replayer=Replayer(spectrum, meter.for_replay(), meter.checkpoints),
         )
 
     def _begin_pass(self, index: int) -> None:
         # The meter counts from 0 again once it finds that the start-up is over.
         self._screen_digests[index:] = [sha256(self._spectrum.displayed_screen()).digest()]
-        for finder in self._tears:
-            finder.begin_pass(index)
+        if self._tears:
+            self._tears.begin_pass(index)
 
     def _following_pass(self) -> list[Pass]:
         """The last pass's length may be known only at a wait of the next. That is played unseen."""
-        spectrum, meter, played = self._spectrum, self._meter.follow_on(), self._meter.passes
+        spectrum, meter, played = (
+            self._spectrum,
+            self._meter.for_one_more_pass(),
+            self._meter.passes,
+        )
         present, longest = spectrum.save(), max(one.end - one.start for one in played)
-        for finder in self._tears:
-            meter.at_pass = partial(_begin_later_pass, finder, len(played))
+        if tears := self._tears:
+            meter.at_pass = lambda index: tears.begin_pass(len(played) + index)
         with (
             spectrum.off_the_record(),
-            spectrum.observing(meter, *self._tears),
+            spectrum.observing(*filter(None, (meter, self._tears))),
             suppress(GuardError),
         ):
             spectrum.run(limit=2 * (longest + spectrum.clock.frame))
@@ -184,7 +189,7 @@ class _Play:
         if program.ignored_paging:
             yield program.ignored_paging
         sps = [one.sp for one in passes if one.is_in_time]
-        if is_growing(sps):
+        if is_stack_growing(sps):
             yield (
                 f"the stack keeps growing: SP went from {sps[0]:#06x} to {sps[-1]:#06x} "
                 f"in {len(passes):,} passes"
@@ -202,7 +207,7 @@ class _Play:
         if self._spectrum.has_keys_to_play:
             yield "the play ended before the keys did; drop `count` or the limit to play them all"
 
-    def _remarks(self) -> Iterator[str]:
+    def _warnings(self) -> Iterator[str]:
         """Signs that waiting was counted as work, which can only make a verdict harsher."""
         elapsed_frames = self._spectrum.engine.now // self._spectrum.engine.frame + 1
         for address, name in self._idle.items():
@@ -215,5 +220,16 @@ class _Play:
                 )
 
 
-def _begin_later_pass(finder: TearFinder, played: int, index: int) -> None:
-    finder.begin_pass(played + index)
+def is_stack_growing(sps: Sequence[int]) -> bool:
+    """Tells a leak from a stack that is only deeper at times. `sps` has SP after each pass."""
+    lowest_before = list(accumulate(sps, min))
+    highest_after = list(accumulate(reversed(sps), max))[::-1]
+    moves = sum(
+        after < before for before, after in zip(lowest_before, highest_after[1:], strict=False)
+    )
+    if moves > _MOST_MOVES:
+        return True
+    # The loop may be reached at several depths, which hides each step of a leak but not its trend.
+    size = len(sps) // _PARTS
+    parts = [sps[n * size : (n + 1) * size] for n in range(_PARTS)] if size > 1 else []
+    return bool(parts) and all(max(later) < max(earlier) for earlier, later in pairwise(parts))

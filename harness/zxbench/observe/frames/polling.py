@@ -14,7 +14,7 @@ from zxbench.machine.z80_engine import LONGEST_ENCODING, instructions
 from zxbench.observe.frames.idle import Visit, in_any_bank
 
 _FIRST_REACH = 1_500
-"""In T-states. Real work may follow the polling, and to trace much of that would be a waste."""
+"""The T-states of the first trace. It is short, since real work may follow the polling."""
 
 
 class Polls(NamedTuple):

@@ -11,7 +11,6 @@ from zxbench.formats.locations import PAGED
 from zxbench.machine import Spectrum
 from zxbench.machine.beam import OFFSETS, Raster
 from zxbench.machine.engine import Engine, Steps
-from zxbench.machine.paging import location_in
 from zxbench.machine.screen import SCREEN
 from zxbench.machine.system import word
 from zxbench.observe.frames.tearing import screen_picture
@@ -20,6 +19,7 @@ from zxbench.observe.profile import Profile
 from zxbench.observe.profile.layout import Layout
 from zxbench.observe.profile.machine_code import CodeProfiler
 from zxbench.observe.profile.stack import CallStack
+from zxbench.program.places import location_of
 
 WAITING = {HALTED: "(halted)", IDLE: "(idle)"}
 
@@ -81,7 +81,7 @@ class Replayer:
             raster = Raster(engine, top)
             raster.draw(top + engine.frame)
         stale = raster.shown() != finished
-        writers = _Writers(frozenset(OFFSETS[stale].tolist()), engine.has_paging)
+        writers = _Writers(engine, frozenset(OFFSETS[stale].tolist()))
         first_line = int(np.argmax(stale.any(axis=(1, 2))))
         with self._at(
             min(top + engine.model.first_pixel + first_line * engine.model.line, pass_end)
@@ -127,17 +127,17 @@ class Replayer:
 class _Writers:
     """Counts the writes to some bytes of the screen, by the instruction that made them."""
 
-    def __init__(self, offsets: frozenset[int], has_paging: bool) -> None:
+    def __init__(self, engine: Engine, offsets: frozenset[int]) -> None:
         self.counts: Counter[int] = Counter()
-        self._offsets, self._has_paging = offsets, has_paging
+        self._engine, self._offsets = engine, offsets
 
-    def is_notable(self, address: int, pc: int, sp: int, paging: int) -> bool:
-        is_in_screen = address in SCREEN or (self._has_paging and address in PAGED)
+    def is_relevant(self, address: int, pc: int, sp: int, paging: int) -> bool:
+        is_in_screen = address in SCREEN or (self._engine.has_paging and address in PAGED)
         return is_in_screen and address % SCREEN.start in self._offsets
 
     def note(self, address: int, pc: int, sp: int, paging: int) -> None:
-        if self.is_notable(address, pc, sp, paging):  # PC is past the instruction.
-            self.counts[location_in(paging, pc - 1) if self._has_paging else pc - 1] += 1
+        if self.is_relevant(address, pc, sp, paging):  # PC is past the instruction.
+            self.counts[location_of(self._engine, pc - 1, paging)] += 1
 
 
 class _WorkProfiler(CodeProfiler):
@@ -156,6 +156,6 @@ class _WorkProfiler(CodeProfiler):
             self._paging = engine.ports.paging if engine.has_paging else None
             return
         if self._wait_start is not None:  # The idle routine may have returned meanwhile.
-            self._turn(self._wait_start, pc, sp, self.total)
+            self._transfer(self._wait_start, pc, sp, self.total)
             self._wait_start = None
         super().stepped(engine, steps, was_halted)

@@ -10,7 +10,7 @@ from zxbench.errors import InputError
 from zxbench.formats.numbers import checked_whole
 from zxbench.machine.timing import Clock
 from zxbench.observe.frames.meter import Pass
-from zxbench.observe.frames.pacing import Beat
+from zxbench.observe.frames.pacing import Interval
 from zxbench.observe.frames.replay import Replayer
 from zxbench.observe.frames.scenario import Scenario
 from zxbench.observe.profile import Profile
@@ -27,8 +27,8 @@ class Frames:
     scenario: Scenario
     clock: Clock
     passes: Sequence[Pass]
-    beats: Sequence[Beat]
-    """What each pass is held to account for."""
+    intervals: Sequence[Interval]
+    """The stretch that gives each pass its length."""
     screen_digests: Sequence[bytes]
     """A hash of the screen as each pass left it."""
     torn_frames: Mapping[int, int] | None
@@ -59,7 +59,7 @@ class Frames:
     @cached_property
     def frames(self) -> list[float]:
         """How long each pass lasts."""
-        return [beat.frames for beat in self.beats]
+        return [interval.frames for interval in self.intervals]
 
     @property
     def fps(self) -> float:
@@ -78,7 +78,7 @@ class Frames:
             return 0
         if self._is_work_judged:
             return self.budget_tstates - self.max_tstates
-        return min(map(self._headroom, self.beats))
+        return min(map(self._headroom, self.intervals))
 
     @property
     def budget_tstates(self) -> int:
@@ -100,7 +100,7 @@ class Frames:
     def is_overrun(self, index: int) -> bool:
         if self._is_work_judged:
             return self.passes[index].work > self.budget_tstates
-        return self.beats[index].frames > self.scenario.per
+        return self.intervals[index].frames > self.scenario.per
 
     @cached_property
     def overrunning(self) -> list[int]:
@@ -150,20 +150,19 @@ class Frames:
 
     def profile(self, index: int | None = None) -> Profile:
         """The work of one pass, by default the worst. For an overrun, the work that caused it."""
-        return self.replayer.profile(*self.stretch(self.checked_pass(index)))
-
-    def stretch(self, index: int) -> tuple[int, int]:
-        """The times between which a pass is profiled."""
-        is_late = self.is_overrun(index) and not self._is_work_judged
-        one = self.beats[index] if is_late else self.passes[index]
-        if is_late and self.scenario.loop is None:  # It may never wait, and a second shows why.
-            own, reach = self.passes[index], self.clock.tstates(0.5)
-            return max(one.start, own.start - reach), min(one.end, own.end + reach)
-        return one.start, one.end
+        index = self.checked_pass(index)
+        own = self.passes[index]
+        if not self._is_too_long(index):
+            return self.replayer.profile(own.start, own.end)
+        start, end, *_ = self.intervals[index]
+        if self.scenario.loop is None:  # It may never wait, and a second shows why.
+            reach = self.clock.tstates(0.5)
+            start, end = max(start, own.start - reach), min(end, own.end + reach)
+        return self.replayer.profile(start, end)
 
     def screen(self, index: int) -> bytes:
         """The pixels and the attributes as one pass left them."""
-        return self.replayer.screen(self.passes[index].end)
+        return self.replayer.screen(self.passes[self.checked_pass(index)].end)
 
     def screen_png(self, index: int | None = None, scale: int = 2, *, beam: bool = False) -> bytes:
         """The screen as one pass left it, by default the worst.
@@ -200,11 +199,11 @@ class Frames:
         return ", ".join(f"{one.name} {one.own:,}" for one in routines)
 
     def __bool__(self) -> bool:
-        """So that `assert frames` can fail."""
+        """The verdict, so that `assert frames` can fail."""
         return self.passed
 
     def __repr__(self) -> str:
-        """It is what pytest shows of a failed assertion."""
+        """A summary, for pytest to show when an assertion fails."""
         worst = f"the worst is pass {self.worst}, with {self.verdict(self.worst)}"
         return f"<{self.overruns:,} of {self.count:,} passes overrun; {worst}>"
 
@@ -221,11 +220,13 @@ class Frames:
 
     @cached_property
     def _lengths(self) -> list[float]:
-        return [beat.frames for beat in dict.fromkeys(self.beats)]
+        return [interval.frames for interval in dict.fromkeys(self.intervals)]
+
+    def _is_too_long(self, index: int) -> bool:
+        return self.is_overrun(index) and not self._is_work_judged
 
     def _severity(self, index: int) -> tuple[float, int]:
-        is_late = self.is_overrun(index) and not self._is_work_judged
-        return self.frames[index] if is_late else 0, self.tstates[index]
+        return self.frames[index] if self._is_too_long(index) else 0, self.tstates[index]
 
     def _burst_edge(self, peak: int, direction: int) -> int:
         edge = index = peak
@@ -234,12 +235,12 @@ class Frames:
                 edge = index
         return edge
 
-    def _headroom(self, beat: Beat) -> int:
+    def _headroom(self, interval: Interval) -> int:
         frame = self.clock.frame
-        if beat.slack is None:
-            return round((self.scenario.per - beat.frames) * frame)
-        spare_frames = math.floor(self.scenario.per - beat.frames)
-        return beat.slack + (spare_frames and spare_frames * (frame - self._interrupt_tstates))
+        if interval.slack is None:
+            return round((self.scenario.per - interval.frames) * frame)
+        spare_frames = math.floor(self.scenario.per - interval.frames)
+        return interval.slack + (spare_frames and spare_frames * (frame - self._interrupt_tstates))
 
     @cached_property
     def _interrupt_tstates(self) -> int:

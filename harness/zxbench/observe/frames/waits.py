@@ -35,7 +35,7 @@ class Checkpoint(NamedTuple):
 class Waits(Observer):
     def __init__(self, spectrum: Spectrum, loop: int | None, idle: frozenset[int]) -> None:
         self.kind = WORK
-        """Of the time that is passing now."""
+        """The kind of time that is passing now."""
         self.spent = [0, 0, 0]
         """The T-states of each kind, up to the latest change."""
         self.wait_end: int | None = None
@@ -46,8 +46,8 @@ class Waits(Observer):
         self.abandoned: set[int] = set()
         """The idle routines that were seen to leave without returning to their caller."""
         self._spectrum, self._loop, self._idle = spectrum, loop, idle
-        self._always = frozenset([] if loop is None else [loop])
-        """The loop label, and each HALT that has been met."""
+        self._fixed_stops = frozenset([] if loop is None else [loop])
+        """The places at which it always stops: the loop label, and each HALT that has been met."""
         self._visits: tuple[Visit, ...] = ()
         self._is_halted = False
         self._arrived_at: int | None = None
@@ -58,11 +58,11 @@ class Waits(Observer):
         self._resumed = spectrum.save()
         self._change(0)
 
-    def follower(self) -> "Waits":
-        """Another, for a replay. It knows each HALT already, and so sees it coming."""
-        follower = Waits(self._spectrum, self._loop, self._idle)
-        follower._always = self._always
-        return follower
+    def for_replay(self) -> "Waits":
+        """A fresh observer that knows each HALT already, and so sees it coming."""
+        waits = Waits(self._spectrum, self._loop, self._idle)
+        waits._fixed_stops = self._fixed_stops
+        return waits
 
     def go_back(self, checkpoint: Checkpoint) -> None:
         self._spectrum.restore(checkpoint.machine)
@@ -137,7 +137,7 @@ class Waits(Observer):
         with engine.looking_back(resumed):
             while engine.run(until, nearby) and engine.memory[engine.pc] != HALT:
                 engine.run_instruction()
-            self._always, self._is_halted = self._always | {engine.location}, True
+            self._fixed_stops, self._is_halted = self._fixed_stops | {engine.location}, True
             self._change(engine.now)
 
     def _notice_spin(self, engine: Engine) -> None:
@@ -150,7 +150,7 @@ class Waits(Observer):
         script = self._spectrum.script
         is_undisturbed = engine.now < engine.next_interrupt and not (script and script[0].label)
         if self._short_polls >= _POLLS_OF_A_SPIN and is_undisturbed and not is_profiled:
-            self._spin, self.addresses = engine.save(), self._always
+            self._spin, self.addresses = engine.save(), self._fixed_stops
 
     def _catch_up(self, engine: Engine) -> None:
         """Run a spin again, and account for it up to the present. No interrupt lies in between."""
@@ -182,5 +182,5 @@ class Waits(Observer):
             self.end_wait(now)
         self.kind = kind
         # A waiting loop may pass its own label thousands of times in a frame.
-        addresses = self._always if is_idle else self._always | self._idle
+        addresses = self._fixed_stops if is_idle else self._fixed_stops | self._idle
         self.addresses = addresses | visit.exits if visit else addresses

@@ -31,7 +31,7 @@ class BasicProfiler(Observer):
         """The start of this line was noted, and will be met again after an interrupt."""
         self._hits: Counter[int] = Counter()
         self._tstates: Counter[tuple[int, int]] = Counter()
-        """By subroutine and line."""
+        """The time spent in each subroutine and line."""
 
     def resume(self, engine: Engine) -> None:
         if engine.now != self._counted_until:
@@ -61,8 +61,9 @@ class BasicProfiler(Observer):
             own_by_line[routine][self._sources.get(line)] += tstates
             by_line[line] += tstates
         profile.tstates = self._total
-        profile.routines = self._stack.routines(_name, self._source, own_by_line)
-        profile.call_tree = self._stack.call_tree(_name)
+        if not profile.routines:  # Those of any machine code that has run tell more.
+            profile.routines = self._stack.routines(_name, self._source, own_by_line)
+            profile.call_tree = self._stack.call_tree(_name)
         profile.lines = [
             Line(self._sources.get(line), self._text(line), tstates, self._hits[line])
             for line, tstates in by_line.most_common()

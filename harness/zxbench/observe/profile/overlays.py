@@ -19,7 +19,7 @@ class Overlays:
 
     def __init__(self, overlays: Sequence[Image]) -> None:
         self.placed: list[tuple[Image, int]] = []
-        """Each with its offset."""
+        """Each overlay with its offset."""
         for one in overlays:
             taken = {at for it, at in self.placed if it.origin < one.end and one.origin < it.end}
             offset = next(at for at in count(_FIRST_OFFSET, MEMORY_SIZE) if at not in taken)

@@ -23,7 +23,7 @@ class Piece(NamedTuple):
 
 
 def pieces(view: Image) -> list[Piece]:
-    """In the order of their addresses. `view` shows one bank."""
+    """The pieces in the order of their addresses. `view` shows one bank."""
     cuts = sorted({label.address for label in view.landmarks if not label.is_local})
     stretches = [(span.address, span.address + span.size, span) for span in view.spans]
     found = []

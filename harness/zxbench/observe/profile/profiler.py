@@ -1,13 +1,12 @@
 """Picks the observers that suit a program, and profiles its runs."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from zxbench.errors import InputError
 from zxbench.formats.image import BasicProgram, Build, Image, SourceLine
 from zxbench.formats.tap import FileKind, tape_files
 from zxbench.machine import Run, Spectrum
-from zxbench.machine.observers import Observer
 from zxbench.observe.profile.basic import BasicProfiler
 from zxbench.observe.profile.layout import Layout
 from zxbench.observe.profile.machine_code import CodeProfiler
@@ -19,16 +18,12 @@ from zxbench.program.launch import Launch
 from zxbench.toolchains.basic import list_program
 
 
-@contextmanager
-def profiling(program: Program, *, call_tree: bool = False) -> Iterator[Profile]:
+def profiling(program: Program, *, call_tree: bool = False) -> AbstractContextManager[Profile]:
     """Profile all that the program runs within the block. The result is filled in at its end."""
     built = program.built
     lines = built.lines if isinstance(built, BasicProgram) else None
-    observers = _Observers(program.image if isinstance(built, Image) else None, lines, call_tree)
-    profile = Profile()
-    with program.spectrum.observing(*observers):
-        yield profile
-    observers.fill(profile, program.spectrum)
+    image = program.image if isinstance(built, Image) else None
+    return _profiling(program.spectrum, image, lines, call_tree)
 
 
 def profile_launch(
@@ -39,33 +34,25 @@ def profile_launch(
     is_call = program.is_called_by(launch)
     has_basic = not (is_call or image.snapshot or image.spans)
     lines = _basic_lines(program.built, name) if has_basic else None
-    observers, profile = _Observers(image if image.size else None, lines, call_tree), Profile()
-    with program.spectrum.observing(*observers):
+    with _profiling(program.spectrum, image if image.size else None, lines, call_tree) as profile:
         run = program.start(launch)
-    observers.fill(profile, program.spectrum)
     return profile, run
 
 
-class _Observers:
-    def __init__(
-        self, image: Image | None, lines: Mapping[int, SourceLine] | None, call_tree: bool
-    ) -> None:
-        stack = TreeCallStack if call_tree else CallStack
-        self._code = CodeProfiler(Layout(image), stack()) if image else None
-        self._basic = None if lines is None else BasicProfiler(lines, stack())
-
-    def __iter__(self) -> Iterator[Observer]:
-        return (one for one in (self._code, self._basic) if one)
-
-    def fill(self, profile: Profile, spectrum: Spectrum) -> None:
-        profile.contended = spectrum.contended
-        if self._code:
-            self._code.fill(profile, spectrum)
-        routines, tree = profile.routines, profile.call_tree
-        if self._basic:
-            self._basic.fill(profile)
-        if routines:
-            profile.routines, profile.call_tree = routines, tree
+@contextmanager
+def _profiling(
+    spectrum: Spectrum, image: Image | None, lines: Mapping[int, SourceLine] | None, call_tree: bool
+) -> Iterator[Profile]:
+    stack = TreeCallStack if call_tree else CallStack
+    profile = Profile(contended=spectrum.contended)
+    code = CodeProfiler(Layout(image), stack()) if image else None
+    basic = None if lines is None else BasicProfiler(lines, stack())
+    with spectrum.observing(*filter(None, (code, basic))):
+        yield profile
+    if code:
+        code.fill(profile, spectrum)
+    if basic:
+        basic.fill(profile)
 
 
 def _basic_lines(built: Build, name: str) -> Mapping[int, SourceLine]:

@@ -14,7 +14,7 @@ class Call:
     callee: str
     count: int
     tstates: int
-    """Until the callee ended. Where it was running already, that call has the time."""
+    """The time until the callee ended. In a recursion, only the outermost call has any."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Routine:
     source: SourceLine | None
     own: int
     inclusive: int
-    """With all that it called or jumped to, and interrupts. Recursion counts once."""
+    """Its time with all that it called or jumped to, and interrupts. Recursion counts once."""
     calls: int
     jumps: int
     """How often it was entered by a jump, or by running on from the code above it."""
@@ -31,7 +31,7 @@ class Routine:
     """A macro's time is at the line that calls it."""
     callees: tuple[Call, ...]
     bank: int | None = None
-    """On a 128K, for a routine from 0xC000 up."""
+    """Its bank, on a 128K and from 0xC000 up."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,14 @@ class Line:
     text: str
     tstates: int
     passes: int
+    """How often it ran."""
 
 
 @dataclass(frozen=True)
 class CallTree:
     name: str
     tstates: int
-    """With its callees."""
+    """Its time with that of its callees."""
     callees: "tuple[CallTree, ...]"
 
 
@@ -62,4 +63,4 @@ class Profile:
     macro_calls: dict[SourceLine, int] = field(default_factory=dict)
     """For each line that calls a macro, the T-states of the code that it expands to."""
     call_tree: CallTree | None = None
-    """Only if it was asked for."""
+    """None unless it was asked for."""

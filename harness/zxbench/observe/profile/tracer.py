@@ -21,15 +21,15 @@ def _table(members: Iterable[int]) -> NDArray[np.bool_]:
 
 
 _CALLS = opcodes.CALLS | opcodes.RESTARTS
-_MAY_TURN = _CALLS | opcodes.STACK_MOVERS | opcodes.INDEX_PREFIXES | {opcodes.JUMP_TO_HL}
-_MAY_TURN_TABLE = _table(_MAY_TURN)
+_MAY_TRANSFER = _CALLS | opcodes.STACK_MOVERS | opcodes.INDEX_PREFIXES | {opcodes.JUMP_TO_HL}
+_MAY_TRANSFER_TABLE = _table(_MAY_TRANSFER)
 _IS_CALL = _table(_CALLS)
 _MOVES_STACK = _table(opcodes.STACK_MOVERS)
 _IS_PREFIX = _table(opcodes.INDEX_PREFIXES)
 
 
 class Tracer(Observer):
-    """Steps are recorded a frame at a time, and only the turns among them cost Python time."""
+    """Steps are recorded a frame at a time, and only transfers of control cost Python time."""
 
     follows_steps = True
 
@@ -37,7 +37,7 @@ class Tracer(Observer):
         self.stack = stack
         self.total = 0
         self.tstates: Numbers = np.zeros(len(layout.regions), np.int64)
-        """By location."""
+        """The time spent at each location."""
         self.hits: Numbers = np.zeros(len(layout.regions), np.int64)
         self._layout, self._regions = layout, layout.regions
         self._region_table = np.array(layout.regions)
@@ -46,22 +46,22 @@ class Tracer(Observer):
             self.addresses = self._overlays.entries
         self._left_at: tuple[int, int] | None = None
         self._paging: int | None = None
-        """On a 128K, as it is before the coming steps."""
+        """On a 128K, port 0x7FFD as it is before the coming steps."""
 
     def stepped(self, engine: Engine, steps: Steps, was_halted: bool) -> None:
         pc = address = steps.pcs[0]
         if self._overlays:
             self.hits[self._location(address)] -= was_halted
-            self._digest(engine, steps)
+            self._charge_batch(engine, steps)
             return
         times = steps.times
         has_paged = False
         if self._paging is not None:
             pc, has_paged = self._location(address), self._paging != engine.ports.paging
         # Single steps, such as those around an interrupt, mostly are not worth calling numpy for.
-        is_plain = len(times) == 2 and not has_paged and engine.memory[address] not in _MAY_TURN
+        is_plain = len(times) == 2 and not has_paged and engine.memory[address] not in _MAY_TRANSFER
         if not is_plain or self._has_left(pc, self._location(engine.pc)):
-            self._digest(engine, steps)
+            self._charge_batch(engine, steps)
         else:
             self._charge(pc, times[1] - times[0])
             self.hits[pc] += 1
@@ -87,7 +87,7 @@ class Tracer(Observer):
         if self._left_at is None or self._left_at[0] != engine.now:
             self.stack.start(self._routine_at(pc), self.total)
         elif self._left_at[1] != pc:
-            self._turn(self._left_at[1], pc, engine.sp, self.total)
+            self._transfer(self._left_at[1], pc, engine.sp, self.total)
 
     def _add_banks(self) -> None:
         self._layout.add_banks()
@@ -115,7 +115,7 @@ class Tracer(Observer):
         self.tstates[address] += tstates
         self.total += tstates
 
-    def _digest(self, engine: Engine, steps: Steps) -> None:
+    def _charge_batch(self, engine: Engine, steps: Steps) -> None:
         addresses, sps, times = (np.array(column, np.int64) for column in steps)
         pcs, seen = self._locate(engine, addresses)
         if overlays := self._overlays:
@@ -130,18 +130,24 @@ class Tracer(Observer):
         memory = np.frombuffer(seen, np.uint8)
         regions = self._region_table.take(pcs)
         crossings = regions[1:] != regions[:-1]
-        at = np.flatnonzero(crossings | _MAY_TURN_TABLE.take(memory.take(addresses[:-1])))
+        at = np.flatnonzero(crossings | _MAY_TRANSFER_TABLE.take(memory.take(addresses[:-1])))
         sites, addresses = sites[at], addresses[at]
         codes = memory.take(addresses + _IS_PREFIX[memory[addresses]], mode="wrap")
         rises = sps[at + 1] - sps[at]
         calls = _IS_CALL[codes] & (rises == -2)
-        leaps = (_MOVES_STACK[codes] & (rises != 0)) | (codes == opcodes.JUMP_TO_HL)
-        turns = calls | leaps | crossings[at]
-        at = at[turns]
-        columns = calls[turns], sites[turns], pcs[at + 1], sps[at + 1], ends[at] + self.total
-        call, turn = self._call, self._turn
+        returns_or_jumps = (_MOVES_STACK[codes] & (rises != 0)) | (codes == opcodes.JUMP_TO_HL)
+        transfers = calls | returns_or_jumps | crossings[at]
+        at = at[transfers]
+        columns = (
+            calls[transfers],
+            sites[transfers],
+            pcs[at + 1],
+            sps[at + 1],
+            ends[at] + self.total,
+        )
+        call, transfer = self._call, self._transfer
         for is_call, site, pc, sp, now in zip(*(c.tolist() for c in columns), strict=True):
-            (call if is_call else turn)(site, pc, sp, now)
+            (call if is_call else transfer)(site, pc, sp, now)
         self.total += steps.times[-1] - steps.times[0]
 
     def _call(self, site: int, pc: int, sp: int, now: int) -> None:
@@ -150,7 +156,7 @@ class Tracer(Observer):
         is_known = region == pc or region == pc & 0xFFFF or self._layout.span_at(pc)
         self.stack.call(site, region if is_known else pc, sp, now)
 
-    def _turn(self, site: int, pc: int, sp: int, now: int) -> None:
+    def _transfer(self, site: int, pc: int, sp: int, now: int) -> None:
         """A return, a jump out of a routine or a new stack pointer."""
         stack, regions = self.stack, self._regions
         has_returned = stack.unwind(sp, now)

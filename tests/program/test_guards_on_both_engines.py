@@ -39,7 +39,7 @@ def test_random_routines_have_one_verdict_and_one_depth():
             "stack": chance.choice([None, 4, 40]),
             "writable": chance.choice([None, [(50000, 11)]]),
         }
-        outcomes.add(plain := outcome(image, **guards))
+        outcomes.add(plain := outcome(image, contended=False, **guards))
         assert outcome(image, contended=True, **guards) == plain
     assert len(outcomes) > 8
 

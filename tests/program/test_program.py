@@ -157,9 +157,9 @@ def test_a_stack_of_exactly_the_declared_size_is_enough(zx):
         program.call("down", a=6)
 
 
-def test_faults_are_explained_on_the_contended_engine_too(zx):
+def test_faults_are_explained_without_contention_too(zx):
     with pytest.raises(ProgramError, match="2 bytes above"):
-        zx.snippet("pop bc\nret", contended=True).call()
+        zx.snippet("pop bc\nret", contended=False).call()
 
 
 def test_basic_fails_with_its_source_line(zx, tmp_path):

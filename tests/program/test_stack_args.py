@@ -8,7 +8,7 @@ REMOVES = "pop bc\npop hl\npop de\npush bc\nor a\nsbc hl,de\nret"
 
 
 @pytest.mark.parametrize("source", [LEAVES, REMOVES])
-@pytest.mark.parametrize("keywords", [{}, {"writable": [], "stack": 6}, {"contended": True}])
+@pytest.mark.parametrize("keywords", [{}, {"writable": [], "stack": 6}, {"contended": False}])
 def test_either_side_may_remove_the_arguments(zx, source, keywords):
     program = zx.snippet(f"f: {source}", **keywords)
     assert program.call(stack_args=[50, 8]).hl == 42

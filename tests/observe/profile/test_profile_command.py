@@ -58,7 +58,7 @@ def test_the_table_sums_up_the_rows_that_it_leaves_out(cli):
     assert "Total: 187 T-states" in out
 
 
-@pytest.mark.parametrize("engine", ["", "--contended"])
+@pytest.mark.parametrize("engine", ["", "--no-contended"])
 @pytest.mark.parametrize(
     ("flags", "status"),
     [

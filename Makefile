@@ -39,7 +39,7 @@ hunt: $(READY) pasmo
 # The keys suit the deal that their own timing brings about.
 screenshot: $(READY) pasmo
 	$(BIN)/zxbench build -o compte.tap
-	$(BIN)/zxbench run compte.tap --keys 'e1{pause}{pause}25*8+10+2\nf' --limit 10s \
+	$(BIN)/zxbench run compte.tap --keys 'e1{pause}{pause}50-8*4+4\nf' --limit 10s \
 		--png docs/compte.png
 
 prebuilt: $(READY) pasmo

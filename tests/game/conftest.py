@@ -73,7 +73,7 @@ class Player:
     def press(self, keys):
         """Type, and wait until the game wants another key."""
         self.spectrum.type_keys(keys)
-        while self.spectrum.is_typing:
+        while self.spectrum.script:
             assert self.spectrum.run(limit=STOCK_FRAME).ending is Ending.LIMIT
         self.reach("read_key")
         while self.spectrum.memory[system.FLAGS] & system.NEW_KEY:

@@ -50,4 +50,4 @@ def test_the_keys_of_each_frame(text, frames):
 def test_a_bad_script_types_nothing(spectrum, text, cause):
     with pytest.raises(InputError, match=cause):
         spectrum.type_keys("a" + text)
-    assert not spectrum.is_typing
+    assert not spectrum.script

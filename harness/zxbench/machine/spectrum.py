@@ -354,10 +354,6 @@ class Spectrum:
         return any(step.keys != self.engine.ports.pressed for step in self._typist.script)
 
     @property
-    def is_typing(self) -> bool:
-        return bool(self._typist.script)
-
-    @property
     def has_tape_left(self) -> bool:
         return bool(self._tape)
 

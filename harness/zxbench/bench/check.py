@@ -27,12 +27,11 @@ from zxbench.bench.running import with_extremes
 from zxbench.bench.search import MOST_CRASHES
 from zxbench.bench.variant import Variant
 from zxbench.errors import InputError
+from zxbench.formats.image import NamingWarning
 
 BASELINE, BUILD, PROOF, SCREENS = "baseline", "build", "proof", "screens"
 
 _SHOWN_FAULTS = 5
-_ABOUT_NAMES_ONLY = ("is not used; to name the routines", "cannot find the source")
-"""These warnings of a build are about how its code is shown, and cannot affect a verdict."""
 _OLD_BASELINE = (
     "The baseline was made before these defaults changed: {}. "
     "Run `zxbench check --update-baseline` to accept today's figures."
@@ -137,7 +136,7 @@ def check_against(check: Check, earlier: Results, threshold_percent: float | Non
 def build_failures(variant: Variant[Any, Any]) -> Iterator[Failure]:
     """A build that warns may not be the program that was meant."""
     for warning in variant.built.warnings:
-        is_harmless = any(phrase in warning for phrase in _ABOUT_NAMES_ONLY)
+        is_harmless = isinstance(warning, NamingWarning)
         if not is_harmless and BUILD_WARNINGS not in variant.conditions.accepted:
             advice = f"mend it, or set {how_to_accept(BUILD_WARNINGS)}"
             yield Failure(f"the build has a warning; {advice}\n  {warning}")

@@ -127,6 +127,10 @@ class Snapshot:
     """IFF2 is set and IFF1 is not."""
 
 
+class NamingWarning(str):
+    """A build's warning that is only about how its code is shown, so it cannot affect a verdict."""
+
+
 @dataclass(frozen=True)
 class Image:
     """Machine code: `code` at `origin`, and any further segments."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from zxbench.errors import InputError
 from zxbench.formats.dezog import KEYWORDS, directives_in
-from zxbench.formats.image import Directive, Image, Label, Span
+from zxbench.formats.image import Directive, Image, Label, NamingWarning, Span
 from zxbench.formats.instructions import LONGEST_INSTRUCTION, instruction_length
 from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, located
 from zxbench.formats.symbols import read_symbols
@@ -208,7 +208,5 @@ def _missing(path: Path, sources: Sequence[str]) -> list[str]:
     if not sources:
         return []
     more = f" and {len(sources) - 1} more" if sources[1:] else ""
-    return [
-        f"{path}: cannot find the source {sources[0]}{more}, so lines have no text; "
-        "name the folder with -I or include_dirs"
-    ]
+    cause = f"{path}: cannot find the source {sources[0]}{more}, so lines have no text"
+    return [NamingWarning(f"{cause}; name the folder with -I or include_dirs")]

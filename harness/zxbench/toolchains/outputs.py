@@ -5,7 +5,7 @@ from pathlib import Path
 
 from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes
-from zxbench.formats.image import Build, Image
+from zxbench.formats.image import Build, Image, NamingWarning
 from zxbench.formats.intel_hex import HEX_ENDINGS, read_hex
 from zxbench.formats.locations import BANK_SIZE, MEMORY_SIZE
 from zxbench.formats.recording import TAPE_ENDINGS
@@ -90,4 +90,5 @@ def _unused_symbols(path: Path, image: Image) -> list[str]:
                 f"{path}: its variables get their first values only from {found}; "
                 "give that to --symbols (or `symbols`)"
             )
-    return [f"{found} is not used; to name the routines, give it to --symbols (or `symbols`)"]
+    advice = "to name the routines, give it to --symbols (or `symbols`)"
+    return [NamingWarning(f"{found} is not used; {advice}")]

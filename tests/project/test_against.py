@@ -193,3 +193,35 @@ def test_todays_file_cannot_stand_for_the_earlier_one(cli, routine, edit, commit
     edit("zxbench.toml", "f.asm", (tmp_path / "f.asm").as_posix())
     commit()
     assert "it would use today's" in cli("check --against HEAD").err
+
+
+@pytest.mark.parametrize(
+    ("source", "command"),
+    [
+        (' include "{here}/double.asm"', None),
+        (' incbin "{here}/double.bin"', None),
+        ("", '["cp", "{here}/double.bin", "f.bin"]'),
+        ("", '["sh", "-c", "cd {here} && cp double.bin $OLDPWD/f.bin"]'),
+        ("cp {here}/double.bin f.bin", '["sh", "f.asm"]'),
+    ],
+)
+def test_no_absolute_path_leads_to_todays_files(cli, put, commit, tmp_path, source, command):
+    build = (
+        f'source = "f.bin"\norigin = 32768\ncommand = {command}' if command else 'source="f.asm"'
+    )
+    table = "\n".join(["version = 1", "[programs.f]", build, *INPUTS])
+    put(f_asm=source.format(here=tmp_path), zxbench_toml=table.replace("{here}", str(tmp_path)))
+    put(double_asm=QUICK)
+    Path("double.bin").write_bytes(bytes.fromhex("87 c9"))
+    commit()
+    ran = cli("check --against HEAD")
+    assert (ran.status, f"it would use today's {tmp_path}" in ran.err) == (2, True)
+
+
+def test_other_absolute_paths_are_harmless(cli, put, commit, tmp_path):
+    table = 'version = 1\n[programs.f]\nsource = "f.bin"\norigin = 32768\n' + "\n".join(INPUTS)
+    put(zxbench_toml=table + '\ncommand = ["/bin/sh", "make.sh"]', README_md=f"cd {tmp_path}")
+    put(make_sh=f"cp double.bin f.bin >/dev/null # not {tmp_path}-old, nor lib{tmp_path}")
+    Path("double.bin").write_bytes(bytes.fromhex("87 c9"))
+    commit()
+    assert cli("check --against HEAD").status == 0

@@ -1,29 +1,64 @@
 """Copies a git revision into a scratch folder. The repository itself is only read."""
 
 import os
+import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from zxbench.bench.user_code import is_installed
 from zxbench.errors import InputError, MissingToolError
+from zxbench.formats.files import read_text
 
 _ONLY_READ = ("core.splitIndex=false", "core.fsmonitor=false", f"core.hooksPath={os.devnull}")
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 """git sets these for a hook, and they would mislead a git that runs in another folder."""
 _SUBMODULE_MODE = "160000"
+_NOT_SOURCES = (
+    *(".md", ".html", ".log", ".json", ".xml", ".toml", ".yml", ".yaml"),
+    *(".lst", ".lis", ".map", ".sld", ".sym", ".cdb"),
+)
+"""Documents, settings and listings often hold an absolute path that no build follows."""
+_HOME = r"^\$[({]?HOME[)}]?"
+_ABSOLUTE_PATH = re.compile(
+    r"""
+    (?: (?<![\w.)}/\\~]) | (?<=-[A-Za-z]) )                  # at a word's start, or after -I
+    (?= (?: / | ~/ | \$[({]?HOME[)}]?/ | [A-Za-z]:[/\\] ) [\w.] )
+    (?= ([^\s"';,>]+) ) (?= ([^\r\n"';,>]+) )
+    """,
+    re.VERBOSE,
+)
 
 
 class Checkout(NamedTuple):
     commit: str
     working_tree: Path
     copy: Path
+    sources: Sequence[Path]
+    """The files of the copy that a build may follow, as they were before any build ran."""
 
     def twin(self, path: Path) -> Path:
         """Where a folder of the working tree is in the copy."""
         return self.copy / path.resolve().relative_to(self.working_tree)
+
+    def refuse_todays(self, path: Path, named_in: str = "") -> None:
+        """An earlier build must not read the working tree, which would always agree with itself."""
+        real = Path(os.path.realpath(path))
+        is_todays = real.is_relative_to(self.working_tree) and not is_installed(real)
+        if is_todays and not real.is_relative_to(self.copy):
+            where = f", which {named_in} names" if named_in else ""
+            raise InputError(f"it would use today's {real}{where}; give that a relative path")
+
+    def refuse_todays_paths(self, command: Sequence[str]) -> None:
+        """What a command will read cannot be seen, so it and every file beside it are searched."""
+        for path in _absolute_paths("\n".join(command)):
+            self.refuse_todays(path, "its `command`")
+        for file in self.sources:
+            for path in _absolute_paths(_text_in(file)):
+                self.refuse_todays(path, str(file))
 
 
 @contextmanager
@@ -34,7 +69,25 @@ def checked_out(folder: Path, revision: str) -> Iterator[Checkout]:
     with TemporaryDirectory(prefix="zxbench-", ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
         _copy(top, commit, scratch / "tree", scratch / "index")
-        yield Checkout(commit, top, scratch / "tree")
+        files = sorted((scratch / "tree").rglob("*"))
+        sources = [one for one in files if one.suffix.lower() not in _NOT_SOURCES]
+        yield Checkout(commit, top, scratch / "tree", sources)
+
+
+def _text_in(file: Path) -> str:
+    """A link counts as the path that it holds, and a file that is not text as empty."""
+    if file.is_symlink():
+        return str(file.readlink())
+    try:
+        return read_text(file)
+    except InputError:
+        return ""
+
+
+def _absolute_paths(text: str) -> set[Path]:
+    """A path may or may not go on beyond a space, so it is read in both ways."""
+    found = (path for match in _ABSOLUTE_PATH.finditer(text) for path in match.groups())
+    return {Path(re.sub(_HOME, "~", path)).expanduser() for path in found}
 
 
 def _commit(top: Path, revision: str) -> str:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from zxbench.bench.options import Option, Settings, settle
-from zxbench.bench.user_code import is_installed, user_errors
+from zxbench.bench.user_code import user_errors
 from zxbench.bench.variant import Variant
 from zxbench.bench.workload import Workload, override
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.files import reading_scratch_files
-from zxbench.formats.image import Build
+from zxbench.formats.image import Build, Image
 from zxbench.formats.table import Table
 from zxbench.project import Project, read_toml
 from zxbench.project.building import read_building
@@ -21,6 +21,7 @@ from zxbench.project.original import Original
 from zxbench.project.programs import read_program
 from zxbench.project.routine_workload import RoutineWorkload
 from zxbench.project.routines import read_slots
+from zxbench.toolchains.sources import is_assembly
 
 _DEMANDS = ("reference", "same_as", "preserves", "counters", "unit")
 """What is asked of today's code. The earlier code is only timed."""
@@ -91,24 +92,23 @@ def _build(name: str, table: Table, settings: Settings, checkout: Checkout) -> B
     with chdir(table.file.parent), user_errors():
         if "source" in table:
             building = read_building(table)
+            chosen = known(building.options)
             for path in (building.source, *building.flags.include_dirs, *building.flags.symbols):
-                _refuse_todays_files(Path(path), checkout)
-            return building.build(known(building.options))
-        workload = read_program(name, table)
-        code = workload.user_code()
-        _refuse_todays_files(Path(getattr(workload, "source", None) or code.folder), checkout)
-        code.enter()
-        return workload.build(known(workload.options))
-
-
-def _refuse_todays_files(path: Path, checkout: Checkout) -> None:
-    """Today's code would always agree with itself."""
-    real = path.resolve()
-    is_todays = real.is_relative_to(checkout.working_tree) and not is_installed(real)
-    if is_todays and not real.is_relative_to(checkout.copy):
-        raise InputError(
-            f"it would use today's {real}; name that by a path from the project's file"
-        )
+                checkout.refuse_todays(Path(path))
+            if building.command:
+                checkout.refuse_todays_paths(building.command.arguments(chosen))
+            built = building.build(chosen)
+            if not (building.command or is_assembly(building.source)):
+                return built  # It was committed as it is, whatever sources its symbols name.
+        else:
+            workload = read_program(name, table)
+            code = workload.user_code()
+            checkout.refuse_todays(Path(getattr(workload, "source", None) or code.folder))
+            code.enter()
+            built = workload.build(known(workload.options))
+        for path in built.inputs if isinstance(built, Image) else ():
+            checkout.refuse_todays(path)
+        return built
 
 
 def _variant(

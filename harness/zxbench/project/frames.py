@@ -84,7 +84,7 @@ class FramesWorkload(Workload[int, Frames], Played):
         # The keys may have made the play longer than was planned.
         cases = plan.cases + ([] if plan.is_hand_picked else [*range(self._count, frames.count)])
         gates = {
-            _PLAY: list(self._play_failures(frames)),
+            _PLAY: list(self._play_failures(frames, max(self._count, max(cases) + 1))),
             "overruns": list(self._overruns(frames, cases, is_hand_picked=plan.is_hand_picked)),
         }
         figures = {"overruns": frames.overruns, "dropped_frames": frames.dropped_frames}
@@ -135,11 +135,11 @@ class FramesWorkload(Workload[int, Frames], Played):
         )
         return play_scenario(program, Launch(routine=self.routine), self.scenario, self.source.name)
 
-    def _play_failures(self, frames: Frames) -> Iterator[Failure]:
-        case = self.format_case(min(frames.count, self._count - 1))
+    def _play_failures(self, frames: Frames, wanted: int) -> Iterator[Failure]:
+        case = self.format_case(min(frames.count, wanted - 1))
         yield from (Failure(failure, case) for failure in frames.failures)
-        if frames.count < self._count and not frames.failures:
-            ended = f"the program ended after {frames.count:,} of {self._count:,} passes"
+        if frames.count < wanted and not frames.failures:
+            ended = f"the program ended after {frames.count:,} of {wanted:,} passes"
             yield Failure(f"{ended}; if that is meant, set `count`", case)
 
     def _overruns(

@@ -179,3 +179,9 @@ def test_with_no_count_a_check_and_a_comparison_play_all_the_keys(cli, routine):
     assert cli(re.findall("replay: zxbench (.*)", ran.out)[0]).status == 1
     assert cli("check --option WAITS=0").status == 0
     assert len(cli("compare --vary WAITS --json").records) == 2
+
+
+def test_a_pass_that_was_never_played_does_not_pass(cli, edit):
+    edit("zxbench.toml", "count = 20\n", "")
+    ran = cli("check --case 'pass 600'")
+    assert (ran.status, "after 500 of 601 passes" in ran.out) == (1, True)

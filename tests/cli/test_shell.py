@@ -7,8 +7,7 @@ import sys
 import pytest
 import shellingham
 
-from zxbench.cli.measuring import check_command
-from zxbench.cli.shell import command_line
+from zxbench.cli.shell import check_command, command_line
 
 
 def test_a_posix_shell_gets_back_every_word():
@@ -33,5 +32,5 @@ def test_windows_shells(monkeypatch, shell, case, quoted):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
         patch.setattr(shellingham, "detect_shell", lambda: (shell, f"{shell}.exe"))
-        line = check_command({"--config": r"C:\game\zxbench.toml", "--case": case})
+        line = check_command(config=r"C:\game\zxbench.toml", case=case)
     assert line == rf"zxbench check --config C:\game\zxbench.toml --case {quoted}"

@@ -1,45 +1,47 @@
-"""The command line. Each command imports what it needs when it runs, so --help is quick."""
+"""The command line. Only the command that is named is imported, so that it starts quickly."""
 
 import errno
 import io
 import os
 import sys
 from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
 
 from zxbench.bench.user_code import user_errors
-from zxbench.cli.build import build
-from zxbench.cli.check import check
-from zxbench.cli.compare import compare
-from zxbench.cli.frames import frames
-from zxbench.cli.init import init
-from zxbench.cli.listing import list_basic
-from zxbench.cli.profile import profile
-from zxbench.cli.run import run
-from zxbench.cli.solve import solve
-from zxbench.cli.sweep import sweep
-from zxbench.cli.test import run_tests
 from zxbench.errors import BenchError
+from zxbench.formats.files import forget_inputs
+from zxbench.report.wording import visible
 
 _BAD_INPUT, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
+_COMMANDS = {
+    "solve": "Solve numbers games on an emulated Spectrum, and referee the answers.",
+    "build": "Build a tape or a binary. With no SOURCE, build the numbers game's tape.",
+    "list": "List the BASIC on a tape, as text that builds back to the same bytes.",
+    "run": "Run a program once, and show its T-states, registers and screen.",
+    "profile": "Show where the T-states go, by routine and by source line.",
+    "frames": "Play a program, and show whether each pass of its main loop fits in a frame.",
+    "test": "Run unit tests that are written in assembly for DeZog: the UT_ labels.",
+    "init": "Start a project: a routine or a solver, its tests, its budget and a GitHub workflow.",
+    "check": "Test each program's answers, enforce its budget, and look for regressions.",
+    "compare": "Compare the speed and size of programs, or of one program's build options.",
+    "sweep": "Run and judge every case of a program. It can be stopped and resumed.",
+}
+"""What --help says of each. The module of that name holds it, as the function `command`."""
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command()(solve)
-app.command()(build)
-app.command("list")(list_basic)
-app.command()(run)
-app.command()(profile)
-app.command()(frames)
-app.command("test")(run_tests)
-app.command()(init)
-app.command()(check)
-app.command()(compare)
-app.command()(sweep)
+
+def _app(arguments: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback(invoke_without_command=True)(_zxbench)
+    named = next((word for word in arguments if not word.startswith("-")), None)
+    for name, summary in _COMMANDS.items():
+        command = resolve_name(f"{__name__}.{name}:command") if name == named else lambda: None
+        app.command(name, help=summary)(command)
+    return app
 
 
-@app.callback(invoke_without_command=True)
 def _zxbench(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
@@ -53,20 +55,19 @@ def _zxbench(
     if context.invoked_subcommand is None:
         print(context.get_help(), file=sys.stderr)
         raise typer.Exit(_BAD_INPUT)
-    from zxbench.formats.files import forget_inputs
-
     forget_inputs()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and give its exit status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     if sys.stdout is None:
         return _fail("stdout is closed; send it to a file instead", _BAD_INPUT)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has the block graphics.
     try:
         with user_errors():
-            status = app(arguments, prog_name="zxbench", standalone_mode=False)
+            status = _app(arguments)(arguments, prog_name="zxbench", standalone_mode=False)
         sys.stdout.flush()
     except BenchError as error:
         return _fail(str(error), error.exit_status)
@@ -94,7 +95,5 @@ def _abandon_stdout() -> None:
 
 
 def _fail(message: str, status: int) -> int:
-    from zxbench.report.wording import visible
-
     print(f"error: {visible(message)}", file=sys.stderr)
     return status

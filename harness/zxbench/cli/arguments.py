@@ -1,7 +1,7 @@
-"""The flags that several commands share. Importing this is cheap, so that --help is quick."""
+"""The flags that several commands share."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -50,6 +50,14 @@ Symbols = Annotated[
         help="A symbol or map file from another toolchain. May be repeated.",
     ),
 ]
+Config = Annotated[
+    Path | None,
+    Option("--config", metavar="FILE", help="Use this project file. Default: ./zxbench.toml."),
+]
+ProgramName = Annotated[
+    list[str] | None, Option("--program", metavar="NAME", help="Use this program of the project.")
+]
+"""A list, or else all but the last would be dropped without a word."""
 SolverName = Annotated[
     str | None, Option("--solver", metavar="NAME", help="Use this bundled numbers-game solver.")
 ]
@@ -66,11 +74,25 @@ Equates = Annotated[
 ]
 AutoLocal = Annotated[bool, Option("--alocal", help="Treat labels that start with _ as local.")]
 Braces = Annotated[bool, Option("--braces", help="Read bas2tap's {...} escapes in BASIC.")]
+Top = Annotated[
+    int, Option("--top", metavar="N", min=0, help="How many rows each table shows; 0 shows all.")
+]
+JUnit = Annotated[
+    Path | None,
+    Option("--junit", metavar="FILE", help="Write a JUnit XML report. Use - for stdout."),
+]
 
 STOCK_CLOCK = 3.5
 _LONGEST_SECONDS = 1e9
 _BARE_EQUATE = "0xFFFF"
 """What pasmo gives a symbol that is defined with no value."""
+
+
+def refuse(reason: str, flags: Mapping[str, object]) -> None:
+    """Name the first of these flags that was given, with the reason why it cannot be."""
+    for flag, value in flags.items():
+        if value is not None and value is not False and value != "":
+            raise InputError(f"{flag} {reason}")
 
 
 def assignments(flag: str, given: Iterable[str] | None) -> dict[str, str]:
@@ -110,7 +132,3 @@ def seconds(flag: str, text: str) -> float:
             f"{flag} {text}: give seconds above 0, and at most {_LONGEST_SECONDS:,.0f}"
         )
     return value
-
-
-def seconds_or_none(flag: str, text: str) -> float | None:
-    return None if text.lower() == "none" else seconds(flag, text)

@@ -1,23 +1,26 @@
 """`zxbench build`."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from zxbench.cli import arguments
-from zxbench.cli.project import Config, ProgramName, select_solver
 from zxbench.errors import InputError
-
-if TYPE_CHECKING:
-    from zxbench.toolchains.sources import TapeParts
+from zxbench.formats.files import protect_inputs, read_bytes, write_whole
+from zxbench.formats.image import Image
+from zxbench.formats.symbols.sld import write
+from zxbench.formats.tap import MAX_TAPE_BYTES, tape_bytes
+from zxbench.report.outputs import Outputs
+from zxbench.report.terminal import warn
+from zxbench.toolchains.loading_tape import loading_tape
+from zxbench.toolchains.sources import BuildFlags, TapeParts, build_sources
 
 _TAPE, _BINARY = ".tap", ".bin"
 
 
-def build(
+def command(
     sources: Annotated[
         list[Path] | None,
         Argument(
@@ -43,8 +46,8 @@ def build(
         ),
     ] = None,
     solver: arguments.SolverName = None,
-    config: Config = None,
-    program: ProgramName = None,
+    config: arguments.Config = None,
+    program: arguments.ProgramName = None,
     options: arguments.Options = None,
     part: Annotated[
         str | None,
@@ -69,12 +72,6 @@ def build(
         ),
     ] = None,
 ) -> None:
-    """Build a tape or a binary. With no SOURCE, build the numbers game's tape."""
-    from zxbench.formats.files import protect_inputs, write_whole
-    from zxbench.numbers_game.tape import game_part
-    from zxbench.report.terminal import warn
-    from zxbench.toolchains.sources import BuildFlags, build_sources
-
     out = out or Path(f"{sources[0].stem if sources else 'compte'}{_TAPE}")
     is_tape = out.suffix.lower() == _TAPE
     if not is_tape and out.suffix.lower() != _BINARY:
@@ -84,23 +81,27 @@ def build(
     for_game |= {"--config": config, "--program": program}
     address = None if origin is None else arguments.number("--origin", origin)
     if sources:
-        _refuse(for_game, "is for the bundled game; leave out SOURCE, or use --equ")
+        arguments.refuse("is for the bundled game; leave out SOURCE, or use --equ", for_game)
         flags = BuildFlags(arguments.equates(equates), include_dirs or (), auto_local, braces)
         built = build_sources(sources, replace(flags, origin=address, symbols=symbols or ()))
     else:
-        _refuse(for_sources | {"--start": start, "--symbols": symbols}, "needs a SOURCE")
+        # Only the numbers game needs these, which are slow to import.
+        from zxbench.cli.project import select_program
+        from zxbench.numbers_game.own_solver import solver_of
+        from zxbench.numbers_game.tape import game_part
+
+        arguments.refuse("needs a SOURCE", for_sources | {"--start": start, "--symbols": symbols})
         built = game_part(
             part or ("game" if is_tape and origin is None else "solver"),
-            select_solver(config, solver, program),
+            solver_of(select_program(config, solver, program)[0]) if config or program else solver,
             arguments.assignments("--option", options),
             address,
         )
-    for warning in built.warnings:
-        warn(warning)
+    warn(*built.warnings)
     if is_tape:
         content = _tape(built, out.stem, screen, start)
     else:
-        _refuse({"--screen": screen, "--start": start}, f"needs a {_TAPE}")
+        arguments.refuse(f"needs a {_TAPE}", {"--screen": screen, "--start": start})
         content = _binary(built, out, drop_basic=not sources)
     debug_data = _debug_data(built, sld, out) if sld else ""
     protect_inputs("-o", out)
@@ -110,18 +111,7 @@ def build(
     print(f"{out}: {len(content):,} bytes; {_summary(built, is_tape)}")
 
 
-def _refuse(flags: Mapping[str, object], reason: str) -> None:
-    for flag, value in flags.items():
-        if value:
-            raise InputError(f"{flag} {reason}")
-
-
-def _tape(built: "TapeParts", name: str, screen: Path | None, start: str | None) -> bytes:
-    from zxbench.formats.files import read_bytes
-    from zxbench.formats.image import Image
-    from zxbench.formats.tap import MAX_TAPE_BYTES, tape_bytes
-    from zxbench.toolchains.loading_tape import loading_tape
-
+def _tape(built: TapeParts, name: str, screen: Path | None, start: str | None) -> bytes:
     if start is not None and built.program:
         raise InputError("--start has no use with a BASIC program, which runs in its place")
     if start is None:
@@ -134,7 +124,7 @@ def _tape(built: "TapeParts", name: str, screen: Path | None, start: str | None)
     return tape_bytes(blocks)
 
 
-def _binary(built: "TapeParts", out: Path, *, drop_basic: bool) -> bytes:
+def _binary(built: TapeParts, out: Path, *, drop_basic: bool) -> bytes:
     if len(built.images) != 1 or (built.program and not drop_basic):
         raise InputError(f"-o {out}: a {_BINARY} holds one assembly source; build a {_TAPE}")
     (image,) = built.images
@@ -142,10 +132,7 @@ def _binary(built: "TapeParts", out: Path, *, drop_basic: bool) -> bytes:
     return bytes(image.byte_at(address) or 0 for address in range(image.origin, end))
 
 
-def _debug_data(built: "TapeParts", sld: Path, out: Path) -> str:
-    from zxbench.formats.symbols.sld import write
-    from zxbench.report.outputs import Outputs
-
+def _debug_data(built: TapeParts, sld: Path, out: Path) -> str:
     if not any(image.spans for image in built.images):
         raise InputError("--sld needs an assembly source, whose labels and lines it saves")
     if sld.absolute() == out.absolute() or str(sld) == "-":
@@ -154,7 +141,7 @@ def _debug_data(built: "TapeParts", sld: Path, out: Path) -> str:
     return write(built.images)
 
 
-def _summary(built: "TapeParts", is_tape: bool) -> str:
+def _summary(built: TapeParts, is_tape: bool) -> str:
     segments = [segment for image in built.images for segment in image.segments]
     parts = [f"{len(segment.data):,} of code at {segment.address}" for segment in segments]
     if built.program and is_tape:

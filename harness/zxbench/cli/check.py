@@ -1,23 +1,29 @@
 """`zxbench check`."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout, suppress
+from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
+from zxbench.bench.baseline import update_baseline
+from zxbench.bench.check import Check, check_threshold
+from zxbench.bench.gates import Failure
+from zxbench.bench.metrics import METRICS
 from zxbench.cli import arguments, measuring
-from zxbench.cli.project import Config, ProgramNames, select_project
-from zxbench.errors import BenchError, InputError, ProgramError
-
-if TYPE_CHECKING:
-    from zxbench.bench.check import Check
-    from zxbench.bench.gates import Failure
-    from zxbench.project import Project
-    from zxbench.report.outputs import Outputs
+from zxbench.cli.project import select_project
+from zxbench.cli.shell import check_command
+from zxbench.errors import InputError, ProgramError
+from zxbench.machine import Hardware
+from zxbench.project import Project
+from zxbench.project.gate import baseline_records, build_variants, run_checks
+from zxbench.project.revision import hold_against
+from zxbench.report import check as report
+from zxbench.report.outputs import Outputs
+from zxbench.report.terminal import note, print_json, progress, warn
+from zxbench.report.unfinished import reporting_errors, withdraw_earlier_reports
 
 BaselineFile = Annotated[
     Path | None,
@@ -34,15 +40,12 @@ Threshold = Annotated[
     float | None,
     Option(metavar="PERCENT", help="Allow a regression of this much against the baseline."),
 ]
-JUnit = Annotated[
-    Path | None, Option(metavar="FILE", help="Write a JUnit XML report. Use - for stdout.")
-]
 
 
-def check(
-    config: Config = None,
+def command(
+    config: arguments.Config = None,
     solver: arguments.SolverName = None,
-    programs: ProgramNames = None,
+    programs: measuring.ProgramNames = None,
     options: arguments.Options = None,
     cases: measuring.CaseCount = None,
     seed: measuring.Seed = None,
@@ -56,35 +59,31 @@ def check(
     contended: arguments.Contended = None,
     rom: arguments.Rom = None,
     workers: measuring.Workers = None,
-    junit: JUnit = None,
+    junit: arguments.JUnit = None,
     markdown: measuring.Markdown = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Test each program's answers, enforce its budget, and look for regressions."""
-    from zxbench.machine import Hardware
-    from zxbench.project.gate import baseline_records, build_variants, run_checks
-    from zxbench.project.revision import hold_against
-    from zxbench.report import check as report
-    from zxbench.report.outputs import Outputs
-    from zxbench.report.terminal import print_json, progress
-
     outputs = Outputs({"--junit": junit, "--markdown": markdown}, as_json=as_json)
 
-    def replay(name: str, failure: "Failure") -> str:
-        case = failure.case
-        flags: dict[str, object] = {"--config": config, "--solver": solver}
-        flags |= {"--program": None if solver else name, "--option": options}
-        flags |= {"--contended": contended, "--no-contended": contended is False}
-        flags |= {"--rom": rom, "--case": given if case is None else case}
-        flags |= {"--phase": phase if failure.phase is None else failure.phase}
-        flags |= {"--against": revision and revision.commit}
-        if case is None:
-            flags |= {"--cases": cases, "--seed": seed}
-            held_to = {"--threshold": threshold, "--baseline": baseline}
-            flags |= {"--no-baseline": True} if no_baseline or update else held_to
-        return measuring.check_command(flags)
+    def replay(name: str, failure: Failure) -> str:
+        # A failure that no single case shows needs all the cases again, and their baseline.
+        whole_run: dict[str, object] = {"cases": cases, "seed": seed}
+        held_to = {"threshold": threshold, "baseline": baseline}
+        whole_run |= {"baseline": False} if no_baseline or update else held_to
+        return check_command(
+            config=config,
+            solver=solver,
+            program=None if solver else name,
+            option=options,
+            contended=contended,
+            rom=rom,
+            case=given if failure.case is None else failure.case,
+            phase=phase if failure.phase is None else failure.phase,
+            against=revision and revision.commit,
+            **(whole_run if failure.case is None else {}),
+        )
 
-    with _recording_errors(outputs), measuring.stdout_reserved() as stdout:
+    with reporting_errors(outputs, "check"), measuring.stdout_reserved() as stdout:
         project = select_project(config, solver, programs)
         _refuse_conflicts(project, given, baseline, update, no_baseline, threshold)
         if against is not None and (baseline or update):
@@ -106,8 +105,7 @@ def check(
             revision = revision._replace(is_baseline=not (no_baseline or given))
         outputs.protect_inputs()
         measuring.warn_of_builds(variants)
-        # If this process is killed, an earlier pass must not stand.
-        _record_error(outputs, "it is still running, or was killed", outputs.is_saved_already)
+        withdraw_earlier_reports(outputs, "check")
         plans = [
             measuring.choose_cases(one.workload, given, cases, seed, project.seed)
             for one in variants
@@ -116,12 +114,11 @@ def check(
         held, records = (replace(project, baseline=None), None) if update else (project, records)
         for one in run_checks(held, variants, plans, records, workers, progress, revision):
             checks.append(one)
-            record = report.check_record(one, replay)
             with redirect_stdout(stdout):
                 if outputs.is_stdout_free:
                     (report.print_cases if given else report.print_check)(one, replay)
                 elif as_json:
-                    print_json(record)
+                    print_json(report.check_record(one, replay))
     if outputs.is_stdout_free:
         print(report.outcome(checks), flush=True)
     outputs.save("--junit", lambda: report.checks_junit(checks, replay))
@@ -135,15 +132,13 @@ def check(
 
 
 def _refuse_conflicts(
-    project: "Project",
+    project: Project,
     given: Sequence[str] | None,
     baseline: Path | None,
     update: bool,
     no_baseline: bool,
     threshold: float | None,
 ) -> None:
-    from zxbench.bench.check import check_threshold
-
     check_threshold(threshold or 0, "--threshold")
     if (given or no_baseline) and (update or baseline or threshold is not None):
         skipping = "--case" if given else "--no-baseline"
@@ -155,33 +150,7 @@ def _refuse_conflicts(
         raise InputError("--case applies to one program; pick it with --program")
 
 
-@contextmanager
-def _recording_errors(outputs: "Outputs") -> Iterator[None]:
-    from zxbench.bench.user_code import user_errors
-
-    try:
-        with user_errors():
-            yield
-    except BaseException as error:
-        message = str(error) if isinstance(error, BenchError) else f"stopped by {error!r}"
-        _record_error(outputs, message, outputs.is_file)
-        raise
-
-
-def _record_error(outputs: "Outputs", message: str, is_wanted: Callable[[str], bool]) -> None:
-    from zxbench.report.check import error_markdown
-    from zxbench.report.junit import error_junit
-
-    for flag, report in (("--junit", error_junit), ("--markdown", error_markdown)):
-        with suppress(InputError):  # The first error is the one to show.
-            if is_wanted(flag):
-                outputs.save(flag, partial(report, message))
-
-
-def _update(path: Path, checks: "Sequence[Check]", *, keeps_others: bool) -> None:
-    from zxbench.bench.baseline import update_baseline
-    from zxbench.report.terminal import note, warn
-
+def _update(path: Path, checks: Sequence[Check], *, keeps_others: bool) -> None:
     if all(one.passed for one in checks):
         records = {one.name: one.record for one in checks if one.record}
         update_baseline(path, records, keeps_others=keeps_others)
@@ -190,10 +159,7 @@ def _update(path: Path, checks: "Sequence[Check]", *, keeps_others: bool) -> Non
         warn(f"{path} was not updated, since the check failed")
 
 
-def _advise(project: "Project", checks: "Sequence[Check]") -> None:
-    from zxbench.bench.metrics import METRICS
-    from zxbench.report.terminal import note
-
+def _advise(project: Project, checks: Sequence[Check]) -> None:
     for one in checks:
         best_change = min(one.change(metric.name) or 0 for metric in METRICS)
         if one.passed and best_change < -project.threshold_percent:

@@ -2,24 +2,36 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
+from zxbench.bench.compare import (
+    Entry,
+    against_revision,
+    combinations,
+    compare_variants,
+    each_off,
+    same_builds,
+)
+from zxbench.bench.measurement import Measurement
+from zxbench.bench.options import Settings
+from zxbench.bench.pairing import paired_plans
+from zxbench.bench.results import Plan
+from zxbench.bench.variant import Variant
+from zxbench.bench.workload import Workload
 from zxbench.cli import arguments, measuring
-from zxbench.cli.project import Config, select_project
+from zxbench.cli.project import select_project
+from zxbench.cli.shell import check_command, command_line
 from zxbench.errors import InputError
-
-if TYPE_CHECKING:
-    from zxbench.bench.compare import Entry
-    from zxbench.bench.measurement import Measurement
-    from zxbench.bench.options import Settings
-    from zxbench.bench.results import Plan
-    from zxbench.bench.variant import Variant
-    from zxbench.bench.workload import Workload
-    from zxbench.project import Project
-
-    _Build = tuple[Workload[Any, Any], Settings]
+from zxbench.formats.table import suggestion
+from zxbench.machine import Hardware
+from zxbench.project import Project
+from zxbench.project.groups import comparable_groups
+from zxbench.project.revision import hold_against
+from zxbench.report import compare as report
+from zxbench.report.outputs import Outputs
+from zxbench.report.terminal import note, print_json, progress, warn
 
 Solvers = Annotated[
     list[str] | None,
@@ -27,12 +39,6 @@ Solvers = Annotated[
         "--solver",
         metavar="NAME",
         help="Include this bundled numbers-game solver. May be repeated.",
-    ),
-]
-Programs = Annotated[
-    list[str] | None,
-    Option(
-        "--program", metavar="NAME", help="Include this program of the project. May be repeated."
     ),
 ]
 NoFixed = Annotated[bool, Option("--no-fixed", help="Skip the fixed cases, for a quick look.")]
@@ -61,15 +67,16 @@ Csv = Annotated[
 Html = Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report with charts.")]
 
 _BUNDLED = "bundled "
+_Build = tuple[Workload[Any, Any], Settings]
 
 
-def compare(
-    config: Config = None,
+def command(
+    config: arguments.Config = None,
     solvers: Solvers = None,
-    programs: Programs = None,
+    programs: measuring.ProgramNames = None,
     against: measuring.Against = None,
     vary: Vary = None,
-    each_off: EachOff = False,
+    off: EachOff = False,
     options: arguments.Options = None,
     cases: measuring.CaseCount = None,
     seed: measuring.Seed = None,
@@ -86,22 +93,13 @@ def compare(
     html: Html = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Compare the speed and size of programs, or of one program's build options."""
-    from zxbench.bench.compare import against_revision, compare_variants
-    from zxbench.bench.variant import Variant
-    from zxbench.machine import Hardware
-    from zxbench.project.revision import hold_against
-    from zxbench.report import compare as report
-    from zxbench.report.outputs import Outputs
-    from zxbench.report.terminal import print_json, progress
-
     outputs = Outputs({"--csv": csv, "--markdown": markdown, "--html": html}, as_json=as_json)
     with measuring.stdout_reserved():
         workloads, project = _workloads(config, solvers or [], programs or [])
         hardware, revision = Hardware(contended=contended, rom=rom), None
-        builds = _builds(workloads, vary or (), options, each_off)
+        builds = _builds(workloads, vary or (), options, off)
         if against is not None:
-            if solvers or vary or each_off:
+            if solvers or vary or off:
                 raise InputError("--against cannot be used with --solver, --vary or --each-off")
             variants = [Variant(*build, hardware, phase=phase) for build in builds]
             chosen = arguments.assignments("--option", options)
@@ -125,22 +123,25 @@ def compare(
                 against_revision(comparison, revision.name) if revision else comparison
             )
 
-    def replay(entry: "Entry", run: "Measurement") -> str:
+    def replay(entry: Entry, run: Measurement) -> str:
         workload, settings = entry.results.variant.workload, entry.results.variant.settings
         changed = [one.name for one in workload.options if settings[one.name] != one.default]
-        flags: dict[str, object] = {"--solver": workload.name.removeprefix(_BUNDLED)}
+        which: dict[str, object] = {"solver": workload.name.removeprefix(_BUNDLED)}
         if revision:  # The earlier build's failure is replayed by holding today's against it.
             names = (name for name, one in revision.variants.items() if one.workload is workload)
-            flags = {"--config": config, "--program": next(names, workload.name)}
-            flags |= {"--against": revision.commit}
+            which = {"config": config, "program": next(names, workload.name)}
+            which["against"] = revision.commit
         elif workload in project.workloads:
             is_named = programs or len(project.workloads) > 1
-            flags = {"--config": config, "--program": workload.name if is_named else None}
-        flags |= {"--option": [f"{name}={settings[name]}" for name in changed]}
-        flags |= {"--contended": contended, "--no-contended": contended is False}
-        flags |= {"--rom": rom, "--case": entry.results.text_of(run)}
-        flags |= {"--phase": phase if run.verdict_phase is None else run.verdict_phase}
-        return measuring.check_command(flags)
+            which = {"config": config, "program": workload.name if is_named else None}
+        return check_command(
+            **which,
+            option=[f"{name}={settings[name]}" for name in changed],
+            contended=contended,
+            rom=rom,
+            case=entry.results.text_of(run),
+            phase=phase if run.verdict_phase is None else run.verdict_phase,
+        )
 
     for comparison in comparisons:
         if outputs.is_stdout_free:
@@ -159,10 +160,8 @@ def compare(
 
 def _workloads(
     config: Path | None, solvers: Sequence[str], programs: Sequence[str]
-) -> "tuple[list[Workload[Any, Any]], Project]":
+) -> tuple[list[Workload[Any, Any]], Project]:
     """All of them, and the project of those that are not bundled. Bundled solvers come first."""
-    from zxbench.project import Project
-
     bundled = [select_project(None, name).workloads[0] for name in dict.fromkeys(solvers)]
     if bundled and not (programs or config):
         return bundled, Project(())
@@ -173,12 +172,8 @@ def _workloads(
     return [*bundled, *project.workloads], project
 
 
-def _comparable(builds: "list[_Build]") -> "list[list[_Build]]":
+def _comparable(builds: list[_Build]) -> list[list[_Build]]:
     """The builds in groups that run the same cases. One that has no rival is left out."""
-    from zxbench.cli.shell import command_line
-    from zxbench.project.groups import comparable_groups
-    from zxbench.report.terminal import note
-
     workloads = list({id(workload): workload for workload, _ in builds}.values())
     if len(workloads) == 1:
         return [builds]
@@ -192,26 +187,21 @@ def _comparable(builds: "list[_Build]") -> "list[list[_Build]]":
     return [group for group in groups if len(group) > 1]
 
 
-def _warn_of_builds(variants: "Sequence[Variant[Any, Any]]") -> None:
-    from zxbench.bench.compare import same_builds
-    from zxbench.report.terminal import warn
-
+def _warn_of_builds(variants: Sequence[Variant[Any, Any]]) -> None:
     measuring.warn_of_builds(variants)
     for label, twin in same_builds(variants):
         warn(f"{label} builds to the same bytes as {twin}, so the option changes nothing here")
 
 
 def _plans(
-    variants: "Sequence[Variant[Any, Any]]",
+    variants: Sequence[Variant[Any, Any]],
     given: Sequence[str] | None,
     count: int | None,
     seed: int | None,
     usual_seed: int,
     *,
     fixed: bool,
-) -> "list[Plan]":
-    from zxbench.bench.pairing import paired_plans
-
+) -> list[Plan]:
     workloads = list({id(one.workload): one.workload for one in variants}.values())
     if len(workloads) > 1 and count is None and not given:
         count = workloads[0].default_cases
@@ -221,15 +211,14 @@ def _plans(
 
 
 def _builds(
-    workloads: "Sequence[Workload[Any, Any]]",
+    workloads: Sequence[Workload[Any, Any]],
     vary: Sequence[str],
     options: list[str] | None,
     off: bool,
-) -> "list[_Build]":
+) -> list[_Build]:
     """An option applies to each program that has it. If none has, the first reports the mistake."""
-    from zxbench.bench.compare import each_off
 
-    def applies(text: str, workload: "Workload[Any, Any]") -> bool:
+    def applies(text: str, workload: Workload[Any, Any]) -> bool:
         name = text.partition("=")[0].strip()
         owners = [one for one in workloads if any(o.name == name for o in one.options)]
         return workload in (owners or workloads)
@@ -252,10 +241,8 @@ def _builds(
 
 
 def _settings(
-    workload: "Workload[Any, Any]", vary: Sequence[str], options: Sequence[str]
-) -> "list[Settings]":
-    from zxbench.bench.compare import combinations
-
+    workload: Workload[Any, Any], vary: Sequence[str], options: Sequence[str]
+) -> list[Settings]:
     base, varied = arguments.assignments("--option", options), dict[str, list[str]]()
     for text in vary:
         name, values = _varied(workload, text)
@@ -265,9 +252,7 @@ def _settings(
     return combinations(workload.options, varied, base)
 
 
-def _varied(workload: "Workload[Any, Any]", text: str) -> tuple[str, list[str]]:
-    from zxbench.formats.table import suggestion
-
+def _varied(workload: Workload[Any, Any], text: str) -> tuple[str, list[str]]:
     name, has_values, listed = map(str.strip, text.partition("="))
     known = {option.name: option for option in workload.options}
     if name not in known:

@@ -2,15 +2,20 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from zxbench.cli import arguments, project, run
+from zxbench.bench.options import settle
+from zxbench.cli import arguments, project, starting
 from zxbench.errors import InputError, ProgramError
-
-if TYPE_CHECKING:
-    from zxbench.project.frames import FramesWorkload
+from zxbench.machine import Hardware
+from zxbench.observe.frames import Scenario, play_scenario
+from zxbench.project import FILE_NAME
+from zxbench.project.frames import FramesWorkload
+from zxbench.report.frames import frames_record, show_frames
+from zxbench.report.outputs import Outputs
+from zxbench.report.terminal import print_json, warn
 
 Loop = Annotated[
     str | None,
@@ -50,7 +55,7 @@ Pass = Annotated[
 ]
 
 
-def frames(
+def command(
     file: Annotated[
         Path | None,
         Argument(
@@ -64,61 +69,50 @@ def frames(
     count: Count = None,
     skip: Skip = None,
     tearing: Tearing = False,
-    keys: run.Keys = "",
+    keys: starting.Keys = "",
     chosen: Pass = None,
-    call: run.Call = None,
-    registers: run.Registers = None,
-    limit: run.Limit = None,
-    stack: run.Stack = None,
-    writable: run.Writable = None,
-    readonly: run.Readonly = None,
+    call: starting.Call = None,
+    registers: starting.Registers = None,
+    limit: starting.Limit = None,
+    stack: starting.Stack = None,
+    writable: starting.Writable = None,
+    readonly: starting.Readonly = None,
     include_dirs: arguments.IncludeDirs = None,
     equates: arguments.Equates = None,
     auto_local: arguments.AutoLocal = False,
     braces: arguments.Braces = False,
     origin: arguments.Origin = None,
     symbols: arguments.Symbols = None,
-    config: project.Config = None,
-    program: project.ProgramName = None,
+    config: arguments.Config = None,
+    program: arguments.ProgramName = None,
     options: arguments.Options = None,
     machine: arguments.Machine = None,
     rom: arguments.Rom = None,
-    top: Annotated[
-        int, Option(metavar="N", min=0, help="How many rows each table shows; 0 shows all.")
-    ] = 10,
+    top: arguments.Top = 10,
     html: Annotated[
         Path | None,
         Option(metavar="FILE", help="Write an HTML report, with a chart and screenshots."),
     ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Play a program, and show whether each pass of its main loop fits in a frame."""
-    from zxbench.bench.options import settle
-    from zxbench.machine import Hardware
-    from zxbench.observe.frames import Scenario, play_scenario
-    from zxbench.report.frames import frames_record, show_frames
-    from zxbench.report.outputs import Outputs
-    from zxbench.report.terminal import print_json, warn
-
     outputs = Outputs({"--html": html}, as_json=as_json)
     hardware = Hardware(rom=rom, machine=machine)
     script = keys.replace("\\n", "\n") or None
     given: dict[str, Any] = {"loop": loop, "idle": idle, "per": per, "count": count, "keys": script}
     given |= {"skip": skip, "tearing": tearing or None}
-    guards = run.read_guards(stack, writable, readonly)
+    guards = starting.read_guards(stack, writable, readonly)
     given = {name: value for name, value in given.items() if value is not None}
     if file:
         project_flags = {"--config": config, "--program": program, "--option": options}
-        _refuse("is for a project, not for a FILE", project_flags)
+        arguments.refuse("is for a project, not for a FILE", project_flags)
         scenario, name = Scenario(**given), file.name
-        flags = run.build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
-        loaded, launch = run.load(
-            file, flags, hardware, call, registers, "", None, limit, guards=guards
-        )
+        flags = starting.build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
+        loaded = starting.load(file, flags, hardware, call, **guards)
+        launch = starting.read_launch(loaded, call, registers, limit)
         outputs.protect_inputs()
         found = play_scenario(loaded, launch, scenario, str(file))
     else:
-        _refuse(
+        arguments.refuse(
             "needs a FILE to play",
             {"--call": call, "--set": registers, "--limit": limit, "-I": include_dirs}
             | {"--equ": equates, "--alocal": auto_local, "--braces": braces}
@@ -130,8 +124,7 @@ def frames(
             setattr(workload, key, guards[key])
         settings = settle(workload.options, arguments.assignments("--option", options))
         found = workload.frames(settings, hardware)
-    for warning in found.warnings:
-        warn(warning)
+    warn(*found.warnings)
     index = found.worst if chosen is None else found.checked_pass(chosen)
     if as_json:
         print_json(frames_record(found, index))
@@ -147,15 +140,7 @@ def frames(
         raise Exit(ProgramError.exit_status)
 
 
-def _refuse(reason: str, flags: dict[str, Any]) -> None:
-    for flag in (flag for flag, value in flags.items() if value):
-        raise InputError(f"{flag} {reason}")
-
-
-def _played_program(config: Path | None, names: list[str] | None) -> "FramesWorkload":
-    from zxbench.project import FILE_NAME
-    from zxbench.project.frames import FramesWorkload
-
+def _played_program(config: Path | None, names: list[str] | None) -> FramesWorkload:
     if config is None and not Path(FILE_NAME).exists():
         raise InputError(f"give a FILE to play, since there is no {FILE_NAME} here")
     workloads = project.select_project(config, None, names).workloads

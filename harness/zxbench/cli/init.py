@@ -7,7 +7,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from zxbench.cli.shell import command_line
 from zxbench.errors import InputError
+from zxbench.formats.files import write_whole
 
 _TEMPLATES = Path(__file__).with_name("template")
 _WORKFLOW = ".github/workflows/zxbench.yml"
@@ -16,7 +18,7 @@ _ORIGIN_MARK, _REPOSITORY_VARIABLE = "@ORIGIN@", "${{ vars.ZXBENCH }}"
 _FIRST_STEPS = ("pytest", "zxbench check --update-baseline")
 
 
-def init(
+def command(
     folder: Annotated[
         Path,
         Argument(
@@ -27,10 +29,6 @@ def init(
         str | None, Option(metavar="NAME", help="Start from a copy of this numbers-game solver.")
     ] = None,
 ) -> None:
-    """Start a project: a routine or a solver, its tests, its budget and a GitHub workflow."""
-    from zxbench.cli.shell import command_line
-    from zxbench.formats.files import write_whole
-
     origin = _git_origin()
     files, next_steps = _routine_project() if solver is None else _solver_project(solver)
     installed_from = json.dumps(origin) if origin else _REPOSITORY_VARIABLE

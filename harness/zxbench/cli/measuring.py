@@ -1,20 +1,25 @@
 """The flags and steps that `check`, `compare`, `sweep` and `profile` share."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TextIO
+from typing import Annotated, Any, TextIO
 
 from typer import Option
 
+from zxbench.bench.results import Plan, plan_cases
+from zxbench.bench.variant import Variant
+from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
+from zxbench.report.terminal import warn
 
-if TYPE_CHECKING:
-    from zxbench.bench.results import Plan
-    from zxbench.bench.variant import Variant
-    from zxbench.bench.workload import Workload
-
+ProgramNames = Annotated[
+    list[str] | None,
+    Option(
+        "--program", metavar="NAME", help="Use only this program of the project. May be repeated."
+    ),
+]
 CaseCount = Annotated[
     int | None,
     Option(
@@ -78,15 +83,13 @@ def stdout_reserved() -> Iterator[TextIO]:
 
 
 def choose_cases(
-    workload: "Workload[Any, Any]",
+    workload: Workload[Any, Any],
     given: Sequence[str] | None,
     count: int | None,
     seed: int | None,
     usual_seed: int,
     fixed: bool = True,
-) -> "Plan":
-    from zxbench.bench.results import Plan, plan_cases
-
+) -> Plan:
     if not given:
         return plan_cases(workload, count, seed=usual_seed if seed is None else seed, fixed=fixed)
     if count is not None or seed is not None:
@@ -94,22 +97,5 @@ def choose_cases(
     return Plan((), [workload.parse_case(text) for text in given], is_hand_picked=True)
 
 
-def warn_of_builds(variants: Iterable["Variant[Any, Any]"]) -> None:
-    from zxbench.report.terminal import warn
-
-    for warning in dict.fromkeys(text for one in variants for text in one.built.warnings):
-        warn(warning)
-
-
-def check_command(flags: Mapping[str, object]) -> str:
-    """A `zxbench check` for the user's shell. A list repeats its flag; None and False drop it."""
-    from zxbench.cli.shell import command_line
-
-    words = ["zxbench", "check"]
-    for flag, given in flags.items():
-        for value in given if isinstance(given, list) else [given]:
-            if value is True:
-                words.append(flag)
-            elif value is not None and value is not False:
-                words += [flag, str(value)]
-    return command_line(words)
+def warn_of_builds(variants: Iterable[Variant[Any, Any]]) -> None:
+    warn(*dict.fromkeys(text for one in variants for text in one.built.warnings))

@@ -1,46 +1,49 @@
 """`zxbench profile`."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from zxbench.cli import arguments, measuring, project, run
+from zxbench.bench.results import Played
+from zxbench.bench.variant import Variant
+from zxbench.bench.workload import Workload
+from zxbench.cli import arguments, measuring, project, starting
 from zxbench.errors import InputError, ProgramError
-
-if TYPE_CHECKING:
-    from zxbench.bench.variant import Variant
-    from zxbench.bench.workload import Workload
-    from zxbench.observe.profile import Profile
-    from zxbench.program import Program
-    from zxbench.program.launch import Launch
+from zxbench.machine import Hardware
+from zxbench.observe.profile import Profile, profile_launch, profiling
+from zxbench.program import Program
+from zxbench.program.launch import Launch
+from zxbench.report.callgrind import callgrind_text
+from zxbench.report.outputs import Outputs
+from zxbench.report.profile import profile_record, show_profile
+from zxbench.report.terminal import print_json, progress, warn
 
 _CASES, _BASIC_CASES = 20, 1
 
 
-def profile(
+def command(
     file: Annotated[
         Path | None,
         Argument(
             metavar="[FILE]", help="Any file that `run` accepts. Default: the project's program."
         ),
     ] = None,
-    call: run.Call = None,
-    registers: run.Registers = None,
-    stack_args: run.StackArgs = None,
-    phase: run.Phase = None,
-    keys: run.Keys = "",
-    stop_at: run.StopAt = None,
-    limit: run.Limit = None,
+    call: starting.Call = None,
+    registers: starting.Registers = None,
+    stack_args: starting.StackArgs = None,
+    phase: starting.Phase = None,
+    keys: starting.Keys = "",
+    stop_at: starting.StopAt = None,
+    limit: starting.Limit = None,
     include_dirs: arguments.IncludeDirs = None,
     equates: arguments.Equates = None,
     auto_local: arguments.AutoLocal = False,
     braces: arguments.Braces = False,
     origin: arguments.Origin = None,
     symbols: arguments.Symbols = None,
-    config: project.Config = None,
-    program: project.ProgramName = None,
+    config: arguments.Config = None,
+    program: arguments.ProgramName = None,
     solver: arguments.SolverName = None,
     on: Annotated[
         str | None,
@@ -57,9 +60,7 @@ def profile(
     clock: arguments.Clock = arguments.STOCK_CLOCK,
     contended: arguments.Contended = None,
     rom: arguments.Rom = None,
-    top: Annotated[
-        int, Option(metavar="N", min=0, help="How many rows each table shows; 0 shows all.")
-    ] = 20,
+    top: arguments.Top = 20,
     callgrind: Annotated[
         Path | None, Option(metavar="FILE", help="Write a file for KCachegrind; - is stdout.")
     ] = None,
@@ -69,36 +70,36 @@ def profile(
     ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Show where the T-states go, by routine and by source line."""
-    from zxbench.bench.variant import Variant
-    from zxbench.machine import Hardware
-    from zxbench.report.callgrind import callgrind_text
-    from zxbench.report.outputs import Outputs
-    from zxbench.report.profile import profile_record, show_profile
-    from zxbench.report.terminal import print_json
-
     outputs = Outputs({"--callgrind": callgrind, "--html": html}, as_json=as_json)
     hardware = Hardware(rom=rom, clock_mhz=clock, contended=contended, machine=machine)
     if file:
-        _refuse(
+        arguments.refuse(
             "is for a project or --solver, not for a FILE",
-            {"--config": config, "--program": program, "--solver": solver, "--on": on},
-            {"--option": options, "--cases": cases, "--seed": seed, "--case": case},
+            {"--config": config, "--program": program, "--solver": solver, "--on": on}
+            | {"--option": options, "--cases": cases, "--seed": seed, "--case": case},
         )
-        flags = run.build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
-        loaded, launch = run.load(
-            file, flags, hardware, call, registers, keys, stop_at, limit, stack_args, phase
+        flags = starting.build_flags(equates, include_dirs, auto_local, braces, origin, symbols)
+        loaded = starting.load(file, flags, hardware, call)
+        launch = starting.read_launch(
+            loaded,
+            call,
+            registers,
+            limit,
+            keys=keys,
+            stop_at=stop_at,
+            stack_args=stack_args,
+            phase=phase,
         )
         outputs.protect_inputs()
         found, count, failure = _of_file(file, loaded, launch, call_tree=bool(html))
         name, hardware = file.name, loaded.spectrum.hardware
     else:
-        _refuse(
+        arguments.refuse(
             "needs a FILE to profile",
-            {"--call": call, "--set": registers, "--keys": keys or None, "--stop-at": stop_at},
-            {"--limit": limit, "-I": include_dirs, "--equ": equates},
-            {"--alocal": auto_local or None, "--braces": braces or None},
-            {"--origin": origin, "--symbols": symbols, "--stack-arg": stack_args},
+            {"--call": call, "--set": registers, "--keys": keys, "--stop-at": stop_at}
+            | {"--limit": limit, "-I": include_dirs, "--equ": equates}
+            | {"--alocal": auto_local, "--braces": braces}
+            | {"--origin": origin, "--symbols": symbols, "--stack-arg": stack_args},
         )
         with measuring.stdout_reserved():
             workload, usual_seed = _workload(config, solver, program, on)
@@ -107,7 +108,7 @@ def profile(
             outputs.protect_inputs()
             measuring.warn_of_builds([variant])
             if case:
-                _refuse(
+                arguments.refuse(
                     "picks random cases; drop it, or --case", {"--cases": cases, "--seed": seed}
                 )
                 chosen = [workload.parse_case(text) for text in case]
@@ -130,15 +131,9 @@ def profile(
         raise ProgramError(failure)
 
 
-def _refuse(reason: str, *flags: Mapping[str, object]) -> None:
-    for flag, value in (pair for some in flags for pair in some.items()):
-        if value is not None:
-            raise InputError(f"{flag} {reason}")
-
-
 def _workload(
     config: Path | None, solver: str | None, program: list[str] | None, on: str | None
-) -> "tuple[Workload[Any, Any], int]":
+) -> tuple[Workload[Any, Any], int]:
     """The workload to profile, and the project's seed."""
     if on is not None and (on not in ("z80", "basic") or solver is None):
         raise InputError(f"--on {on}: use --on z80 or --on basic, with --solver")
@@ -152,25 +147,17 @@ def _workload(
 
 
 def _of_file(
-    file: Path, program: "Program", launch: "Launch", *, call_tree: bool
-) -> "tuple[Profile, int, str | None]":
-    from zxbench.observe.profile import profile_launch
-    from zxbench.report.terminal import warn
-
+    file: Path, program: Program, launch: Launch, *, call_tree: bool
+) -> tuple[Profile, int, str | None]:
     found, result = profile_launch(program, launch, str(file), call_tree=call_tree)
-    for warning in run.warnings_of(program, launch, result):
-        warn(warning)
-    failure = run.failure_of(file, program, result)
+    warn(*starting.warnings_of(program, launch, result))
+    failure = starting.failure_of(file, program, result)
     return found, 1, None if failure is None else str(failure)
 
 
 def _of_cases(
-    variant: "Variant[Any, Any]", cases: list[Any], *, call_tree: bool
-) -> "tuple[Profile, int, str | None]":
-    from zxbench.bench.results import Played
-    from zxbench.observe.profile import profiling
-    from zxbench.report.terminal import progress
-
+    variant: Variant[Any, Any], cases: list[Any], *, call_tree: bool
+) -> tuple[Profile, int, str | None]:
     workload = variant.workload
     if isinstance(workload, Played):
         raise InputError(f"{workload.name} is played; `zxbench frames --pass N` profiles a pass")

@@ -2,45 +2,23 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
-from typer import Option
-
+from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
-
-if TYPE_CHECKING:
-    from zxbench.bench.workload import Workload
-    from zxbench.numbers_game.solvers import Solver
-    from zxbench.project import Project
-
-Config = Annotated[
-    Path | None,
-    Option("--config", metavar="FILE", help="Use this project file. Default: ./zxbench.toml."),
-]
-ProgramName = Annotated[
-    list[str] | None, Option("--program", metavar="NAME", help="Use this program of the project.")
-]
-"""A list, or else all but the last would be dropped without a word."""
-ProgramNames = Annotated[
-    list[str] | None,
-    Option(
-        "--program", metavar="NAME", help="Use only this program of the project. May be repeated."
-    ),
-]
+from zxbench.project import FILE_NAME, Project, load_project
 
 
 def select_project(
     config: Path | None, solver: str | None, programs: Sequence[str] | None = None
-) -> "Project":
+) -> Project:
     """What --config, --solver and --program name."""
-    from zxbench.project import FILE_NAME, Project, load_project
-
     if solver is not None:
         if config or programs:
             raise InputError(
                 "--solver picks a bundled solver, so it cannot be used with --config or --program"
             )
-        from zxbench.numbers_game.workloads import solver_workload
+        from zxbench.numbers_game.workloads import solver_workload  # Slow to import.
 
         return Project([solver_workload(solver)])
     if config is None and not Path(FILE_NAME).exists():
@@ -53,7 +31,7 @@ def select_project(
 
 def select_program(
     config: Path | None, solver: str | None, program: Sequence[str] | None
-) -> "tuple[Workload[Any, Any], int]":
+) -> tuple[Workload[Any, Any], int]:
     """For a command that takes one program: that, and the project's seed."""
     if program and len(set(program)) > 1:
         raise InputError("this command takes one --program; run it once for each")
@@ -62,16 +40,3 @@ def select_program(
         names = " or ".join(workload.name for workload in project.workloads)
         raise InputError(f"the project has several programs; pick {names} with --program")
     return project.workloads[0], project.seed
-
-
-def select_solver(
-    config: Path | None, solver: str | None, program: Sequence[str] | None
-) -> "Solver":
-    """A project's own solver if --config or --program is given, and otherwise a bundled one."""
-    from zxbench.numbers_game.solvers import find_solver
-
-    if not (config or program):
-        return find_solver(solver)
-    from zxbench.numbers_game.own_solver import solver_of
-
-    return solver_of(select_program(config, solver, program)[0])

@@ -2,19 +2,16 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from zxbench.errors import InputError
 from zxbench.formats.snapshot import WRITTEN_ENDINGS, snapshot_file
+from zxbench.machine import Run
 from zxbench.observe.port_log import MAX_WRITES, PortLog
 from zxbench.observe.sound import SoundRecorder
 from zxbench.observe.trace import Trace
+from zxbench.program import Program
+from zxbench.program.launch import Launch
 from zxbench.report.outputs import Outputs
-
-if TYPE_CHECKING:
-    from zxbench.machine import Run
-    from zxbench.program import Program
-    from zxbench.program.launch import Launch
 
 _EXTENSIONS = {"--png": (".png",), "--wav": (".wav",), "--snapshot": WRITTEN_ENDINGS}
 
@@ -30,7 +27,7 @@ class Recordings:
         self.is_stdout_free = self._outputs.is_stdout_free
         self.warnings: list[str] = []
 
-    def run(self, program: "Program", launch: "Launch") -> "Run":
+    def run(self, program: Program, launch: Launch) -> Run:
         """Run the file, and save its screen, its port log and its sound."""
         outputs, spectrum = self._outputs, program.spectrum
         outputs.protect_inputs()
@@ -45,7 +42,7 @@ class Recordings:
         self.warnings += sound.warnings if "--wav" in self._files else []
         return result
 
-    def save_state(self, program: "Program", launch: "Launch") -> None:
+    def save_state(self, program: Program, launch: Launch) -> None:
         """Save the machine as it is now, and the trace that leads there."""
         if path := self._files.get("--snapshot"):
             image = program.spectrum.snapshot()

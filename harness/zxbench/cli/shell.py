@@ -11,6 +11,18 @@ _PLAIN = re.compile(r"[\w./\\:+-]+", re.ASCII)
 _UNDECODED = re.compile("([\udc80-\udcff]+)")
 
 
+def check_command(**flags: object) -> str:
+    """A `zxbench check` with these flags. A list repeats one, False negates it, None drops it."""
+    words = ["zxbench", "check"]
+    for name, given in flags.items():
+        for value in given if isinstance(given, list) else [given]:
+            if isinstance(value, bool):
+                words.append(f"--{name}" if value else f"--no-{name}")
+            elif value is not None:
+                words += [f"--{name}", str(value)]
+    return command_line(words)
+
+
 def command_line(words: Iterable[str]) -> str:
     shell = _shell()
     if shell == "cmd":

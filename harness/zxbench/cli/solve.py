@@ -1,25 +1,37 @@
-"""`zxbench solve`. It imports what it needs when it runs, so that --help is quick."""
+"""`zxbench solve`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from zxbench.cli import arguments
-from zxbench.cli.project import Config, ProgramName, select_program, select_solver
+from zxbench.cli.project import select_program
 from zxbench.errors import InputError
-
-if TYPE_CHECKING:
-    from zxbench.machine import Hardware
-    from zxbench.numbers_game.solvers import Solver
-    from zxbench.numbers_game.solving import Game, Solved, Solving
+from zxbench.machine import Hardware
+from zxbench.numbers_game import display, listing
+from zxbench.numbers_game.games_file import checked_game, read_games
+from zxbench.numbers_game.own_solver import solver_of
+from zxbench.numbers_game.solvers import Solver, find_solver
+from zxbench.numbers_game.solving import (
+    BASIC,
+    PLATFORMS,
+    PYTHON,
+    Z80,
+    Game,
+    Solved,
+    Solving,
+    TimeLimits,
+    why_not_mirrored,
+)
+from zxbench.report.terminal import duration, note, print_json, progress, warn
 
 _HOST_TSTATES_A_SECOND = 500_000_000
 """A cautious figure for BASIC, used only to decide whether to warn."""
 _LONG_WAIT_SECONDS = 60
 
 
-def solve(
+def command(
     tiles: Annotated[
         list[str] | None, Argument(metavar="[TILE]...", help="Two to six tiles of 1 to 100.")
     ] = None,
@@ -34,8 +46,8 @@ def solve(
         ),
     ] = None,
     solver: arguments.SolverName = None,
-    config: Config = None,
-    program: ProgramName = None,
+    config: arguments.Config = None,
+    program: arguments.ProgramName = None,
     on: Annotated[
         str | None,
         Option(
@@ -65,17 +77,11 @@ def solve(
     ] = False,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Solve numbers games on an emulated Spectrum, and referee the answers."""
-    from zxbench.machine import Hardware
-    from zxbench.numbers_game import display, listing
-    from zxbench.numbers_game.solving import PYTHON, Solving, TimeLimits
-    from zxbench.report.terminal import print_json
-
     to_solve = _games(tiles or [], target, games)
     if chains and not list_all:
         raise InputError("--chains goes with --all")
     hardware = Hardware(clock_mhz=clock, contended=contended, rom=rom)
-    seconds = None if time_limit is None else arguments.seconds_or_none("--time-limit", time_limit)
+    seconds = _seconds(time_limit)
     if list_all or (on or "").lower() == PYTHON:
         _warn_of_unused(hardware, seconds)
     if list_all:
@@ -108,9 +114,13 @@ def solve(
         raise Exit(1)
 
 
-def _games(tiles: list[str], target: int | None, file: Path | None) -> "list[Game]":
-    from zxbench.numbers_game.games_file import checked_game, read_games
+def _seconds(time_limit: str | None) -> float | None:
+    if time_limit is None or time_limit.lower() == "none":
+        return None
+    return arguments.seconds("--time-limit", time_limit)
 
+
+def _games(tiles: list[str], target: int | None, file: Path | None) -> list[Game]:
     if file is not None:
         if tiles or target is not None:
             raise InputError("give either --games FILE, or the tiles and --target, not both")
@@ -122,13 +132,11 @@ def _games(tiles: list[str], target: int | None, file: Path | None) -> "list[Gam
 
 
 def _solver_and_machine(
-    config: Path | None, name: str | None, program: list[str] | None, hardware: "Hardware"
-) -> "tuple[Solver, Hardware]":
+    config: Path | None, name: str | None, program: list[str] | None, hardware: Hardware
+) -> tuple[Solver, Hardware]:
     """A project's solver has the contention that `check` gives it, so that their times agree."""
     if not (config or program):
-        return select_solver(None, name, None), hardware
-    from zxbench.numbers_game.own_solver import solver_of
-    from zxbench.report.terminal import warn
+        return find_solver(name), hardware
 
     workload, _ = select_program(config, name, program)
     if workload.machine not in (None, "48k"):
@@ -136,10 +144,8 @@ def _solver_and_machine(
     return solver_of(workload), hardware.with_defaults(contended=workload.contended)
 
 
-def _warn_of_unused(hardware: "Hardware", time_limit: float | None) -> None:
+def _warn_of_unused(hardware: Hardware, time_limit: float | None) -> None:
     """No error, since a script may give the same flags for each platform."""
-    from zxbench.report.terminal import warn
-
     given = {
         "--time-limit": time_limit,
         "--clock": hardware.clock_mhz != arguments.STOCK_CLOCK,
@@ -150,10 +156,7 @@ def _warn_of_unused(hardware: "Hardware", time_limit: float | None) -> None:
         warn(f"Python runs no Spectrum, so it ignores {' and '.join(flags)}")
 
 
-def _platforms(on: str | None, solver: "Solver", settings: dict[str, str]) -> list[str]:
-    from zxbench.numbers_game.solving import PLATFORMS, Z80, why_not_mirrored
-    from zxbench.report.terminal import warn
-
+def _platforms(on: str | None, solver: Solver, settings: dict[str, str]) -> list[str]:
     on = (on or Z80).lower()
     if on == "all":
         gaps = {platform: why_not_mirrored(solver, platform, settings) for platform in PLATFORMS}
@@ -166,11 +169,8 @@ def _platforms(on: str | None, solver: "Solver", settings: dict[str, str]) -> li
     return [on]
 
 
-def _solve(solving: "Solving", game: "Game", on: str, time_limit: float | None) -> "Solved":
+def _solve(solving: Solving, game: Game, on: str, time_limit: float | None) -> Solved:
     """BASIC is slow enough to need a progress bar, and sometimes a warning."""
-    from zxbench.numbers_game.solving import BASIC
-    from zxbench.report.terminal import duration, progress, warn
-
     if on != BASIC:
         return solving.solve(game, on)
     if not solving.can_model:
@@ -189,9 +189,7 @@ def _solve(solving: "Solving", game: "Game", on: str, time_limit: float | None) 
         return solving.solve(game, on, tick)
 
 
-def _report_fault(solved: "Solved") -> bool:
-    from zxbench.report.terminal import note
-
+def _report_fault(solved: Solved) -> bool:
     if solved.fault:
         note(f"error: {solved.game}, on {solved.on}: {solved.fault}")
     return solved.fault is not None

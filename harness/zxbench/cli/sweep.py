@@ -5,20 +5,25 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
+from zxbench.bench.check import build_failures
+from zxbench.bench.gates import Failure
+from zxbench.bench.options import Settings
+from zxbench.bench.sweep import Sweep, read_sweep, run_sweep
+from zxbench.bench.sweep.staleness import as_recorded, outdated
+from zxbench.bench.variant import Variant
+from zxbench.bench.workload import Workload
 from zxbench.cli import arguments, measuring
-from zxbench.cli.project import Config, ProgramName, select_program
+from zxbench.cli.project import select_program
+from zxbench.cli.shell import check_command
 from zxbench.errors import InputError, ProgramError
-
-if TYPE_CHECKING:
-    from zxbench.bench.gates import Failure
-    from zxbench.bench.options import Settings
-    from zxbench.bench.sweep import Sweep
-    from zxbench.bench.variant import Variant
-    from zxbench.bench.workload import Workload
+from zxbench.machine import Hardware
+from zxbench.project import FILE_NAME, load_project
+from zxbench.report.sweep import show_sweep, sweep_record
+from zxbench.report.terminal import note, print_json, progress, warn
 
 Results = Annotated[
     Path | None,
@@ -50,10 +55,10 @@ _NOT_COMPARED = (
 )
 
 
-def sweep(
-    config: Config = None,
+def command(
+    config: arguments.Config = None,
     solver: arguments.SolverName = None,
-    program: ProgramName = None,
+    program: arguments.ProgramName = None,
     options: arguments.Options = None,
     results: Results = None,
     part: Part = None,
@@ -67,17 +72,10 @@ def sweep(
     rom: arguments.Rom = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Run and judge every case of a program. It can be stopped and resumed."""
-    from zxbench.bench.sweep import read_sweep, run_sweep
-    from zxbench.bench.variant import Variant
-    from zxbench.machine import Hardware
-    from zxbench.report.sweep import show_sweep, sweep_record
-    from zxbench.report.terminal import print_json
-
     if status and (part or share or workers or cluster):
         raise InputError("--status runs nothing; drop --range, --share, --workers and --cluster")
     settings: Settings = arguments.assignments("--option", options)
-    outdated, caveats = None, []
+    difference, caveats = None, []
     with measuring.stdout_reserved():
         if status and results and not (config or solver or program or options):
             found = read_sweep(results)
@@ -92,7 +90,7 @@ def sweep(
             _refuse_a_doubtful_build(variant)
             path = results or Path(re.sub(r"[^\w.-]", "_", workload.name) + ".sweep.json")
             if status:
-                found, outdated = _saved(path, variant)
+                found, difference = _saved(path, variant)
             else:
                 with _watching(path) as watch:
                     found = run_sweep(
@@ -105,39 +103,36 @@ def sweep(
                         watch=watch,
                     )
 
-    def replay(failure: "Failure") -> str:
-        name = found.identity.program
-        flags: dict[str, object] = {"--config": config, "--solver": solver}
-        flags |= {"--program": None if solver else name}
-        flags |= {"--option": [f"{key}={value}" for key, value in found.identity.options.items()]}
-        flags |= {"--no-contended": not found.identity.contended, "--rom": rom}
-        flags |= {
-            "--case": failure.case,
-            "--phase": phase if failure.phase is None else failure.phase,
-        }
-        return measuring.check_command(flags)
+    def replay(failure: Failure) -> str:
+        return check_command(
+            config=config,
+            solver=solver,
+            program=None if solver else found.identity.program,
+            option=[f"{name}={value}" for name, value in found.identity.options.items()],
+            contended=None if found.identity.contended else False,
+            rom=rom,
+            case=failure.case,
+            phase=phase if failure.phase is None else failure.phase,
+        )
 
     if as_json:
-        print_json(sweep_record(found, outdated, caveats))
+        print_json(sweep_record(found, difference, caveats))
     else:
-        show_sweep(found, outdated, caveats, replay)
-    if outdated or found.failures():
+        show_sweep(found, difference, caveats, replay)
+    if difference or found.failures():
         raise Exit(ProgramError.exit_status)
 
 
-def _program_named(name: str) -> "Workload[Any, Any] | None":
+def _program_named(name: str) -> Workload[Any, Any] | None:
     """The project's program of that name, or else the bundled solver, if there is either."""
     from zxbench.numbers_game.solvers import SOLVERS
-    from zxbench.project import FILE_NAME, load_project
 
     listed = load_project().workloads if Path(FILE_NAME).exists() else ()
     bundled = select_program(None, name, None)[0] if name in SOLVERS else None
     return next((one for one in listed if one.name == name), bundled)
 
 
-def _refuse_a_doubtful_build(variant: "Variant[Any, Any]") -> None:
-    from zxbench.bench.check import build_failures
-
+def _refuse_a_doubtful_build(variant: Variant[Any, Any]) -> None:
     for failure in build_failures(variant):
         raise ProgramError(f"{variant.workload.name}: {failure.message}")
     measuring.warn_of_builds([variant])
@@ -160,25 +155,20 @@ def _percent(text: str) -> float:
         raise InputError(f"--share {text}: give a percentage, such as 1 or 0.5%") from None
 
 
-def _saved(path: Path, variant: "Variant[Any, Any]") -> "tuple[Sweep, str | None]":
+def _saved(path: Path, variant: Variant[Any, Any]) -> tuple[Sweep, str | None]:
     """The saved sweep under today's budget, and how it is out of date, if it is."""
-    from zxbench.bench.sweep import read_sweep
-    from zxbench.bench.sweep.staleness import as_recorded, outdated
-
     found = read_sweep(path)
     difference = outdated(as_recorded(variant, found), found)
     return replace(found, budget=variant.workload.budget), difference
 
 
 @contextmanager
-def _watching(path: Path) -> "Iterator[Callable[[Sweep, int], None]]":
+def _watching(path: Path) -> Iterator[Callable[[Sweep, int], None]]:
     """Shows progress, and each kind of failure as soon as it is certain."""
-    from zxbench.report.terminal import note, progress, warn
-
     advance: Callable[[float], None] | None = None
     total, told = 0, set[str]()
 
-    def watch(sweep: "Sweep", left: int) -> None:
+    def watch(sweep: Sweep, left: int) -> None:
         nonlocal advance, total
         if advance is None:
             note(f"{path}: {sweep.tally.cases:,} cases done, {left:,} to run")

@@ -1,23 +1,28 @@
 """`zxbench test`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from zxbench.cli import arguments
-from zxbench.cli.run import build_flags, tstates_of
-from zxbench.errors import BenchError, InputError
+from zxbench.cli.starting import build_flags, tstates_of
+from zxbench.errors import InputError
+from zxbench.formats.image import Image
+from zxbench.machine import Hardware
+from zxbench.observe import coverage
+from zxbench.observe.assembly_tests import Suite, find_tests
+from zxbench.program import Program
+from zxbench.report import assembly_tests as report
+from zxbench.report.outputs import Outputs
+from zxbench.report.terminal import print_json, warn
+from zxbench.report.unfinished import reporting_errors, withdraw_earlier_reports
+from zxbench.toolchains.sources import open_program
 
-if TYPE_CHECKING:
-    from zxbench.report.outputs import Outputs
 
-
-def run_tests(
+def command(
     file: Annotated[
         Path, Argument(metavar="FILE", help="A pasmo source, a snapshot, a tape or a binary.")
     ],
@@ -32,9 +37,7 @@ def run_tests(
     limit: Annotated[
         str, Option(metavar="TSTATES", help="Fail a test after so many T-states, or seconds.")
     ] = "10s",
-    junit: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the results as JUnit XML.")
-    ] = None,
+    junit: arguments.JUnit = None,
     lcov: Annotated[
         Path | None, Option(metavar="FILE", help="Write which lines ran, in lcov's format.")
     ] = None,
@@ -47,25 +50,13 @@ def run_tests(
     rom: arguments.Rom = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Run unit tests that are written in assembly for DeZog: the UT_ labels."""
-
-    from zxbench.formats.image import Image
-    from zxbench.machine import Hardware
-    from zxbench.observe import coverage
-    from zxbench.observe.assembly_tests import Suite, find_tests
-    from zxbench.program import Program
-    from zxbench.report import assembly_tests as report
-    from zxbench.report.outputs import Outputs
-    from zxbench.report.terminal import print_json, warn
-    from zxbench.toolchains.sources import open_program
-
     outputs = Outputs({"--junit": junit, "--lcov": lcov}, as_json=as_json)
-    with _recording_errors(outputs):
+    with reporting_errors(outputs, "test"):
         flags = build_flags(equates, include_dirs, auto_local, False, origin, symbols)
         built = open_program(file, replace(flags, machine=machine))
         outputs.protect_inputs()
-        for warning in built.warnings:
-            warn(warning)
+        withdraw_earlier_reports(outputs, "test")
+        warn(*built.warnings)
         if not isinstance(built, Image):
             raise InputError(f"{file}: it holds no machine code")
         tests = find_tests(built, only or ())
@@ -86,17 +77,3 @@ def run_tests(
         print(report.summary(outcomes, program.spectrum))
     if any(outcome.failure for outcome in outcomes):
         raise Exit(1)
-
-
-@contextmanager
-def _recording_errors(outputs: "Outputs") -> Iterator[None]:
-    """Or an earlier run's report would stand, and CI would show it as this one's."""
-    from zxbench.report.junit import error_junit
-
-    try:
-        yield
-    except BaseException as error:
-        message = str(error) if isinstance(error, BenchError) else f"stopped by {error!r}"
-        with suppress(InputError):  # The first error is the one to show.
-            outputs.save("--junit", partial(error_junit, message, "test"))
-        raise

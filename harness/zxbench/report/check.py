@@ -119,10 +119,6 @@ def checks_junit(checks: Sequence[Check], replay: Replay) -> str:
     )
 
 
-def error_markdown(message: str) -> str:
-    return f"## zxbench check\n\n**Failed: the check did not finish**\n\n{markdown_code(message)}\n"
-
-
 def _notes(check: Check) -> list[str]:
     notes = unchecked_notes(check.results.unchecked, check.results.cases_run)
     if check.is_new:

@@ -34,11 +34,6 @@ def junit(suites: Sequence[JunitSuite]) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
-def error_junit(message: str, command: str = "check") -> str:
-    """For a command that did not finish."""
-    return junit([JunitSuite("zxbench", [JunitCase(command, message, is_error=True)])])
-
-
 def _add_case(parent: ElementTree.Element, suite: str, case: JunitCase) -> None:
     test = ElementTree.SubElement(parent, "testcase", classname=suite, name=visible(case.name))
     if case.failure is not None:

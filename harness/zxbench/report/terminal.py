@@ -15,8 +15,9 @@ def print_json(record: Mapping[str, object]) -> None:
     print(json.dumps(record), flush=True)
 
 
-def warn(message: str) -> None:
-    print(f"warning: {visible(message)}", file=sys.stderr, flush=True)
+def warn(*messages: str) -> None:
+    for message in messages:
+        note(f"warning: {message}")
 
 
 def note(message: str) -> None:

@@ -3,19 +3,20 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from zxbench.errors import InputError
-
-if TYPE_CHECKING:
-    from zxbench.formats.tap import TapeFile
+from zxbench.formats.recording import read_programs
+from zxbench.formats.tap import TapeFile
+from zxbench.report.terminal import warn
+from zxbench.toolchains.basic.lister import in_ascii, list_program, losses
 
 _MOST_NAMED = 20
 
 
-def list_basic(
+def command(
     tape: Annotated[Path, Argument(metavar="FILE", help="A .tap, .tzx or .pzx file.")],
     program: Annotated[
         str | None,
@@ -24,13 +25,8 @@ def list_basic(
         ),
     ] = None,
 ) -> None:
-    """List the BASIC on a tape, as text that builds back to the same bytes."""
-    from zxbench.formats.recording import read_programs
-    from zxbench.report.terminal import warn
-
     programs, warnings = read_programs(tape)
-    for warning in warnings:
-        warn(warning)
+    warn(*warnings)
     if not programs:
         raise InputError(f"{tape}: the tape holds no BASIC program")
     if program is not None:
@@ -46,7 +42,7 @@ def list_basic(
             warn(f'{tape}: "{one.name}": {loss}')
 
 
-def _chosen(programs: Sequence["TapeFile"], wanted: str, tape: Path) -> "TapeFile":
+def _chosen(programs: Sequence[TapeFile], wanted: str, tape: Path) -> TapeFile:
     named = [one for one in programs if one.name == wanted]
     numbered = {str(number): one for number, one in enumerate(programs, 1)}
     if len(named) == 1:
@@ -57,15 +53,13 @@ def _chosen(programs: Sequence["TapeFile"], wanted: str, tape: Path) -> "TapeFil
     raise InputError(f"{tape}: {cause} named {wanted!r}; give its number: {_menu(programs)}")
 
 
-def _menu(programs: Sequence["TapeFile"]) -> str:
+def _menu(programs: Sequence[TapeFile]) -> str:
     named = [f'{number} ("{one.name}")' for number, one in enumerate(programs[:_MOST_NAMED], 1)]
     return ", ".join(named + ["..."] * (len(programs) > _MOST_NAMED))
 
 
-def _print(program: "TapeFile") -> list[str]:
+def _print(program: TapeFile) -> list[str]:
     """Print its listing, and give what that leaves out."""
-    from zxbench.toolchains.basic.lister import in_ascii, list_program, losses
-
     text = list_program(program.data)
     print(f"# Program: {program.name}")
     if program.start is not None:

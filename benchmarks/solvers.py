@@ -11,8 +11,9 @@ from solver_chart import Figures, draw_chart
 
 from compte import decks
 from zxbench import Hardware, Variant, run_plan
+from zxbench.bench.plans import Plan
 from zxbench.bench.proof import read_proof
-from zxbench.bench.results import Plan, Results
+from zxbench.bench.results import Results
 from zxbench.bench.running import with_extremes
 from zxbench.machine.observers import HitCounter
 from zxbench.machine.timing import STOCK_MHZ, Clock

@@ -8,7 +8,7 @@ from pages import put_in_page, seconds
 
 from zxbench import Hardware, Settings, Variant
 from zxbench.bench.compare import Entry, compare_variants, each_off
-from zxbench.bench.results import plan_cases
+from zxbench.bench.plans import plan_cases
 from zxbench.numbers_game.solvers import SOLVERS
 from zxbench.numbers_game.workloads import TIME_LIMIT, Z80Solver
 from zxbench.report.tables import Grid, percent

@@ -8,9 +8,9 @@ from .bench.compare import compare_variants as compare_variants
 from .bench.measurement import Measurement as Measurement
 from .bench.options import Option as Option
 from .bench.options import Settings as Settings
-from .bench.results import Plan as Plan
+from .bench.plans import Plan as Plan
+from .bench.plans import plan_cases as plan_cases
 from .bench.results import Results as Results
-from .bench.results import plan_cases as plan_cases
 from .bench.running import run_plan as run_plan
 from .bench.sweep import Sweep as Sweep
 from .bench.sweep import read_sweep as read_sweep

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zxbench.bench.metrics import METRICS
+from zxbench.bench.gates import METRICS
 from zxbench.bench.results import Results
 from zxbench.errors import InputError
 from zxbench.formats.files import locked, read_text, write_whole
@@ -31,7 +31,7 @@ class Record(NamedTuple):
 
     @classmethod
     def of(cls, results: Results) -> "Record":
-        """For results in which every case ended."""
+        """The record of results in which no case crashed."""
         variant, plan = results.variant, results.plan
         parts = plan.extremes, plan.sample
         texts = json.dumps([list(map(variant.workload.format_case, part)) for part in parts])
@@ -44,7 +44,7 @@ class Record(NamedTuple):
             "rom": variant.hardware.rom and machine.rom_sha256[:_DIGEST_LENGTH],
             "cases": len(plan.cases),
             "seed": plan.seed,
-            "cases_digest": _digest(texts.encode()),
+            "cases_digest": hashlib.sha256(texts.encode()).hexdigest()[:_DIGEST_LENGTH],
         }
         if machine.machine != SPECTRUM_48K.machine:  # A file that names none is of a 48K.
             conditions["machine"] = machine.machine
@@ -144,7 +144,3 @@ def _record(table: Table) -> Record:
         if figures.amount(name) is None:
             raise figures.error(name, "it is missing")
     return Record(conditions.content, figures.content)
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]

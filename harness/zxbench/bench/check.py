@@ -13,14 +13,16 @@ from zxbench.bench.changes import screen_failure
 from zxbench.bench.conditions import BUILD_WARNINGS, how_to_accept
 from zxbench.bench.gates import (
     ANSWERS,
+    METRICS,
+    NOT_OPTIMAL,
     OPTIMAL_RATE,
     Failure,
+    Metric,
     Slowest,
     bound_gates,
     precise,
     untimed_gates,
 )
-from zxbench.bench.metrics import METRICS, NOT_OPTIMAL, Metric
 from zxbench.bench.proof import Proof, proof_failures, read_proof
 from zxbench.bench.results import Results
 from zxbench.bench.running import with_extremes

@@ -10,7 +10,8 @@ from typing import Any
 from zxbench.bench.changes import RoutineChange, routine_changes, screen_failure
 from zxbench.bench.measurement import Measurement, Unchecked
 from zxbench.bench.options import Option, Settings, off_value, settle
-from zxbench.bench.results import Plan, Results
+from zxbench.bench.plans import Plan
+from zxbench.bench.results import Results
 from zxbench.bench.running import run_plan
 from zxbench.bench.statistics import Ratio, paired_ratio
 from zxbench.bench.variant import Variant
@@ -72,6 +73,10 @@ class Comparison:
         if self.against:
             return self.entries[-1].results.variant.workload.name
         return ", ".join(dict.fromkeys(one.results.variant.workload.name for one in self.entries))
+
+    @property
+    def is_graded(self) -> bool:
+        return any(entry.results.is_graded for entry in self.entries)
 
     @cached_property
     def best_trade_offs(self) -> list[Entry]:

@@ -52,5 +52,5 @@ class Measurement:
         return isinstance(self.verdict, Crash)
 
 
-def count_unchecked(kinds: Iterable[Unchecked]) -> dict[str, int]:
-    return {str(kind): count for kind, count in sorted(Counter(kinds).items())}
+def count_unchecked(measurements: Iterable[Measurement]) -> Counter[str]:
+    return Counter(str(kind) for one in measurements for kind in one.lapses)

@@ -23,8 +23,10 @@ class State(NamedTuple):
     ram: Ram
 
     @classmethod
-    def seeded(cls, seed: int, case: str) -> "State":
+    def seeded(cls, seed: int | None, case: str) -> "State":
         """It depends on the case alone, so a case has the same verdict whenever it is run."""
+        if seed is None:
+            return AS_FROM_USR
         noise = blake2s(b"%d %b" % (seed, case.encode("utf-8", "replace"))).digest()
         # A named tuple's own constructor would slow a run of every case.
         return tuple.__new__(cls, (_UNSET_REGISTERS.unpack_from(noise), _RAMS[noise[-1] & 1]))

@@ -1,79 +1,21 @@
 """One variant's measurements over a list of cases, and the figures that follow from them."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
 from statistics import fmean, median
 from typing import TYPE_CHECKING, Any
 
 from zxbench.bench.gates import Failure
 from zxbench.bench.measurement import Measurement, count_unchecked
+from zxbench.bench.plans import Plan
 from zxbench.bench.search import Found
 from zxbench.bench.statistics import rank
 from zxbench.bench.variant import Variant
-from zxbench.bench.workload import Workload
-from zxbench.errors import InputError
 
 if TYPE_CHECKING:
     from zxbench.observe.frames import Frames
-
-
-@dataclass(frozen=True)
-class Plan:
-    """The cases to run. Fixed cases are picked to be extreme, so they stay out of averages."""
-
-    extremes: Sequence[Any]
-    sample: Sequence[Any]
-    seed: int | None = None
-    """None if the sample was not left to chance."""
-    is_hand_picked: bool = False
-    """The mean of such cases says nothing, and a check adds none to them."""
-    searches: bool = False
-    """Whether the rest of the space is then run, or else searched for slower cases."""
-
-    @property
-    def cases(self) -> list[Any]:
-        return [*self.extremes, *self.sample]
-
-
-def plan_cases(
-    workload: Workload[Any, Any], count: int | None = None, *, seed: int = 0, fixed: bool = True
-) -> Plan:
-    """`count` random cases, and the fixed ones.
-
-    By default there are as many as the workload asks for, and a run goes on to search the rest,
-    unless the workload asks for none.
-    """
-    searches = count is None and fixed and workload.default_cases > 0
-    count = workload.default_cases if count is None else count
-    if count < 0 or seed < 0:
-        raise InputError("the number of cases and the seed cannot be negative")
-    workload.user_code().enter()
-    drawn = list(islice(workload.random_cases(count, seed), count))
-    listed = distinct_fixed_cases(workload)
-    texts = set(map(workload.format_case, drawn))
-    if not drawn and not (fixed and listed):
-        raise InputError(f"{workload.name} has no cases to run; give it some")
-    if texts <= listed.keys():
-        return Plan((), list(listed.values()) if fixed else drawn, searches=searches)
-    extremes = [case for text, case in listed.items() if fixed and text not in texts]
-    return Plan(extremes, drawn, None if len(drawn) < count else seed, searches=searches)
-
-
-def distinct_fixed_cases(workload: Workload[Any, Any]) -> dict[str, Any]:
-    """The fixed cases by their text, which is how a plan tells cases apart."""
-    listed: dict[str, Any] = {}
-    for case in workload.fixed_cases():
-        earlier = listed.setdefault(text := workload.format_case(case), case)
-        if earlier is not case and repr(earlier) != repr(case):  # == may give an array.
-            raise InputError(
-                f"{workload.name}: several fixed cases are written as {text!r:.60}, so only one "
-                "would be run; make `format_case` tell them apart"
-            )
-    return listed
 
 
 @dataclass(frozen=True)
@@ -171,10 +113,7 @@ class Results:
     @property
     def unchecked(self) -> Mapping[str, int]:
         """How many cases there were of each kind of `Unchecked`."""
-        planned = count_unchecked(kind for one in self.measurements for kind in one.lapses)
-        return {
-            str(kind): n for kind, n in sorted((Counter(planned) + self.found.unchecked).items())
-        }
+        return dict(sorted((count_unchecked(self.measurements) + self.found.unchecked).items()))
 
     @property
     def is_graded(self) -> bool:

@@ -6,20 +6,21 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from zxbench.bench.executors import Executor, local_executor
-from zxbench.bench.measurement import Measurement
+from zxbench.bench.measurement import Measurement, count_unchecked
 from zxbench.bench.parallel import in_order
-from zxbench.bench.results import Plan, Played, Results
+from zxbench.bench.plans import Plan
+from zxbench.bench.results import Played, Results
 from zxbench.bench.search import (
     MOST_CRASHES,
     MOST_EXHAUSTIVE_CASES,
     MOST_EXHAUSTIVE_TSTATES,
     Found,
     climb,
-    looked_at_closely,
     parts_of,
+    retry_slowest,
     run_part,
 )
-from zxbench.bench.trials import Trials
+from zxbench.bench.trials import Trials, case_text
 from zxbench.bench.variant import Variant
 
 
@@ -77,9 +78,9 @@ def with_extremes(results: Results, cases: Iterable[Any], workers: int | None) -
     kept = [one for one in results.found.kept if text_of(one.case) not in texts]
     found = replace(results.found, kept=kept)
     if results.is_exhaustive:  # The search has counted them already.
-        again = Found(cases=len(new))
-        again.unchecked.update(str(kind) for one in more.measurements for kind in one.lapses)
-        found = Found(kept, found.cases - again.cases, found.unchecked - again.unchecked)
+        found = Found(
+            kept, found.cases - len(new), found.unchecked - count_unchecked(more.measurements)
+        )
     return replace(
         results,
         plan=plan,
@@ -94,9 +95,9 @@ def with_extremes(results: Results, cases: Iterable[Any], workers: int | None) -
 def _steps(variant: Variant[Any, Any], plan: Plan) -> Iterable[_Step]:
     workload = variant.workload
     yield from (_Step(case, index, None, True) for index, case in enumerate(plan.extremes))
-    fixed = {Trials(variant, case).text for case in workload.fixed_cases()}
+    fixed = {case_text(workload, case) for case in workload.fixed_cases()}
     for index, case in enumerate(plan.sample):
-        is_fixed = bool(fixed) and Trials(variant, case).text in fixed
+        is_fixed = bool(fixed) and case_text(workload, case) in fixed
         yield _Step(case, index, len(plan.sample), is_fixed)
 
 
@@ -132,7 +133,7 @@ def _with_slowest_starts(results: Results) -> Results:
     measured = [*results.measurements, *results.found.kept]
     unsought = {index for index, one in enumerate(measured) if one.phase is not None}
     every = results.plan.is_hand_picked
-    for index, closer in looked_at_closely(variant, [*measured], every=every):
+    for index, closer in retry_slowest(variant, [*measured], every=every):
         measured[index] = closer
         unsought.discard(index)
     left = len(unsought) + results.found.unsought_starts

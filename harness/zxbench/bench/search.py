@@ -138,7 +138,7 @@ def climb(variant: Variant[Any, Any], measured: Sequence[Measurement]) -> Found:
     return _found(tried, len(tried))
 
 
-def looked_at_closely(
+def retry_slowest(
     variant: Variant[Any, Any], measured: Sequence[Measurement], *, every: bool = False
 ) -> Iterator[tuple[int, Measurement]]:
     """The slowest cases by their index, each from its slowest start, until the effort is spent.

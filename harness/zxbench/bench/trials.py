@@ -16,6 +16,7 @@ from zxbench.bench.conditions import INTERRUPT_WRITES, how_to_accept
 from zxbench.bench.interrupts import InterruptLog, StackTrace, is_filler, overwritten
 from zxbench.bench.measurement import Measurement
 from zxbench.bench.playing import AS_FROM_USR, State, play
+from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
 from zxbench.formats.image import Image
 from zxbench.program.places import place_of
@@ -42,16 +43,21 @@ _NO_INTERRUPTS = "disable them in the code, or set interrupts = false if its cal
 _NO_NOISE = "(register_seed = false stops varying these)"
 
 
+def case_text(workload: Workload[Any, Any], case: Any) -> str:
+    """What seeds a case's state, and tells it from others."""
+    try:
+        return str(workload.format_case(case))
+    except InputError:  # Only a report needs the true text, and it will say so.
+        return repr(case)
+
+
 class Trials:
     def __init__(self, variant: "Variant[Any, Any]", case: Any) -> None:
         variant.code.enter()
         self._variant, self._case, self._conditions = variant, case, variant.conditions
         self._frame, seed = variant.program.spectrum.engine.frame, variant.conditions.register_seed
-        try:
-            self.text = str(variant.workload.format_case(case))
-        except InputError:  # Only a report needs the true text, and it will say so.
-            self.text = repr(case)
-        self._state = AS_FROM_USR if seed is None else State.seeded(seed, self.text)
+        self.text = case_text(variant.workload, case)
+        self._state = State.seeded(seed, self.text)
         self._is_long = False
         self._times: dict[tuple[State, int], int] = {}
         self._judged: Measurement | None = None

@@ -21,8 +21,10 @@ from zxbench.machine.timing import DEFAULT_LIMIT
 GUARDS = ("stack", "writable", "readonly", "limit")
 """The attributes of a workload that are passed on to its Program."""
 
-_OVERRUN = 4
-"""A call is given up as hung at this many times the worst-case budget, and never below 45 s."""
+
+def hang_limit(workload: Workload[Any, Any]) -> int:
+    """The T-states after which a call counts as hung. It leaves room to measure a slow one."""
+    return workload.limit or max(DEFAULT_LIMIT, 4 * (workload.budget.worst_tstates or 0))
 
 
 class Footprint(NamedTuple):
@@ -133,13 +135,12 @@ class Variant(Generic[Case, Answer]):
 
     def _load(self, guards: Mapping[str, Any], hardware: Hardware) -> CaseProgram:
         conditions = self.conditions
-        usual = max(DEFAULT_LIMIT, _OVERRUN * (self.workload.budget.worst_tstates or 0))
         program = CaseProgram(
             self.built,
             None if conditions.is_from_top else conditions.register_seed,
             hardware=hardware,
             interrupts=conditions.interrupts,
-            **{"limit": usual, **guards},
+            **{"limit": hang_limit(self.workload), **guards},
         )
         program.longest_limit = program.limit if "limit" in guards else None
         program.is_from_top = conditions.is_from_top

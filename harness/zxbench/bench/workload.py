@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from itertools import cycle
 from numbers import Real
 from os import PathLike
-from typing import Any, Generic, NamedTuple, SupportsFloat, SupportsIndex, TypeVar, cast
+from typing import Any, Generic, NamedTuple, SupportsFloat, SupportsIndex, TypeVar, cast, overload
 
 from zxbench.bench.options import Option, Settings, equates
 from zxbench.bench.user_code import UserCode
@@ -227,6 +227,25 @@ class Workload(ABC, Generic[Case, Answer]):
             raise InputError(f"{text!r} is not a case of {self.name}: write it as JSON") from None
         example = next(iter(list(self.fixed_cases()) or self.random_cases(1, 0)), None)
         return cast(Case, _shaped_like(example, case))
+
+
+class LazySequence(Sequence[Case]):
+    """A space that is too large to hold. Each case is made from its index when it is asked for."""
+
+    def __init__(self, length: int, case_at: Callable[[int], Case]) -> None:
+        self._indexes, self._case_at = range(length), case_at
+
+    def __len__(self) -> int:
+        return len(self._indexes)
+
+    @overload
+    def __getitem__(self, index: int) -> Case: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Case]: ...
+    def __getitem__(self, index: int | slice) -> Case | list[Case]:
+        if isinstance(index, slice):
+            return [self._case_at(one) for one in self._indexes[index]]
+        return self._case_at(self._indexes[index])
 
 
 def override(workload: Workload[Any, Any], **attributes: object) -> None:

@@ -10,8 +10,7 @@ from typer import Exit, Option
 
 from zxbench.bench.baseline import update_baseline
 from zxbench.bench.check import Check, check_threshold
-from zxbench.bench.gates import Failure
-from zxbench.bench.metrics import METRICS
+from zxbench.bench.gates import METRICS, Failure
 from zxbench.cli import arguments, measuring
 from zxbench.cli.project import select_project
 from zxbench.cli.shell import check_command
@@ -116,7 +115,7 @@ def command(
             checks.append(one)
             with redirect_stdout(stdout):
                 if outputs.is_stdout_free:
-                    (report.print_cases if given else report.print_check)(one, replay)
+                    report.print_check(one, replay)
                 elif as_json:
                     print_json(report.check_record(one, replay))
     if outputs.is_stdout_free:

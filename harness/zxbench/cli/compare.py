@@ -16,8 +16,7 @@ from zxbench.bench.compare import (
 )
 from zxbench.bench.measurement import Measurement
 from zxbench.bench.options import Settings
-from zxbench.bench.pairing import paired_plans
-from zxbench.bench.results import Plan
+from zxbench.bench.plans import Plan, paired_plans
 from zxbench.bench.variant import Variant
 from zxbench.bench.workload import Workload
 from zxbench.cli import arguments, measuring

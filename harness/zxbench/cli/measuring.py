@@ -8,7 +8,7 @@ from typing import Annotated, Any, TextIO
 
 from typer import Option
 
-from zxbench.bench.results import Plan, plan_cases
+from zxbench.bench.plans import Plan, plan_cases
 from zxbench.bench.variant import Variant
 from zxbench.bench.workload import Workload
 from zxbench.errors import InputError

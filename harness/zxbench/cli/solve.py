@@ -88,7 +88,7 @@ def command(
         if solver or config or program or options or time_limit or on not in (None, "python"):
             raise InputError("--all uses the Python reference; leave out the solver's flags")
         for game in to_solve:
-            listing.show(game, chains=chains, as_json=as_json)
+            (listing.show_chains if chains else listing.show_solutions)(game, as_json=as_json)
         return
     chosen_solver, hardware = _solver_and_machine(config, solver, program, hardware)
     settings = arguments.assignments("--option", options)

@@ -8,11 +8,7 @@ from zxbench.report.terminal import print_json
 from zxbench.report.wording import plural
 
 
-def show(game: Game, *, chains: bool, as_json: bool) -> None:
-    (_show_chains if chains else _show_solutions)(game, as_json)
-
-
-def _show_solutions(game: Game, as_json: bool) -> None:
+def show_solutions(game: Game, *, as_json: bool) -> None:
     solutions, gap = all_solutions(game), optimal.best_gap(game)
     if as_json:
         print_json(_record(game, solutions) | {"gap": gap})
@@ -23,7 +19,7 @@ def _show_solutions(game: Game, as_json: bool) -> None:
     print("\n".join(solutions))
 
 
-def _show_chains(game: Game, as_json: bool) -> None:
+def show_chains(game: Game, *, as_json: bool) -> None:
     chains = all_chains(game)
     keeps_rules = [chain.keeps_rules for chain in chains]
     if as_json:

@@ -31,14 +31,14 @@ def solver_disagreements(
     if on not in (PYTHON, BASIC):
         raise InputError(f'on={on!r}: use "{PYTHON}" or "{BASIC}"')
     solver, games, found = solver_of(workload), list(games), []
-    for label, settings in _trials(solver, on):
+    for label, settings in _settings_to_try(solver, on):
         solving = Solving(solver, [Z80, on], settings, TimeLimits(), Hardware())
         results = (solving.solve(game, platform) for game in games for platform in (Z80, on))
         found += [f"{one.game}, on {one.on}{label}: {one.fault}" for one in results if one.fault]
     return found
 
 
-def _trials(solver: Solver, on: str) -> Iterator[tuple[str, Settings]]:
+def _settings_to_try(solver: Solver, on: str) -> Iterator[tuple[str, Settings]]:
     mirrored = mirrored_options(solver, on)
     base = {one.name: unmirrored_value(one) for one in solver.options if one.name not in mirrored}
     yield "", base

@@ -178,11 +178,7 @@ def _shared_settings(solver: Solver, chosen: Settings) -> dict[str, str | int]:
 def _difference_from_z80(outcome: Outcome, on_z80: Outcome) -> str | None:
     if not (outcome.finished and on_z80.finished):
         return None
-    if outcome.answer != on_z80.answer:
-        return "its steps differ from the Z80's"
-    if on_z80.operations not in (None, outcome.operations):
-        return f"it made {outcome.operations:,} operations, and the Z80 {on_z80.operations:,}"
-    return None
+    return _difference(outcome, on_z80, "Z80")
 
 
 def disagreement(outcome: Outcome, model: Search) -> str | None:
@@ -191,8 +187,13 @@ def disagreement(outcome: Outcome, model: Search) -> str | None:
         if outcome.answer is None or outcome.answer in model.improvements:
             return None
         return "the clock stopped it on an answer that the model never passes through"
-    if outcome.answer != model.answer:
-        return "its steps differ from the model's"
-    if outcome.operations not in (None, model.operations):
-        return f"it made {outcome.operations:,} operations, and the model {model.operations:,}"
+    return _difference(outcome, model, "model")
+
+
+def _difference(outcome: Outcome, other: Outcome | Search, name: str) -> str | None:
+    if outcome.answer != other.answer:
+        return f"its steps differ from the {name}'s"
+    made, expected = outcome.operations, other.operations
+    if None not in (made, expected) and made != expected:
+        return f"it made {made:,} operations, and the {name} {expected:,}"
     return None

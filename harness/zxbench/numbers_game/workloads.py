@@ -8,16 +8,14 @@ from pathlib import Path
 
 from compte import decks
 from compte.rules import Answer, Game, Step
-from zxbench.bench.lazy import LazySequence
 from zxbench.bench.options import Option, Settings
-from zxbench.bench.workload import Budget, Verdict, Workload
+from zxbench.bench.workload import Budget, LazySequence, Verdict, Workload
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.files import read_text
 from zxbench.formats.image import BasicProgram, Image
 from zxbench.machine.timing import STOCK_FRAME, Clock
 from zxbench.numbers_game import block
 from zxbench.numbers_game.block import Outcome, Status
-from zxbench.numbers_game.budgets import BUDGETS, DRAWS
 from zxbench.numbers_game.games_file import parse_game, read_games
 from zxbench.numbers_game.judging import REVISION, judge, judge_with_steps
 from zxbench.numbers_game.solvers import SOURCES, Solver, find_solver
@@ -36,6 +34,20 @@ _OPERATION_LABEL = "attempt_"
 # Beyond these a solver is taken to have hung.
 _LATE_FRAMES = 1000
 _UNTIMED_Z80, _UNTIMED_BASIC = 10**11, 10**14
+
+_tstates = Clock().tstates
+BUDGETS = {
+    "classic": Budget(worst_tstates=_tstates(45), bytes=2048, optimal_rate=0.99),
+    "fast": Budget(
+        worst_tstates=_tstates(1.7), mean_tstates=_tstates(0.145), bytes=8192, optimal_rate=1
+    ),
+    "tiny": Budget(
+        worst_tstates=_tstates(22), mean_tstates=_tstates(1), bytes=1536, optimal_rate=1
+    ),
+}
+"""What `zxbench check` holds each Z80 solver to. Means and rates are over random draws."""
+DRAWS = 500
+"""Enough that a rate of 99% is not decided by a game or two."""
 
 
 class SolverWorkload(Workload[Game, Outcome]):
@@ -82,7 +94,7 @@ class Z80Solver(SolverWorkload):
             longest = Clock().seconds(block.LONGEST_LIMIT * STOCK_FRAME)
             raise InputError(f"a Z80 solver's time limit is at most {longest:.0f} s, or none")
         self.source, self.origin = SOURCES / "asm" / "solvers" / f"{solver.name}.asm", origin
-        self.budget = BUDGETS.get(solver.name, Budget(worst_tstates=Clock().tstates(TIME_LIMIT)))
+        self.budget = BUDGETS.get(solver.name, Budget(worst_tstates=_tstates(TIME_LIMIT)))
         self.default_cases = DRAWS
         if solver.is_swept:
             self.proof = Path(__file__).with_name(f"{solver.name}.sweep.json")
@@ -176,7 +188,7 @@ def _whole(number: float) -> int:
 
 def _frames(seconds: float) -> int:
     """Whole frames, rounded down so that the limit is never passed."""
-    frames = Clock().tstates(seconds) // STOCK_FRAME
+    frames = _tstates(seconds) // STOCK_FRAME
     if frames < 1:
         raise InputError(f"a time limit of {seconds:g} s is less than one frame, which is 0.02 s")
     return frames

@@ -1,14 +1,15 @@
 """A program of zxbench.toml that is played under keys. Its cases are the passes of its loop."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from zxbench.bench.gates import Failure
 from zxbench.bench.measurement import Crash, Measurement, Unchecked
 from zxbench.bench.options import Option, Settings
-from zxbench.bench.results import Plan, Played, Playthrough, Results
+from zxbench.bench.plans import Plan
+from zxbench.bench.results import Played, Playthrough, Results
 from zxbench.bench.variant import Variant
 from zxbench.bench.workload import Verdict, Workload
 from zxbench.errors import InputError, ProgramError
@@ -45,11 +46,8 @@ class FramesWorkload(Workload[int, Frames], Played):
     contended: bool = True
     machine: str | None = None
 
-    _builds: dict[tuple[tuple[str, str | int], ...], Build] = field(default_factory=dict)
-    """A user's build command may be slow."""
-
     def build(self, settings: Settings) -> Build:
-        built = self._built(settings)
+        built = self.builder(settings)
         scenario = self.scenario
         for key, places in {"loop": [scenario.loop], "idle": scenario.idle}.items():
             try:
@@ -61,7 +59,7 @@ class FramesWorkload(Workload[int, Frames], Played):
 
     def frames(self, settings: Settings, hardware: Hardware) -> Frames:
         hardware = hardware.with_defaults(machine=self.machine, kempston=self.kempston)
-        return self._frames(self._built(settings), hardware)
+        return self._frames(self.builder(settings), hardware)
 
     def play(self, program: Program, case: int) -> Frames:
         """Every pass, whichever is asked for, since each depends on those before it."""
@@ -114,12 +112,6 @@ class FramesWorkload(Workload[int, Frames], Played):
     @property
     def _count(self) -> int:
         return self.scenario.count or USUAL_COUNT
-
-    def _built(self, settings: Settings) -> Build:
-        key = tuple(sorted(settings.items()))
-        if key not in self._builds:
-            self._builds[key] = self.builder(settings)
-        return self._builds[key]
 
     def _frames(self, built: Build, hardware: Hardware) -> Frames:
         if hardware.contended is False:

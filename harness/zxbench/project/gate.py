@@ -8,7 +8,7 @@ from typing import Any
 from zxbench.bench.baseline import Record, read_baseline
 from zxbench.bench.check import Check, check_against, check_results
 from zxbench.bench.options import Settings
-from zxbench.bench.results import Plan, plan_cases
+from zxbench.bench.plans import Plan, plan_cases
 from zxbench.bench.running import run_plan, with_extremes
 from zxbench.bench.variant import Variant
 from zxbench.errors import InputError
@@ -40,9 +40,7 @@ def baseline_records(project: Project) -> dict[str, Record] | None:
     if project.baseline and project.baseline.exists():
         return read_baseline(project.baseline)
     if project.baseline and project.needs_baseline:
-        raise InputError(
-            f"{project.baseline}: there is no such baseline; make it with --update-baseline"
-        )
+        raise InputError(f"{project.baseline}: there is no such baseline; {_UPDATE}")
     return None
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from zxbench.bench.pairing import paired_plans
-from zxbench.bench.results import Played, plan_cases
+from zxbench.bench.plans import paired_plans, plan_cases
+from zxbench.bench.results import Played
 from zxbench.bench.workload import Workload
 from zxbench.errors import InputError
 from zxbench.project.routine_workload import RoutineWorkload

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from zxbench.bench.case_program import CaseProgram, Ram
 from zxbench.bench.options import settle
+from zxbench.bench.variant import hang_limit
 from zxbench.errors import InputError, ProgramError
 from zxbench.formats.image import Image
 from zxbench.machine import Hardware
-from zxbench.machine.timing import DEFAULT_LIMIT
 from zxbench.program import Program
 from zxbench.project.readings import Reading
 from zxbench.project.slots import Inputs
@@ -32,7 +32,7 @@ class Original:
         self._user, self.name = user, workload.name
         self._workload = replace(workload, slots=user.slots.placed_as(workload.slots))
         self._interrupts, self._phase = workload.interrupts, workload.phase or 0
-        self._limit = workload.limit or max(DEFAULT_LIMIT, 4 * (workload.budget.worst_tstates or 0))
+        self._limit = hang_limit(workload)
         self._writable = workload.writable
         if image:
             self.image = image

@@ -21,15 +21,8 @@ from zxbench.project.routine_workload import RoutineWorkload
 from zxbench.project.routines import ROUTINE_KEYS, read_routine
 
 _COMMON_KEYS = (
-    "budget",
-    "settings",
-    "random_cases",
-    "contended",
-    "kempston",
-    "machine",
-    "unit",
-    "proof",
-    "accept",
+    *("budget", "settings", "random_cases", "unit", "proof", "accept"),
+    *("machine", "contended", "kempston"),
 )
 _GUARD_KEYS = ("stack", "writable", "readonly", "limit", "register_seed", "phase", "interrupts")
 _PYTHON_KEYS = ("workload", "arguments")

@@ -23,8 +23,8 @@ from zxbench.project.routine_workload import RoutineWorkload
 from zxbench.project.routines import read_slots
 from zxbench.toolchains.sources import is_assembly
 
-_DEMANDS = ("reference", "same_as", "preserves", "counters", "unit")
-"""What is asked of today's code. The earlier code is only timed."""
+_ASKED_OF_TODAY = ("reference", "same_as", "preserves", "counters", "unit")
+"""The keys that the earlier code is not held to, since it is only timed."""
 _OF_A_BUILD = {
     "workload": ("writable", "limit"),
     "game": ("routine", "idle", "writable"),
@@ -134,7 +134,9 @@ def _workload(name: str, today: Table, then: Table) -> Workload[Any, Any]:
     own: Sequence[str] = _OF_A_BUILD[
         "workload" if "workload" in today else "game" if is_game else "routine"
     ]
-    content = {key: value for key, value in today.content.items() if key not in (*_DEMANDS, *own)}
+    content = {
+        key: value for key, value in today.content.items() if key not in (*_ASKED_OF_TODAY, *own)
+    }
     own = (*own, "loop") if "loop" in today else own
     content |= {key: value for key, value in then.content.items() if key in own}
     return read_program(name, Table(content, today.file))

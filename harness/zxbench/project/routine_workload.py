@@ -10,10 +10,9 @@ from functools import cache, cached_property
 from itertools import product
 from typing import Any
 
-from zxbench.bench.lazy import LazySequence
 from zxbench.bench.options import Option, Settings
 from zxbench.bench.user_code import UserCode
-from zxbench.bench.workload import Verdict, Workload
+from zxbench.bench.workload import LazySequence, Verdict, Workload
 from zxbench.errors import InputError
 from zxbench.formats.image import Build, Image
 from zxbench.formats.table import Table, quoted_key, shown

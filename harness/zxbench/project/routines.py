@@ -15,18 +15,8 @@ from zxbench.project.slots import NUMBER_SIZES, Inputs, Slots, Value
 from zxbench.project.user_object import UserObject
 
 ROUTINE_KEYS = (
-    *BUILD_KEYS,
-    "routine",
-    "preserves",
-    "memory",
-    "stack_args",
-    "data",
-    "cases",
-    "inputs",
-    "reference",
-    "counters",
-    "same_as",
-    "outputs",
+    *(*BUILD_KEYS, "routine", "preserves", "memory", "stack_args", "data", "counters"),
+    *("cases", "inputs", "reference", "same_as", "outputs"),
 )
 
 

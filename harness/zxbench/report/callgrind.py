@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from zxbench.bench.user_code import short_path
 from zxbench.formats.image import SourceLine
 from zxbench.observe.profile import Profile, Routine
 
@@ -44,8 +45,7 @@ def _file(line: SourceLine | None) -> str:
     if line is None:
         return _NO_FILE
     # callgrind_annotate takes a full path below the current folder for two different files.
-    path, here = Path(line.file).absolute(), Path.cwd()
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+    return str(short_path(Path(line.file).absolute()))
 
 
 def _number(line: SourceLine | None) -> int:

@@ -26,7 +26,7 @@ def has_flaws(comparison: Comparison) -> bool:
 
 
 def _goal(comparison: Comparison) -> str:
-    return "optimal" if any(one.results.is_graded for one in comparison.entries) else "correct"
+    return "optimal" if comparison.is_graded else "correct"
 
 
 def times_vary(comparison: Comparison) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from zxbench.bench.check import BASELINE, Check
-from zxbench.bench.gates import Failure
+from zxbench.bench.gates import METRICS, NOT_OPTIMAL, Failure
 from zxbench.bench.measurement import Unchecked
-from zxbench.bench.metrics import METRICS, NOT_OPTIMAL
 from zxbench.bench.proof import Proof
+from zxbench.bench.results import Results
 from zxbench.report.conditions import conditions, new_program, unchecked_notes, worst_case
 from zxbench.report.junit import JunitCase, JunitSuite, junit
 from zxbench.report.sweep import sweep_conditions, sweep_notes
@@ -26,15 +26,19 @@ Replay = Callable[[str, Failure], str]
 
 
 def print_check(check: Check, replay: Replay) -> None:
+    """Cases that were picked by hand are shown one by one, in place of the figures."""
     print(visible(f"{check.name}: {conditions(check.results)}"))
-    print_grid(_figures(check))
-    _print_notes(check)
-    _print_failures(check, replay)
+    if check.results.plan.is_hand_picked:
+        _print_cases(check.results)
+    else:
+        print_grid(_figures(check))
+    for note in _notes_and_warnings(check):
+        print(visible(note), end="\n\n")
+    for failure in _failures(check):
+        print(f"FAIL {visible(check.name)}: {_in_full(check, failure, replay)}\n")
 
 
-def print_cases(check: Check, replay: Replay) -> None:
-    results = check.results
-    print(visible(f"{check.name}: {conditions(results)}"))
+def _print_cases(results: Results) -> None:
     for one in results.measurements:
         loss = f"passes, but {one.verdict.loss:g} from the best" if one.verdict.loss else "passes"
         wrong = "overruns" if results.playthrough else "wrong"
@@ -42,8 +46,6 @@ def print_cases(check: Check, replay: Replay) -> None:
         verdict += "" if one.phase is None else f", from T-state {one.phase:,} of the frame"
         print(visible(f"{results.text_of(one)}: {'no answer' if one.crashed else verdict}"))
     print()
-    _print_notes(check)
-    _print_failures(check, replay)
 
 
 def outcome(checks: Sequence[Check]) -> str:
@@ -133,11 +135,6 @@ def _notes_and_warnings(check: Check) -> list[str]:
     return [*worst_case(check.results), *_notes(check), *warnings]
 
 
-def _print_notes(check: Check) -> None:
-    for note in _notes_and_warnings(check):
-        print(visible(note), end="\n\n")
-
-
 def _standing(check: Check, proof: Proof) -> str:
     done, size = proof.sweep.tally.cases, proof.sweep.identity.space_size
     extent = f"all {size:,}" if proof.sweep.is_complete else f"{done:,} of {size:,}"
@@ -184,11 +181,6 @@ def _figures(check: Check) -> Grid:
 
 def _failures(check: Check) -> list[Failure]:
     return [failure for failures in check.gates.values() for failure in failures]
-
-
-def _print_failures(check: Check, replay: Replay) -> None:
-    for failure in _failures(check):
-        print(f"FAIL {visible(check.name)}: {_in_full(check, failure, replay)}\n")
 
 
 def _in_full(check: Check, failure: Failure, replay: Replay) -> str:

@@ -18,7 +18,7 @@ from zxbench.report.tables import (
     percent,
     print_grid,
 )
-from zxbench.report.wording import passes, plural, visible
+from zxbench.report.wording import plural, visible
 
 Replay = Callable[[Entry, Measurement], str]
 """The command that runs one case of a variant again."""
@@ -48,14 +48,8 @@ def summary_grid(comparison: Comparison) -> Grid:
     has_worst = has_spread or any(_worst(one) != one.mean_tstates for one in every)
     best = comparison.best_trade_offs if len(comparison.best_trade_offs) < len(every) else []
     header = ["variant", "mean" if has_worst else "T-states", "median", "99th", "worst"]
-    header += ["ratio", "95% interval"]
-    header += [
-        "bytes",
-        "stack",
-        "in budget",
-        "optimal" if is_graded(comparison) else "correct",
-        "lost",
-    ]
+    header += ["ratio", "95% interval", "bytes", "stack", "in budget"]
+    header += ["optimal" if comparison.is_graded else "correct", "lost"]
     counters = _counters(comparison)
     rows = []
     for entry in comparison.entries:
@@ -65,14 +59,13 @@ def summary_grid(comparison: Comparison) -> Grid:
         rows.append(
             [
                 flagged_label(entry),
-                *map(
-                    figure, (results.mean_tstates, *spread, _worst(results) if has_worst else None)
-                ),
+                *map(figure, (results.mean_tstates, *spread)),
+                figure(_worst(results) if has_worst else None),
                 f"{ratio.value:.3f}" if ratio else "",
                 _interval(ratio) if ratio and has_interval else "",
                 *map(figure, (results.size, results.stack_depth)),
                 percent(results.within_budget_rate),
-                percent(results.optimal_rate if is_judged(results) else None),
+                percent(results.optimal_rate if _is_judged(results) else None),
                 figure(len(entry.losses) or None),
                 *(figure(results.mean_counts.get(name)) for name in counters),
                 figure(results.tstates_per_unit),
@@ -90,11 +83,7 @@ def changes_grid(comparison: Comparison) -> Grid:
     return Grid(["self time of routine", "before", "after", "change"], rows)
 
 
-def is_graded(comparison: Comparison) -> bool:
-    return any(entry.results.is_graded for entry in comparison.entries)
-
-
-def is_judged(results: Results) -> bool:
+def _is_judged(results: Results) -> bool:
     """The passes of a game have no answers."""
     has_answers = not results.playthrough
     return has_answers and results.unchecked.get(Unchecked.NOT_JUDGED) != len(results.measurements)
@@ -166,7 +155,7 @@ def _counter_example(entry: Entry, replay: Replay) -> Iterator[Finding]:
     ending = ", and was then given up" if results.was_given_up else ""
     text = f"{FLAG} {entry.label} loses {count}{ending}. Case {case}: {how}."
     if results.playthrough:
-        count = f"{len(entry.losses):,} of {passes(len(results.measurements))}"
+        count = f"{len(entry.losses):,} of {plural(len(results.measurements), 'pass')}"
         text = f"{FLAG} {entry.label} fails in {count}{ending}. The first is {case}: {how}."
     yield Finding(text, replay(entry, first))
     if better is None and (picture := results.picture_of(first)):

@@ -1,11 +1,12 @@
 """What a set of figures is about."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from zxbench.bench.measurement import Unchecked
 from zxbench.bench.results import Results
 from zxbench.formats.image import Image
-from zxbench.report.wording import contention, passes, plural
+from zxbench.report.wording import contention, plural
 
 _UNCHECKED = {
     Unchecked.NOT_RUN: "not timed: `play` ran no Z80 code",
@@ -21,26 +22,28 @@ def conditions(results: Results) -> str:
 
 
 def machine_used(results: Results) -> str:
-    """A 48K goes without saying, as do the defaults for starts and interrupts."""
-    variant = results.variant
-    hardware, phases = variant.hardware, variant.conditions.phases
+    """A 48K goes without saying."""
+    variant, hardware = results.variant, results.variant.hardware
     parts = ["128K"] * hardware.model.has_paging + [contention(hardware.contended)]
     if not results.playthrough and isinstance(variant.built, Image):
-        parts += [] if len(phases) == hardware.clock.frame else [starts((phases[0], phases[-1]))]
-        parts += [] if variant.conditions.interrupts else ["interrupts disabled"]
+        parts += unusual_conditions(variant.conditions.as_json(), hardware.clock.frame)
     return ", ".join(parts)
 
 
-def starts(phase: Sequence[int]) -> str:
-    first, last = phase
-    return f"starting at T-state {first:,}" + (f" to {last:,}" if last != first else "")
+def unusual_conditions(stored: Mapping[str, Any], frame: int) -> Iterator[str]:
+    """The starts and the interrupts, where they are not the defaults."""
+    first, last = stored["phase"]
+    if (first, last) != (0, frame - 1):
+        yield f"starting at T-state {first:,}" + (f" to {last:,}" if last != first else "")
+    if not stored["interrupts"]:
+        yield "interrupts disabled"
 
 
 def cases_run(results: Results) -> str:
     plan = results.plan
     cases = plural(len(plan.sample), "case" if plan.seed is None else "random case")
     if results.playthrough:
-        cases = passes(len(results.sample))
+        cases = plural(len(results.sample), "pass")
     if plan.seed is not None:
         cases += f" (seed {plan.seed})"
     if plan.extremes:

@@ -6,7 +6,7 @@ from zxbench.observe.frames import Frames
 from zxbench.report.profile import profile_record, show_profile
 from zxbench.report.tables import Grid, figure, print_grid
 from zxbench.report.terminal import duration
-from zxbench.report.wording import passes, plural, visible
+from zxbench.report.wording import plural, visible
 
 _NAMED_RUNS = 12
 _KEYS = (
@@ -47,7 +47,7 @@ def heading(frames: Frames) -> str:
     cut = "from one interrupt to the next" if loop is None else f"through {loop}"
     played = f"{duration(frames.seconds)} of play on a {frames.clock.model.name}"
     stack = f", with up to {frames.stack_depth:,} bytes of stack" if frames.stack_depth else ""
-    return f"{passes(frames.count)} {cut}, in {played}{stack}"
+    return f"{plural(frames.count, 'pass')} {cut}, in {played}{stack}"
 
 
 def summary_grid(frames: Frames, profiled: int) -> Grid:
@@ -75,7 +75,7 @@ def outcome(frames: Frames) -> str:
     budget = f", against a budget of {allowed:,}" if allowed else ""
     verb = "overruns" if frames.overruns == 1 else "overrun"
     return (
-        f"{frames.overruns:,} of {passes(frames.count)} {verb}{budget}: "
+        f"{frames.overruns:,} of {plural(frames.count, 'pass')} {verb}{budget}: "
         f"{in_runs(frames.overrunning)}. The worst has {frames.verdict(frames.worst)}."
     )
 
@@ -83,8 +83,9 @@ def outcome(frames: Frames) -> str:
 def tearing(frames: Frames) -> str | None:
     if not (torn := frames.torn):
         return None if torn is None else "No pass tears."
+    verb = "tears" if len(torn) == 1 else "tear"
     return (
-        f"{len(torn):,} of {passes(frames.count)} tear{'s' * (len(torn) == 1)}: {in_runs(torn)}. "
+        f"{len(torn):,} of {plural(frames.count, 'pass')} {verb}: {in_runs(torn)}. "
         f"In pass {torn[0]}, {frames.tear_culprit(torn[0])}."
     )
 

@@ -105,7 +105,7 @@ def _file(name: str, ran: dict[int, _Row]) -> _File:
 
 
 def _lines(name: str) -> list[str]:
-    """None where the source is not at hand, or is a tape. The lines that ran then stand alone."""
+    """A source's lines. There are none if it is not at hand, or is a tape."""
     try:
         return split_lines(decode(read_bytes(Path(name), _MAX_SOURCE_BYTES), name))
     except InputError:

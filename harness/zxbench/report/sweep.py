@@ -8,7 +8,7 @@ from zxbench.bench.sweep import Sweep
 from zxbench.bench.sweep.store import sweep_document
 from zxbench.machine.model import model_named
 from zxbench.machine.timing import Clock
-from zxbench.report.conditions import starts, unchecked_notes
+from zxbench.report.conditions import unchecked_notes, unusual_conditions
 from zxbench.report.tables import Grid, figure, percent, print_grid
 from zxbench.report.terminal import duration
 from zxbench.report.wording import contention, plural, visible
@@ -65,9 +65,7 @@ def sweep_conditions(sweep: Sweep) -> str:
     identity, parts = sweep.identity, [contention(sweep.identity.contended)]
     if identity.conditions:
         frame = Clock(identity.clock_mhz, model_named(identity.machine)).frame
-        phase = identity.conditions["phase"]
-        parts += [] if phase == [0, frame - 1] else [starts(phase)]
-        parts += [] if identity.conditions["interrupts"] else ["interrupts disabled"]
+        parts += unusual_conditions(identity.conditions, frame)
     return ", ".join(parts)
 
 

@@ -42,21 +42,21 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, align: 
 
 
 @contextmanager
-def progress(title: str, total: float | None, done: int = 0) -> Iterator[Callable[[float], None]]:
+def progress(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """A bar with the time left. Call what it gives with the amount done so far."""
     if not sys.stderr.isatty():
-        yield _plain_progress(title, total, done)
+        yield _plain_progress(title, total)
         return
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(title), total=total, completed=done)
+        task = bar.add_task(escape(title), total=total)
         yield lambda done: bar.update(task, completed=done)
 
 
-def _plain_progress(title: str, total: float | None, first: int) -> Callable[[float], None]:
+def _plain_progress(title: str, total: float | None) -> Callable[[float], None]:
     """For logs: a line now and then, and none at all for short work."""
     start = last = time.monotonic()
 
@@ -65,8 +65,8 @@ def _plain_progress(title: str, total: float | None, first: int) -> Callable[[fl
         if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
             line = f"{min(done / total, 1):.0%}" if total else f"{done:,.0f}"
-            if total and first < done < total:
-                line += f", {duration((last - start) * (total - done) / (done - first))} left"
+            if total and 0 < done < total:
+                line += f", {duration((last - start) * (total - done) / done)} left"
             note(f"{title}: {line}")
 
     return update

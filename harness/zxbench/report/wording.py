@@ -11,11 +11,8 @@ def visible(text: str) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def passes(count: int) -> str:
-    return f"{count:,} pass{'' if count == 1 else 'es'}"
+    ending = "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{'' if count == 1 else ending}"
 
 
 def contention(is_modelled: bool | None) -> str:

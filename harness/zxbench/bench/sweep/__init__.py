@@ -1,4 +1,4 @@
-"""Runs a workload's whole space of cases, in as many sittings as it takes."""
+"""Runs a workload's whole space of cases, and resumes where an earlier run stopped."""
 
 from zxbench.bench.sweep.identity import Identity
 from zxbench.bench.sweep.record import Sweep

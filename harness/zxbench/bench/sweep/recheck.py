@@ -1,11 +1,12 @@
 """Gives a sweep's slowest and fixed cases the starts, states and interrupts that a check would."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from zxbench.bench.measurement import Measurement
-from zxbench.bench.results import Plan, Results, distinct_fixed_cases
+from zxbench.bench.plans import Plan, distinct_fixed_cases
 from zxbench.bench.running import run_plan
-from zxbench.bench.search import looked_at_closely
+from zxbench.bench.search import retry_slowest
 from zxbench.bench.sweep.record import Recheck, Sweep
 from zxbench.bench.sweep.tally import ListedCase, listed_case
 from zxbench.bench.variant import Variant
@@ -19,17 +20,17 @@ def recheck(variant: Variant[Any, Any], sweep: Sweep, workers: int | None) -> Re
     """The fixed cases wait until the sweep is complete, since they may take long."""
     listed, workload = sweep.tally.slowest, variant.workload
     before = [_as_measurement(variant, one) for one in listed]
-    closer = [(listed[n].place, one) for n, one in looked_at_closely(variant, before)]
-    fixed = Results(variant, Plan((), ()), (), None, None)
+    closer = [(listed[n].place, one) for n, one in retry_slowest(variant, before)]
+    fixed: Sequence[Measurement] = ()
     if sweep.is_complete:
         plan = Plan([*distinct_fixed_cases(workload).values()], ())
-        fixed = run_plan(variant, plan, workers=workers)
-    every = [*closer, *((_FIXED, one) for one in fixed.measurements)]
+        fixed = run_plan(variant, plan, workers=workers).measurements
+    every = [*closer, *((_FIXED, one) for one in fixed)]
     cases = [listed_case(index, workload.format_case(one.case), one) for index, one in every]
     timed = [case for case, (_, one) in zip(cases, every, strict=True) if not one.crashed]
     return Recheck(
         slowest_cases=len(closer),
-        fixed_cases=len(fixed.measurements),
+        fixed_cases=len(fixed),
         slowest=max(timed, key=lambda one: one.tstates, default=None),
         first_fault=next((one for one in cases if one.fault is not None), None),
     )

@@ -30,7 +30,7 @@ class Sweep:
     cases_of_unknown_code: int = 0
     """Those that were run before the file recorded the code, if it has been resumed since."""
     recheck: Recheck | None = None
-    """It is made at the end of each sitting."""
+    """It is made whenever a run ends without being stopped."""
 
     @property
     def slowest(self) -> ListedCase | None:

@@ -103,11 +103,8 @@ def _resumed(path: Path, variant: Variant[Any, Any]) -> tuple[Sweep, Variant[Any
             raise InputError(f"{path} is out of date: it was made with {cause}; {_START_AFRESH}")
     if sweep.is_complete:
         return sweep, variant
-    tally, unknown = (
-        sweep.tally + Tally(code_files=variant.code.files),
-        sweep.cases_of_unrecorded_code,
-    )
-    today = Identity.of(variant)
+    tally = sweep.tally + Tally(code_files=variant.code.files)
+    today, unknown = Identity.of(variant), sweep.cases_of_unrecorded_code
     return replace(sweep, identity=today, tally=tally, cases_of_unknown_code=unknown), variant
 
 

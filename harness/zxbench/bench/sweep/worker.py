@@ -79,6 +79,6 @@ def _tally(variant: Variant[Any, Any], indexes: range, measured: Sequence[Measur
         slowest=listed(sorted(timed, key=lambda n: -measured[n].tstates)),
         first_faults=listed(faults),
         worst_losses=listed(sorted(losses, key=lambda n: -measured[n].verdict.loss)),
-        unchecked=count_unchecked(kind for one in measured for kind in one.lapses),
+        unchecked=count_unchecked(measured),
         code_files=variant.code.files,
     )

@@ -1,4 +1,7 @@
-"""Looks for slower cases and slower starts than a plan's own. Effort is counted in T-states."""
+"""Looks for slower cases and slower starts than a plan's own. Effort is counted in T-states.
+
+A case is steady if it takes the same time from every start in the frame.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -8,7 +11,7 @@ from operator import attrgetter
 from typing import Any
 
 from zxbench.bench.measurement import Measurement, Unchecked
-from zxbench.bench.playing import AS_FROM_USR, State
+from zxbench.bench.playing import State
 from zxbench.bench.trials import RUN_OVERHEAD, VERY_LONG, Trials
 from zxbench.bench.variant import Variant
 
@@ -51,13 +54,13 @@ def run_part(
     """Those cases of a part of the space that have not been run already."""
     variant.code.enter()
     skipped = Found()
-    left = _not_steady(planned, variant, indexes, skipped) if may_be_steady else indexes
+    left = _needing_exact_runs(planned, variant, indexes, skipped) if may_be_steady else indexes
     found = _found(_unplanned(planned, variant, left), _KEPT_OF_A_PART)
     found.add(skipped)
     return found
 
 
-def _not_steady(
+def _needing_exact_runs(
     planned: Collection[str], variant: Variant[Any, Any], indexes: range, skipped: Found
 ) -> Iterator[int]:
     """Counts in `skipped` the cases that need no exact run, and gives the indexes of the rest.
@@ -66,16 +69,13 @@ def _not_steady(
     delay, and is no slower than another such case. This loop sets the speed of a whole check.
     """
     workload, space, conditions = variant.workload, variant.space, variant.conditions
-    program, seed, phase = (
-        variant.uncontended_program,
-        conditions.register_seed,
-        conditions.phases[0],
-    )
+    program = variant.uncontended_program
+    seed, phase = conditions.register_seed, conditions.phases[0]
     spectrum, engine, slowest = program.spectrum, program.spectrum.engine, (0, -1)
     for index in indexes:
         if (text := workload.format_case(case := space[index])) in planned:
             continue
-        registers, ram = AS_FROM_USR if seed is None else State.seeded(seed, text)
+        registers, ram = State.seeded(seed, text)
         program.begin_case(registers, ram, phase)
         engine.listen_for_contention()
         start, guarded = spectrum.tstates, program.guarded_tstates

@@ -89,6 +89,9 @@ class Trials:
             if self._is_long:
                 del self._times[state, first]
                 self._time(state, first)
+            elif run.verdict.fault and self._conditions.interrupts and not self._has_fault:
+                # The interrupt's time or stack may have tripped a guard, which is no fault.
+                self._interrupt([self._frame - first], first)
         if self._has_fault or self._result().phase is None:
             return self._result()
         wanted = min(_STARTS_IN_A_MEAN, _EFFORT_FOR_A_MEAN // self._cost) // count if count else 1
@@ -118,7 +121,9 @@ class Trials:
             # what they overwrote, if one found SP away from the stack.
             is_in_doubt = self._state is AS_FROM_USR or log.away_from_the_stack(program)
             self._fail_for_stray_iy(log)
-            self._interrupt(points * _DENSELY**closely or int(bool(is_in_doubt)))
+            points = points * _DENSELY**closely or int(bool(is_in_doubt))
+            if points and not self._has_fault:
+                self._interrupt(self._interrupt_delays(points))
         return replace(self._result(), spread_tstates=sampled.mean_tstates)
 
     def seek_slowest_start(self, to_beat: int = 0) -> Measurement:
@@ -252,18 +257,16 @@ class Trials:
         needs_phase = needs_phase or bool(run.phase and (cause or not run.crashed))
         return _with_cause(run, cause, phase if needs_phase else None)
 
-    def _interrupt(self, points: int) -> None:
-        """Start the case so late that the interrupt comes inside it, at each of some points."""
-        if not points or self._has_fault:
-            return
+    def _interrupt(self, delays: Sequence[int], replay_phase: int | None = None) -> None:
+        """Start the case so late that the interrupt comes inside it, after each of some delays."""
         program = self._variant.interrupted_program
-        for delay in self._interrupt_delays(points):
+        for delay in delays:
             log = InterruptLog()
             with program.spectrum.observing(log):
                 run = self._play(program, self._state, self._frame - delay)
             when = f"an interrupt came {delay:,} T-states into the call"
             if run.verdict.fault is not None:
-                self._judged = _with_cause(run, f"{when}; {_NO_INTERRUPTS}", None)
+                self._judged = _with_cause(run, f"{when}; {_NO_INTERRUPTS}", replay_phase)
                 return
             if self._fail_for_stray_iy(log):
                 return

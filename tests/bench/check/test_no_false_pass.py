@@ -374,3 +374,44 @@ def test_an_odd_value_in_a_workload_gives_no_traceback(cli, workload, edit, old,
     edit("w.py", old, new)
     ran = cli("compare --by-case")
     assert (ran.status, cause in ran.err) == (2 if cause else 0, True)
+
+
+def test_a_warning_cannot_excuse_itself_by_its_wording(routine, failures):
+    routine(".WARNING cannot find the source\nret", "cases = [{}]")
+    assert [failure["gate"] for failure in failures()] == ["build"]
+
+
+def test_paging_in_one_case_of_many_is_seen(routine, failures):
+    source = "cp 77\njr nz,wait\nld bc,$00fd\nout (c),c\nret\nwait: ld b,9\nturn: djnz turn\nret"
+    routine(source, ANY_A, "random_cases = 3")
+    assert "case a=77: it wrote to port 0x00FD" in failures()[0]["message"]
+
+
+def test_a_wrong_answer_that_an_interrupt_caused_by_chance_counts(routine, failures):
+    """Only some inputs leave their answer below SP, and they are neither fixed nor the slowest."""
+    source = """
+            dec a
+            cp 254
+            ld hl,7
+            ld bc,2000
+            jr nc,safe
+            push hl
+            pop hl
+            ld bc,1500
+    turn:   dec bc
+            ld a,b
+            or c
+            jr nz,turn
+            dec sp
+            dec sp
+            pop hl
+            ret
+    safe:   dec bc
+            ld a,b
+            or c
+            jr nz,safe
+            ret
+    """
+    inputs = "inputs = { a = { from = 0, to = 255 }, e = [0, 1] }"
+    routine(source, inputs, reference="def f(a, e): return {'hl': 7}")
+    assert "an interrupt came" in failures()[0]["message"]

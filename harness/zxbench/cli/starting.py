@@ -13,8 +13,8 @@ from zxbench.formats.numbers import whole_number
 from zxbench.machine import Hardware, Run
 from zxbench.machine.registers import check_overlaps, register_name
 from zxbench.program import Program
+from zxbench.program.guards import ALL_CODE
 from zxbench.program.launch import Launch
-from zxbench.program.memory import ALL_CODE
 from zxbench.report.terminal import warn
 from zxbench.toolchains.sources import BuildFlags, open_program
 

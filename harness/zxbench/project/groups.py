@@ -34,5 +34,7 @@ def _are_comparable(one: Workload[Any, Any], other: Workload[Any, Any]) -> bool:
         return False
     ours, theirs = (plan.sample for plan in plans)
     if isinstance(one, RoutineWorkload) and isinstance(other, RoutineWorkload):
-        return dict(ours[0]).keys() == dict(theirs[0]).keys()
+        # Two routines that take nothing are alike only if one is held to the other.
+        is_held = one.name in other.agrees_with or other.name in one.agrees_with
+        return dict(ours[0]).keys() == dict(theirs[0]).keys() and (bool(ours[0]) or is_held)
     return set(map(one.format_case, ours)) == set(map(other.format_case, theirs))

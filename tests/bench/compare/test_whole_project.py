@@ -34,3 +34,8 @@ def test_one_case_has_one_time_and_not_every_row_is_best(cli, project, put):
     header, _, first, second = cli("compare").out.splitlines()[1:5]
     assert header.split() == ["variant", "T-states", "ratio", "bytes", "stack"]
     assert (first.split()[1], second.split()[1]) == ("22", "20")
+
+
+def test_routines_with_no_inputs_are_compared_only_if_one_is_held_to_the_other(cli, project):
+    project(a1="cases = [{}]", b1="cases = [{}]", a2='cases = [{}]\nsame_as = "a1"\noutputs = "a"')
+    assert [one["variant"] for one in cli("compare --json").records] == ["a1", "a2"]

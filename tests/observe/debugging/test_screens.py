@@ -8,9 +8,12 @@ from zxbench import InputError, Loader
 
 ATTRIBUTES = 0x5800
 DRAWING = """\
-def test_drawing(zx):
+import pytest
+
+@pytest.mark.parametrize("byte", {})
+def test_drawing(zx, byte):
     program = zx.snippet("ld (0x4000),a\\nret")
-    program.call(a={})
+    program.call(a=byte)
     zx.assert_screen(program, "screens/drawing.png")
 """
 
@@ -132,13 +135,15 @@ def test_a_file_that_is_no_screen_is_refused(checker, program, tmp_path):
 
 
 def test_a_missing_picture_fails_until_the_flag_stores_it(put, tmp_path):
-    def run_pytest(byte, *flags):
-        put(test_drawing_py=DRAWING.format(byte))
+    def run_pytest(values, *flags):
+        put(test_drawing_py=DRAWING.format(values))
         command = [sys.executable, "-B", "-m", "pytest", *flags]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
 
-    assert "there is no picture" in run_pytest(1)
+    assert "there is no picture" in run_pytest([1])
     assert not (tmp_path / "screens").exists()
-    assert "Screens stored: 1" in run_pytest(1, "--zx-update-screens", "-n", "1")
-    assert "1 passed" in run_pytest(1)
-    assert "row 0, column 0" in run_pytest(3)
+    assert "Screens stored: 1" in run_pytest([1], "--zx-update-screens", "-n", "1")
+    report = run_pytest([1, 3])
+    assert "1 failed, 1 passed" in report
+    assert "test_drawing[3]" in report
+    assert "row 0, column 0" in report

@@ -10,11 +10,12 @@ PROG = 23635
 def rom_stores():
     """What the real ROM stores for these keys as line 10, or None if it refuses them."""
     spectrum = Spectrum()
+    spectrum.enter("REM")
+    spectrum.run()
+    in_the_editor = spectrum.save()
 
     def store(keys):
-        spectrum.reset()
-        spectrum.enter("REM")
-        spectrum.run()
+        spectrum.restore(in_the_editor)
         memory = spectrum.memory
         system.submit_line(memory, b"10" + keys)
         spectrum.run()

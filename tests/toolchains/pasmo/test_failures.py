@@ -19,6 +19,7 @@ ENDLESS = "rept 60000\nrept 60000\nnop\nendm\nendm"
         ("go:\n print text", "2: 'print' is not an instruction or a macro"),
         ("a1: nop\n_x: nop\na2: nop\n_x: nop", "4: '_x' is already defined; .* --alocal"),
         (" nop\n dw 12z\n nop", "2: Invalid numeric format"),
+        (" nop\n db “hi”", "2: '“' is not ASCII"),
         ("end: nop", "1: 'end' is a reserved word"),
         ("c db 1", "1: 'c' is a reserved word"),
         (" jr 0", "1: Relative jump out of range; use JP"),

@@ -88,6 +88,10 @@ def _advise(cause: str, index: int, listing: Listing, options: Options) -> str:
         return listing.unreadable.get(found[1], cause)
     if found := re.fullmatch(r"Symbol '(.*)' is undefined", cause):
         return f"{cause}; {_undefined(found[1], listing)}"
+    if found := re.fullmatch("Unexpected character: &([89A-F].)", cause):
+        code = listing.code[index]
+        character = readable(code[code.find(chr(int(found[1], 16))) :])[0]
+        return f"{character!r} is not ASCII, so it can stand only in a string or a comment"
     tokens = tokenise(listing.code[index])
     is_definition = "".join(tokens[1:2]).upper() in (":", "EQU", "DEFL", "MACRO")
     if is_definition and tokens[0].upper() in RESERVED:

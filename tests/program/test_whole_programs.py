@@ -94,6 +94,11 @@ def test_the_deepest_stack_is_reported(cli, game, file, start):
     assert depths == [44 + 2 * is_called] * 2
 
 
+def test_an_overflow_of_a_new_stack_is_put_in_the_pass_that_made_it(cli, game):
+    game("rept 10\n push af\n endm", OWN_STACK, when=3)
+    assert "pass 2 did not end" in cli("frames g.asm --loop main --count 20 --stack 20").err
+
+
 def test_a_stack_pointer_that_draws_is_not_taken_for_the_stack(cli, put):
     fill = "ld sp,22528\n ld b,0\nfill: rept 12\n push hl\n endm\n djnz fill"
     put(f_asm=f"org 32768\n di\nmain: ld sp,40000\n call nothing\n {fill}\n jr main\nnothing: ret")

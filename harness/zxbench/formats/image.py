@@ -256,6 +256,10 @@ class Image:
             if any(one.address <= address < one.end for one in self.segments)
         )
 
+    @cached_property
+    def code_spans(self) -> tuple[Span, ...]:
+        return tuple(span for span in self.spans if span.is_code)
+
     def global_label_before(self, address: int) -> Label | None:
         """The nearest at or below an address. Of several at one address, it is the first."""
         addresses, labels = self._global_labels

@@ -15,7 +15,8 @@ from skoolkit.loadsample import ACCELERATORS, Accelerator
 from skoolkit.loadtracer import LoadTracer
 from skoolkit.pagingtracer import SliceableMemory
 from skoolkit.simulator import Simulator
-from skoolkit.simutils import IFF, IM, PC, REGISTERS, SP, A, D, IXh, T, from_memory
+from skoolkit.simutils import PC, A, D, IXh, T, from_memory, get_state
+from skoolkit.snapshot import SZX
 from skoolkit.snapshot import Snapshot as Saved
 
 from zxbench.errors import InputError
@@ -197,21 +198,12 @@ class _Player(LoadTracer):  # type: ignore[misc]
         return len(set(data)) >= _DISTINCT_BYTES and data in self._ram()
 
     def snapshot(self) -> Image:
-        saved, registers = Saved(), self.simulator.registers
-        saved.machine = "128K" if self._is_128k else "48K"
-        for prefix, suffix in (("", ""), ("^", "2")):
-            for name in ("A", "F"):
-                setattr(saved, name.lower() + suffix, registers[REGISTERS[prefix + name]])
-            for name in ("BC", "DE", "HL"):
-                setattr(saved, name.lower() + suffix, _pair(registers, REGISTERS[prefix + name[0]]))
-        saved.ix, saved.iy = (_pair(registers, REGISTERS[name]) for name in ("IXh", "IYh"))
-        saved.i, saved.r = (registers[REGISTERS[name]] for name in "IR")
-        saved.sp, saved.pc, saved.iff1, saved.im, saved.tstates = (
-            registers[place] for place in (SP, PC, IFF, IM, T)
-        )
-        for port in ("border", "out7ffd", "outfffd", "ay", "outfe"):
-            setattr(saved, port, getattr(self, port))
-        return snapshot_image(saved, self._ram())
+        ram, registers, state, machine = get_state(self.simulator)
+        file = SZX(ram=ram, machine=machine)
+        file.set_registers_and_state(registers, state)
+        saved = Saved.get(bytes(file.data()), "szx")
+        saved.tstates = self.simulator.registers[T]  # The file keeps only its low 24 bits.
+        return snapshot_image(saved)
 
     def _is_only_polling(self) -> bool:
         """A whole block has gone by unread, so there is no need to play the rest."""

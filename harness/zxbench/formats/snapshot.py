@@ -1,7 +1,7 @@
 """Reads .sna, .z80 and .szx snapshots, and writes the last two, through SkoolKit."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -52,12 +52,12 @@ def read_snapshot(path: Path) -> Image:
         saved.sp = (saved.sp + 2) % MEMORY_SIZE  # This format keeps PC on the stack.
     if saved.type == "SZX" and _SWAPS_A_AND_F.search(saved.blocks.get(b"CRTR", b"")):
         saved.a, saved.f, saved.a2, saved.f2 = saved.f, saved.a, saved.f2, saved.a2
-    return snapshot_image(saved, saved.ram(-1))
+    return snapshot_image(saved)
 
 
-def snapshot_image(saved: Any, ram: Sequence[int]) -> Image:
-    """The image of one of SkoolKit's snapshots. `ram` is 48 KB, or the eight banks in order."""
-    machine = _MACHINES[saved.machine]
+def snapshot_image(saved: Any) -> Image:
+    """The image of one of SkoolKit's snapshots."""
+    machine, ram = _MACHINES[saved.machine], saved.ram(-1)
     # The first version of SZX has no flags.
     has_flags = saved.type == "SZX" and bytes(saved.header[4:6]) > b"\1\0"
     flags = saved.blocks[b"Z80R"][_SZX_FLAGS] if has_flags else 0

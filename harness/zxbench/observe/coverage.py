@@ -19,7 +19,7 @@ class Coverage(Observer):
         """It watches all that the program runs from now on."""
         image = program.image
         program.spectrum.observers += (self,)
-        self._spans = [(one, instruction_starts(image, one)) for one in image.spans if one.is_code]
+        self._spans = [(one, instruction_starts(image, one)) for one in image.code_spans]
         self._starts_of_its_span = {start: starts for _, starts in self._spans for start in starts}
         self.addresses = frozenset(self._starts_of_its_span)
 

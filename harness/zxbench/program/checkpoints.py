@@ -10,6 +10,7 @@ from zxbench.machine import Spectrum
 from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.registers import PC, SP
 from zxbench.machine.spectrum import SavedState
+from zxbench.program.places import is_programs_code
 
 STEPPED_TSTATES = 2_000
 """How much of the end of a failed run is repeated an instruction at a time."""
@@ -31,16 +32,12 @@ class Checkpoints:
         self._start = _Checkpoint(time, start)
         self._latest: deque[_Checkpoint] = deque(maxlen=2)
         self._first_offer: int | None = None
-        self._has_source = any(span.is_code for span in image.spans)
 
     def offer(self, engine: Engine, state: SavedState) -> None:
         if engine.now == self._start.time:
             return
         self._first_offer = self._first_offer or engine.now
-        span = self._image.span_at(engine.location)
-        is_loaded = not (self._image.snapshot and self._has_source)
-        is_own = span.is_code if span else is_loaded and self._image.segment_at(engine.location)
-        if is_own and not engine.is_stuck:
+        if is_programs_code(self._image, engine.location) and not engine.is_stuck:
             self._latest.append(_Checkpoint(engine.now, state))
 
     def earliest_of_latest(self) -> _Checkpoint:

@@ -4,13 +4,14 @@ from functools import cache
 
 from zxbench.errors import InputError
 from zxbench.formats.image import Directive, Image
+from zxbench.formats.instructions import LONGEST_INSTRUCTION
 from zxbench.formats.locations import MEMORY_SIZE, address_of
 from zxbench.machine import Registers
 from zxbench.machine.labels import code_location
 from zxbench.machine.opcodes import never_runs_on
 from zxbench.program.assertions import Assertion
 from zxbench.program.expressions import Expression
-from zxbench.program.places import instruction_before
+from zxbench.program.places import instruction_before, is_instruction
 from zxbench.program.watchpoints import Watchpoint
 
 
@@ -43,10 +44,9 @@ def read_directives(image: Image) -> tuple[list[Assertion], list[Watchpoint]]:
 
 def _is_past_the_code(image: Image, location: int) -> bool:
     """Whether a return or a jump ends there, and what follows is data or nothing."""
-    last, following = image.span_at(location - 1), image.span_at(location)
-    if not (last and last.is_code) or (following and following.is_code):
+    if is_instruction(image, location) or not is_instruction(image, location - 1):
         return False
-    return never_runs_on(image.bytes_at(instruction_before(image, location), last.size))
+    return never_runs_on(image.bytes_at(instruction_before(image, location), LONGEST_INSTRUCTION))
 
 
 def _place(directive: Directive) -> str:

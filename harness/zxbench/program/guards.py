@@ -76,7 +76,7 @@ def _named_ranges(memory: LabelledMemory, key: str, given: Ranges | str | None) 
 
 def _code_ranges(image: Image) -> list[range]:
     """With no source to tell code from data, the code is all that was loaded."""
-    parts = [(one.address, one.size, one.bank) for one in image.spans if one.is_code]
+    parts = [(one.address, one.size, one.bank) for one in image.code_spans]
     if not parts and image.snapshot:
         raise InputError("readonly: only an SLD file can tell which part of a snapshot is code")
     parts = parts or [(one.address, len(one.data), one.bank) for one in image.segments]

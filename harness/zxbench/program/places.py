@@ -56,6 +56,19 @@ def name_of(image: Image, location: int) -> str | None:
     return _with_offset(label, location)
 
 
+def is_instruction(image: Image, location: int) -> bool:
+    """Whether the source says that the byte there is part of an instruction."""
+    span = image.span_at(location)
+    return span is not None and span.is_code
+
+
+def is_programs_code(image: Image, location: int) -> bool:
+    """With no source to say so, any loaded byte may be code. But a snapshot loads all the RAM."""
+    if image.span_at(location) or (image.snapshot and image.code_spans):
+        return is_instruction(image, location)
+    return image.segment_at(location) is not None
+
+
 def is_known(image: Image, location: int) -> bool:
     """Whether `place_of` has more to give than a number."""
     return image.span_at(location) is not None or label_before(image, location) is not None

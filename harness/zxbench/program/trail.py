@@ -1,18 +1,19 @@
 """Follows the calls and jumps that led to a crash, and finds where the program left its code."""
 
-from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from zxbench.formats.image import Image
-from zxbench.formats.locations import BANK_SIZE, BANKS, LOCATIONS, PAGED, located
+from zxbench.formats.locations import BANK_SIZE
 from zxbench.machine import opcodes
-from zxbench.machine.engine import MEMORY_SIZE, ROM_SIZE, Engine, Steps
+from zxbench.machine.engine import MEMORY_SIZE, Engine, Steps
 from zxbench.machine.observers import Observer
 from zxbench.machine.paging import page_offsets
 from zxbench.machine.system import word
+from zxbench.program.places import is_programs_code
 
 _KEPT_JUMPS = 256
 _DEEPEST_NESTING = 8
@@ -53,7 +54,7 @@ class Trail(Observer):
         self.jumps: tuple[Jump, ...] = ()
         """The latest jumps that the program's own code has made."""
         self._departure: Departure | None = None
-        self._is_own = _own_code(image)
+        self._is_own = cache(partial(is_programs_code, image))
         self._interrupts: list[_Interrupted] = []
         self._paging = 0
         self._sizes = np.full(256, -1)
@@ -93,7 +94,8 @@ class Trail(Observer):
         if engine.has_paging:
             pcs = addresses + np.take(page_offsets(self._paging), addresses // BANK_SIZE)
             pcs[-1] = engine.location
-        is_own = self._is_own[pcs]
+        visited, order = np.unique(pcs, return_inverse=True)
+        is_own = np.fromiter(map(self._is_own, visited.tolist()), bool)[order]
         sizes = self._sizes[np.frombuffer(engine.memory, np.uint8)[addresses[:-1]]]
         taken = np.flatnonzero(is_own[:-1] & (sizes >= 0) & (np.diff(addresses) != sizes))
         jumps = (Jump(int(pcs[step]), int(pcs[step + 1])) for step in taken[-_KEPT_JUMPS:])
@@ -108,26 +110,3 @@ class Trail(Observer):
         """The run may end in a handler, which is then no sign of the program having come back."""
         known = [(one.departure, one.jumps) for one in self._interrupts[-1:] if one.departure]
         return known[0] if known and not self._departure else (self._departure, self.jumps)
-
-
-def _own_code(image: Image) -> NDArray[np.bool_]:
-    """For each location, whether it was loaded, and its source does not say that it is data."""
-    is_own = np.zeros(LOCATIONS, bool)
-    for segment in image.segments:
-        for place in _places(segment.address, segment.end, segment.bank):
-            is_own[place] = True
-    if image.snapshot:
-        is_own[ROM_SIZE:MEMORY_SIZE] = not any(span.is_code for span in image.spans)
-        is_own[MEMORY_SIZE:] &= is_own[ROM_SIZE]
-    for span in sorted(image.spans, key=lambda span: span.is_code):
-        for place in _places(span.address, span.address + span.size, span.bank):
-            is_own[place] = span.is_code
-    return is_own
-
-
-def _places(start: int, end: int, bank: int | None) -> Iterator[slice]:
-    """The locations of some addresses. Those that name no bank may be in any."""
-    yield slice(start, end)
-    if (paged := max(start, PAGED.start)) < end:
-        for one in BANKS if bank is None else [bank]:
-            yield slice(located(paged, one), located(paged, one) + end - paged)

@@ -56,8 +56,7 @@ class Arming(Observer):
 
     def __init__(self, watchpoints: Watchpoints, image: Image) -> None:
         self._watchpoints, watchpoints.armed_from = watchpoints, NEVER
-        code = (one for one in image.spans if one.is_code)
-        self.addresses = frozenset(located(one.address, one.bank) for one in code)
+        self.addresses = frozenset(located(one.address, one.bank) for one in image.code_spans)
 
     def before(self, engine: Engine, address: int) -> None:
         self._watchpoints.armed_from, self.addresses = engine.now, frozenset()

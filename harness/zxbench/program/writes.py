@@ -16,7 +16,7 @@ from zxbench.machine.rom import PAGING_ROUTINES
 from zxbench.machine.system import STKEND, SYSTEM_VARIABLES, SYSTEM_VARIABLES_128
 from zxbench.program.guards import Guards
 from zxbench.program.location_set import LocationSet, union
-from zxbench.program.places import location_of
+from zxbench.program.places import is_instruction, location_of
 from zxbench.program.watchpoints import Watchpoints
 
 _REACH = 256
@@ -171,11 +171,10 @@ class WriteGuard:
     def _code_ends(self, top: int) -> list[int]:
         """Where a stack must stop. If it is within the program, only the source can tell."""
         view = self._image.in_bank(self._stack_bank)
-        span = view.span_at(top - 1)
-        is_within = view.segment_at(top - 1) and not (span and span.is_code)
+        is_within = view.segment_at(top - 1) and not is_instruction(view, top - 1)
         ends = [] if view.snapshot else [segment.end for segment in view.segments]
         if view.snapshot or is_within:
-            ends += [one.address + one.size for one in view.spans if one.is_code]
+            ends += [one.address + one.size for one in view.code_spans]
         return ends
 
     def _unmark(self, start: int, stop: int) -> None:

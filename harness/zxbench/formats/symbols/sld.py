@@ -118,9 +118,8 @@ def _records(image: Image) -> Iterator[str]:
     for name, value in image.symbols.items():
         if name not in labelled:
             yield f"{_file(top[0])}|{top[0].number}||0|-1|{value}|L|,{name},,+equ"
-    for span in image.spans:
-        if span.is_code:
-            yield f"{_place((*span.expanded_from, span.line), span.address)}|T|"
+    for span in image.code_spans:
+        yield f"{_place((*span.expanded_from, span.line), span.address)}|T|"
     for one in image.directives:
         yield f"{_place((*one.expanded_from, one.line), address_of(one.location))}|K|; {one.text}"
 

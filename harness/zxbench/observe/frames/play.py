@@ -98,6 +98,8 @@ class _Play:
         spectrum, meter, skip = self._spectrum, self._meter, self._scenario.skip
         with spectrum.observing(*filter(None, (meter, self._tears))):
             run = self._program.start(self._launch)
+        if self._program.fault:  # A fault on a new stack is found late, by going back to it.
+            meter.passes = [one for one in meter.passes if one.end <= spectrum.engine.now]
         passes, is_complete = meter.passes, len(meter.passes) == meter.count
         doubts = [*self._doubts()]
         following = self._following_pass() if is_complete and self._loop is not None else []

@@ -80,18 +80,14 @@ class Trials:
             return self.run_once()
         first = spread_start(phases, index)
         run = self._play(self._variant.program, state, first)
-        self._keep(run, state, first)
+        is_kept = self._keep(run, state, first)
         if run.phase is None and self._judged is run:  # Most cases end here.
             return run
-        is_kept = self._judged is not None
         if not is_kept:  # It met an interrupt, and may not have needed to.
             self._time(state, phases[0])
             if self._is_long:
                 del self._times[state, first]
                 self._time(state, first)
-            elif run.verdict.fault and self._conditions.interrupts and not self._has_fault:
-                # The interrupt's time or stack may have tripped a guard, which is no fault.
-                self._interrupt([self._frame - first], first)
         if self._has_fault or self._result().phase is None:
             return self._result()
         wanted = min(_STARTS_IN_A_MEAN, _EFFORT_FOR_A_MEAN // self._cost) // count if count else 1
@@ -121,9 +117,7 @@ class Trials:
             # what they overwrote, if one found SP away from the stack.
             is_in_doubt = self._state is AS_FROM_USR or log.away_from_the_stack(program)
             self._fail_for_stray_iy(log)
-            points = points * _DENSELY**closely or int(bool(is_in_doubt))
-            if points and not self._has_fault:
-                self._interrupt(self._interrupt_delays(points))
+            self._interrupt(points * _DENSELY**closely or int(bool(is_in_doubt)))
         return replace(self._result(), spread_tstates=sampled.mean_tstates)
 
     def seek_slowest_start(self, to_beat: int = 0) -> Measurement:
@@ -195,7 +189,8 @@ class Trials:
         self._keep(run, state, phase)
         return run.tstates
 
-    def _keep(self, run: Measurement, state: State, phase: int) -> None:
+    def _keep(self, run: Measurement, state: State, phase: int) -> bool:
+        """False for a short case's run that met an interrupt, whose figures do not count."""
         variant = self._variant
         self._times[state, phase] = run.tstates
         if phase + run.tstates > self._frame and not self._is_long:
@@ -204,9 +199,11 @@ class Trials:
             self._is_long = phase == earliest or run.tstates > 2 * self._frame
             if not self._is_long:
                 variant.program.writes.forget_depth()
-                if state != self._state:
+                if state != self._state or run.verdict.fault:
                     self._time(state, earliest)
-                return
+                if run.verdict.fault and not self._has_fault:
+                    self._confirm_fault(state, phase)
+                return False
         variant.note_footprint(variant.program, has_answer=not run.crashed)
         if self._slowest is None or run.tstates > self._slowest[0].tstates:
             self._slowest = run, state
@@ -214,6 +211,13 @@ class Trials:
             self._judged = self._explained(run, state, phase)
         elif self._judged is None or run.verdict.loss > self._judged.verdict.loss:
             self._judged, run.verdict_phase = run, run.phase
+        return True
+
+    def _confirm_fault(self, state: State, phase: int) -> None:
+        """An interrupt's own time or stack may trip a guard, so the run is given room for them."""
+        run = self._play(self._variant.interrupted_program, state, phase)
+        if run.verdict.fault is not None:
+            self._judged = self._explained(run, state, phase)
 
     def _play(self, program: CaseProgram, state: State, phase: int) -> Measurement:
         workload, accepted = self._variant.workload, self._conditions.accepted
@@ -257,16 +261,18 @@ class Trials:
         needs_phase = needs_phase or bool(run.phase and (cause or not run.crashed))
         return _with_cause(run, cause, phase if needs_phase else None)
 
-    def _interrupt(self, delays: Sequence[int], replay_phase: int | None = None) -> None:
-        """Start the case so late that the interrupt comes inside it, after each of some delays."""
+    def _interrupt(self, points: int) -> None:
+        """Start the case so late that the interrupt comes inside it, at each of some points."""
+        if not points or self._has_fault:
+            return
         program = self._variant.interrupted_program
-        for delay in delays:
+        for delay in self._interrupt_delays(points):
             log = InterruptLog()
             with program.spectrum.observing(log):
                 run = self._play(program, self._state, self._frame - delay)
             when = f"an interrupt came {delay:,} T-states into the call"
             if run.verdict.fault is not None:
-                self._judged = _with_cause(run, f"{when}; {_NO_INTERRUPTS}", replay_phase)
+                self._judged = _with_cause(run, f"{when}; {_NO_INTERRUPTS}", None)
                 return
             if self._fail_for_stray_iy(log):
                 return

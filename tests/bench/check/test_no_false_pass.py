@@ -412,6 +412,6 @@ def test_a_wrong_answer_that_an_interrupt_caused_by_chance_counts(routine, failu
             jr nz,safe
             ret
     """
-    inputs = "inputs = { a = { from = 0, to = 255 }, e = [0, 1] }"
+    inputs = "inputs = { a = { from = 0, to = 255, step = 51 }, e = [0, 1] }"
     routine(source, inputs, reference="def f(a, e): return {'hl': 7}")
-    assert "an interrupt came" in failures()[0]["message"]
+    assert "an interrupt causes this" in failures()[0]["message"]

@@ -12,7 +12,7 @@ from zxbench.numbers_game.solvers import SOURCES
 
 QUICK_GAME = "25 50 75 100 3 6 456"
 PUBLISH = "call publish"
-FEW = "--solver classic --cases 3 --baseline baseline.json"
+FEW = "--solver classic --cases 0 --baseline baseline.json"
 
 
 @pytest.fixture

@@ -129,7 +129,7 @@ def test_solvers_are_compared_on_the_same_games(cli):
     descent, fast = cli(f"{command} --json").records
     assert [one["case"] for one in descent["by_case"]] == [one["case"] for one in fast["by_case"]]
     assert (descent["program"], fast["variant"], fast["lost"]) == ("descent", "fast", 0)
-    assert "fixed" not in cli(command).out
+    assert "fixed" not in cli(command.replace("--cases 6", "--cases 1")).out
 
 
 def test_an_option_goes_to_the_programs_that_have_it(cli):

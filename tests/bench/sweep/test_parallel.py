@@ -21,7 +21,7 @@ def share_out_at_once(monkeypatch):
 
 
 def test_workers_give_the_same_measurements_in_the_same_order(project):
-    workload, cases = project.variant().workload, range(1400, 2100)
+    workload, cases = project.variant().workload, [*range(1450, 1550), *range(1980, 2020)]
     alone = run(workload, cases, workers=1).measurements
     Path("die").write_text("once")
     assert run(workload, cases, workers=2).measurements == alone

@@ -225,3 +225,21 @@ def test_other_absolute_paths_are_harmless(cli, put, commit, tmp_path):
     Path("double.bin").write_bytes(bytes.fromhex("87 c9"))
     commit()
     assert cli("check --against HEAD").status == 0
+
+
+@pytest.mark.parametrize(
+    ("variable", "message"), [("PWD", "a is 145, not 144"), ("TOP", "it would use today's")]
+)
+def test_no_variable_leads_to_todays_files(
+    cli, write, commit, installed, monkeypatch, tmp_path, variable, message
+):
+    installed("make", "Debian: make")
+    monkeypatch.setenv(variable, str(tmp_path))
+    table = 'version = 1\n[programs.f]\nsource = "f.bin"\norigin = 32768\ncommand = ["make"]\n'
+    write("zxbench.toml", table + "\n".join(INPUTS))
+    write("Makefile", f"f.bin:\n\tcp $({variable})/double.bin f.bin\n")
+    Path("double.bin").write_bytes(bytes.fromhex("87 c9"))
+    commit()
+    Path("double.bin").write_bytes(bytes.fromhex("07 c9"))
+    ran = cli("check --against HEAD")
+    assert message in ran.out + ran.err

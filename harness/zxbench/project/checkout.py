@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,11 +23,11 @@ _NOT_SOURCES = (
     *(".lst", ".lis", ".map", ".sld", ".sym", ".cdb"),
 )
 """Documents, settings and listings often hold an absolute path that no build follows."""
-_HOME = r"^\$[({]?HOME[)}]?"
+_VARIABLE = re.compile(r"\$[({]?(\w+)[)}]?")
 _ABSOLUTE_PATH = re.compile(
     r"""
     (?: (?<![\w.)}/\\~]) | (?<=-[A-Za-z]) )                  # at a word's start, or after -I
-    (?= (?: / | ~/ | \$[({]?HOME[)}]?/ | [A-Za-z]:[/\\] ) [\w.] )
+    (?= (?: / | ~/ | [A-Za-z]:[/\\] ) [\w.] )
     (?= ([^\s"';,>]+) ) (?= ([^\r\n"';,>]+) )
     """,
     re.VERBOSE,
@@ -46,9 +47,10 @@ class Checkout(NamedTuple):
 
     def refuse_todays(self, path: Path, named_in: str = "") -> None:
         """An earlier build must not read the working tree, which would always agree with itself."""
-        real = Path(os.path.realpath(path))
-        is_todays = real.is_relative_to(self.working_tree) and not is_installed(real)
-        if is_todays and not real.is_relative_to(self.copy):
+        real, python = Path(os.path.realpath(path)), Path(sys.prefix).resolve()
+        is_in_virtualenv = self.working_tree in python.parents and python in real.parents
+        is_todays = real.is_relative_to(self.working_tree) and not real.is_relative_to(self.copy)
+        if is_todays and not (is_installed(real) or is_in_virtualenv):
             where = f", which {named_in} names" if named_in else ""
             raise InputError(f"it would use today's {real}{where}; give that a relative path")
 
@@ -86,8 +88,14 @@ def _text_in(file: Path) -> str:
 
 def _absolute_paths(text: str) -> set[Path]:
     """A path may or may not go on beyond a space, so it is read in both ways."""
-    found = (path for match in _ABSOLUTE_PATH.finditer(text) for path in match.groups())
-    return {Path(re.sub(_HOME, "~", path)).expanduser() for path in found}
+    matches = _ABSOLUTE_PATH.finditer(_VARIABLE.sub(_value_of, text))
+    return {Path(path).expanduser() for match in matches for path in match.groups()}
+
+
+def _value_of(variable: re.Match[str]) -> str:
+    """A build gets a PWD of its own, and a list of folders such as PATH names only tools."""
+    name, value = variable[1], os.environ.get(variable[1], "")
+    return value if value and not name.endswith("PWD") and os.pathsep not in value else variable[0]
 
 
 def _commit(top: Path, revision: str) -> str:

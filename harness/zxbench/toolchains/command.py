@@ -113,7 +113,8 @@ def _run(command: Sequence[str], folder: Path, seconds: float) -> None:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env={**os.environ, **_REMAKE_ALL},
+                # make takes $(PWD) from its caller, and not from where it runs.
+                env={**os.environ, **_REMAKE_ALL, "PWD": str(folder.absolute())},
                 process_group=group,
             )
         except FileNotFoundError as error:

@@ -1,9 +1,8 @@
-"""How a program has changed since an earlier build: on its screen, and in its routines' times."""
+"""Which routines' times have changed since an earlier build."""
 
 from collections import Counter
 from typing import NamedTuple
 
-from zxbench.bench.gates import Failure
 from zxbench.bench.results import Results
 from zxbench.formats.image import Image
 from zxbench.observe.profile import Profile, profiling
@@ -18,24 +17,6 @@ class RoutineChange(NamedTuple):
     name: str
     before: float
     after: float
-
-
-def screen_failure(earlier: Results, today: Results) -> Failure | None:
-    """The first pass of a game that leaves another screen than it did."""
-    then, now = earlier.playthrough, today.playthrough
-    if not (then and now and then.frames and now.frames):
-        return None
-    for one in today.measurements:
-        index, case = one.case, today.text_of(one)
-        if index >= min(then.frames.count, now.frames.count):
-            continue
-        if then.frames.screen_digests[index] != now.frames.screen_digests[index]:
-            from zxbench.observe.screens import saved_difference  # NumPy is slow to import.
-
-            picture = saved_difference(then.frames.screen(index), now.frames.screen(index))
-            first = f"{case} is the first whose screen differs from {earlier.variant.workload.name}"
-            return Failure(f"{first}\n  {picture}", case)
-    return None
 
 
 def routine_changes(earlier: Results, today: Results) -> list[RoutineChange]:

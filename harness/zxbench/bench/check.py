@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from zxbench.bench.baseline import Record, read_baseline
-from zxbench.bench.changes import screen_failure
 from zxbench.bench.conditions import BUILD_WARNINGS, how_to_accept
 from zxbench.bench.gates import (
     ANSWERS,
@@ -133,6 +132,24 @@ def check_against(check: Check, earlier: Results, threshold_percent: float | Non
         record = check.record._replace(figures=Record.of(earlier).figures)
         gates[BASELINE] = list(_against_baseline(results, check.record, record, threshold_percent))
     return replace(check, gates=gates, baseline=record)
+
+
+def screen_failure(earlier: Results, today: Results) -> Failure | None:
+    """The first pass of a game that leaves another screen than it did."""
+    then, now = earlier.playthrough, today.playthrough
+    if not (then and now and then.frames and now.frames):
+        return None
+    for one in today.measurements:
+        index, case = one.case, today.text_of(one)
+        if index >= min(then.frames.count, now.frames.count):
+            continue
+        if then.frames.screen_digests[index] != now.frames.screen_digests[index]:
+            from zxbench.observe.screens import saved_difference  # NumPy is slow to import.
+
+            picture = saved_difference(then.frames.screen(index), now.frames.screen(index))
+            first = f"{case} is the first whose screen differs from {earlier.variant.workload.name}"
+            return Failure(f"{first}\n  {picture}", case)
+    return None
 
 
 def build_failures(variant: Variant[Any, Any]) -> Iterator[Failure]:

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import groupby, product
 from typing import Any
 
-from zxbench.bench.changes import RoutineChange, routine_changes, screen_failure
+from zxbench.bench.changes import RoutineChange, routine_changes
+from zxbench.bench.check import screen_failure
 from zxbench.bench.measurement import Measurement, Unchecked
 from zxbench.bench.options import Option, Settings, off_value, settle
 from zxbench.bench.plans import Plan

@@ -20,11 +20,6 @@ from zxbench.toolchains.sources import (
     open_program,
 )
 
-BUILD_KEYS = (
-    *("source", "include_dirs", "defines", "auto_local", "options"),
-    *("command", "command_seconds", "origin", "symbols"),
-)
-
 
 @dataclass(frozen=True)
 class Building:

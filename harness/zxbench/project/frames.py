@@ -24,15 +24,9 @@ from zxbench.observe.frames import Frames, Scenario, play_scenario
 from zxbench.observe.frames.scenario import MOST_PASSES, USUAL_COUNT
 from zxbench.program import Program
 from zxbench.program.launch import Launch
-from zxbench.project.building import BUILD_KEYS, read_building
+from zxbench.project.building import read_building
+from zxbench.project.keys import FRAME_BUDGETS, FRAME_KEYS, GAME_KEYS
 
-FRAME_KEYS = ("loop", "idle", "per", "keys", "count", "skip")
-FRAME_BUDGETS = ("overruns", "torn")
-
-_OTHER_KEYS = (
-    *(*BUILD_KEYS, "routine", "budget", "settings", "accept"),
-    *("machine", "contended", "kempston", "stack", "writable", "readonly"),
-)
 _FITS, _PLAY = Verdict(), "play"
 
 
@@ -168,7 +162,7 @@ class FramesWorkload(Workload[int, Frames], Played):
 
 def read_frames(table: Table) -> FramesWorkload:
     for key in table:
-        if key not in FRAME_KEYS + _OTHER_KEYS:
+        if key not in GAME_KEYS:
             trigger = next(one for one in FRAME_KEYS if one in table)
             raise table.error(key, f"a program with `{trigger}` is played, and does not take this")
     if table.get("contended", bool) is False:

@@ -6,26 +6,21 @@ from typing import Any
 
 from zxbench.bench.conditions import checked_accept
 from zxbench.bench.options import Option, settle
+from zxbench.bench.results import Played
 from zxbench.bench.workload import Budget, Workload, override
 from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine import Hardware
 from zxbench.machine.timing import Clock
 from zxbench.program.guards import ALL_CODE
-from zxbench.project.building import BUILD_KEYS, read_building
-from zxbench.project.frames import FRAME_BUDGETS, FRAME_KEYS, FramesWorkload, read_frames
+from zxbench.project.building import read_building
+from zxbench.project.keys import ALL_KEYS, BUILD_KEYS, FRAME_BUDGETS, FRAME_KEYS, ROUTINE_KEYS
 from zxbench.project.options import read_range
 from zxbench.project.original import Original
 from zxbench.project.python_workload import make_workload
 from zxbench.project.routine_workload import RoutineWorkload
-from zxbench.project.routines import ROUTINE_KEYS, read_routine
+from zxbench.project.routines import read_routine
 
-_COMMON_KEYS = (
-    *("budget", "settings", "random_cases", "unit", "proof", "accept"),
-    *("machine", "contended", "kempston"),
-)
-_GUARD_KEYS = ("stack", "writable", "readonly", "limit", "register_seed", "phase", "interrupts")
-_PYTHON_KEYS = ("workload", "arguments")
 _SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
 
 
@@ -52,10 +47,10 @@ def read_listed_program(name: str, listed: Table) -> Workload[Any, Any]:
 
 
 def read_program(name: str, table: Table) -> Workload[Any, Any]:
-    table.allow(*_COMMON_KEYS, *_GUARD_KEYS, *_PYTHON_KEYS, *ROUTINE_KEYS, *FRAME_KEYS)
+    table.allow(*ALL_KEYS)
     if not name.strip() or not name.isprintable():
         raise table.error(None, "a program's name must be one line of visible text")
-    workload = _python_workload(table) if "workload" in table else _routine(table)
+    workload = _python_workload(table) if "workload" in table else _routine_or_game(table)
     override(workload, name=name, **_attributes(table))
     override(workload, options=_with_defaults(table.table("settings"), workload))
     override(workload, budget=_budget(table.table("budget"), workload))
@@ -107,8 +102,10 @@ def _range(table: Table, key: str, pair: object) -> tuple[str | int, int] | str:
     raise table.error(key, f"{shown(pair)} is not a start and a size; write it as {example}")
 
 
-def _routine(table: Table) -> Workload[Any, Any]:
+def _routine_or_game(table: Table) -> Workload[Any, Any]:
     if any(key in table for key in FRAME_KEYS):
+        from zxbench.project.frames import read_frames  # It needs NumPy, which is slow to import.
+
         return read_frames(table)
     table.require("source", 'name the assembly file, or give workload = "file.py:Class"')
     if "arguments" in table:
@@ -129,7 +126,7 @@ def _python_workload(table: Table) -> Workload[Any, Any]:
 def _budget(table: Table, workload: Workload[Any, Any]) -> Budget:
     """The workload's own budget, with each bound that the file gives put in its place."""
     times = "worst_tstates", "worst_seconds", "mean_tstates", "mean_seconds"
-    of_frames = FRAME_BUDGETS if isinstance(workload, FramesWorkload) else ()
+    of_frames = FRAME_BUDGETS if isinstance(workload, Played) else ()
     table.allow(*times, "bytes", "optimal_rate", *of_frames)
     bounds: dict[str, Any] = {
         "worst_tstates": _tstates(table, "worst", workload),

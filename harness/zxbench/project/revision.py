@@ -16,7 +16,7 @@ from zxbench.formats.table import Table
 from zxbench.project import Project, read_toml
 from zxbench.project.building import read_building
 from zxbench.project.checkout import Checkout, checked_out
-from zxbench.project.frames import FRAME_KEYS
+from zxbench.project.keys import FRAME_KEYS
 from zxbench.project.original import Original
 from zxbench.project.programs import read_program
 from zxbench.project.routine_workload import RoutineWorkload

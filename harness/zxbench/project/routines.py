@@ -8,16 +8,11 @@ from zxbench.formats.numbers import whole_number
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine.engine import ROM_SIZE
 from zxbench.machine.registers import REGISTER_NAMES, distinct, register_name
-from zxbench.project.building import BUILD_KEYS, read_building
+from zxbench.project.building import read_building
 from zxbench.project.options import read_range
 from zxbench.project.routine_workload import RoutineWorkload
 from zxbench.project.slots import NUMBER_SIZES, Inputs, Slots, Value
 from zxbench.project.user_object import UserObject
-
-ROUTINE_KEYS = (
-    *(*BUILD_KEYS, "routine", "preserves", "memory", "stack_args", "data", "counters"),
-    *("cases", "inputs", "reference", "same_as", "outputs"),
-)
 
 
 def read_routine(table: Table) -> RoutineWorkload:

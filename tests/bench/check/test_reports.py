@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -71,3 +73,8 @@ def test_no_report_replaces_a_file_of_the_project(cli, project, flag):
         ran = cli(f"{flag} {name}")
         assert (ran.status, ran.out, Path(name).read_bytes()) == (2, "", before)
     assert "that is a folder" in cli(f"{flag} .github").err
+
+
+def test_a_check_of_a_routine_does_not_wait_for_numpy(cli):
+    code = "import sys, zxbench.cli as c; sys.exit(c.main(['check']) or 'numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0

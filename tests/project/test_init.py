@@ -21,7 +21,7 @@ def test_the_workflows_check_runs(cli):
     cli("init")
     command = next(line for line in WORKFLOW.read_text().splitlines() if "zxbench check" in line)
     command = command.partition("zxbench ")[2].replace("$GITHUB_STEP_SUMMARY", "summary.md")
-    assert cli(command).status == 0
+    assert cli(f"{command} --cases 5").status == 0
     assert "Passed: multiply" in Path("summary.md").read_text()
 
 

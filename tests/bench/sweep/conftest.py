@@ -82,11 +82,18 @@ def project(tmp_path, monkeypatch):
     return made
 
 
+@pytest.fixture(scope="session")
+def _plain_sweeps():
+    return {}
+
+
 @pytest.fixture
-def undisturbed(project, cli):
-    """The results file of a sweep in one sitting and one process."""
-    assert cli("sweep --workers 1 --results plain.json").status == 1
-    return Path("plain.json").read_text()
+def undisturbed(project, cli, _plain_sweeps):
+    """The results file of a sweep in one run and one process, which every test would find alike."""
+    if not _plain_sweeps:
+        assert cli("sweep --workers 1 --results plain.json").status == 1
+        _plain_sweeps["count"] = Path("plain.json").read_text()
+    return _plain_sweeps["count"]
 
 
 @pytest.fixture

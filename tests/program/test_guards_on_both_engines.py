@@ -89,6 +89,26 @@ def test_local_variables_count_as_stack_though_nothing_is_pushed(contended):
     assert "overflows its 101 bytes" in outcome(image, contended=contended, stack=101)
 
 
+@pytest.mark.parametrize("pair", ["hl", "ix", "iy"])
+@pytest.mark.parametrize(("use", "depth"), [("ld ({}),1", 3002), ("push bc\npop bc", 3004)])
+def test_a_large_stack_frame_counts_too(pair, use, depth):
+    move_sp = f"ld {pair},{{}}\nadd {pair},sp\nld sp,{pair}\n"
+    image = assemble_text(f"{move_sp.format(-3000)}{use.format(pair)}\n{move_sp.format(3000)}ret")
+    assert outcome(image) == depth
+    assert "overflows its 16 bytes" in outcome(image, stack=16)
+
+
+def test_paging_a_48k_fails_unless_that_machine_was_chosen(zx):
+    source = "page: ld bc,$7FFD\nout (c),a\nquiet: ret"
+    program = zx.snippet(source)
+    with pytest.raises(ProgramError, match=r"nothing was paged.*`machine`"):
+        program.call("page")
+    program.call("quiet")
+    with pytest.raises(ProgramError, match="nothing was paged"):
+        program.enter("OUT 32765,17")
+    zx.snippet(source, machine="48k").call("page")
+
+
 def test_a_stack_within_the_program_must_not_grow_into_its_code(zx):
     program = zx.snippet("two: push hl\npop hl\nret\nother: ret\nds 2\nsmall: ds 2\nenough:")
     program.call("two", sp="enough")

@@ -58,6 +58,9 @@ class CaseProgram(Program):
     def _checked_limit(self, limit: int) -> int:
         return super()._checked_limit(limit) + self.grace
 
+    def _refuse_ignored_paging(self) -> None:
+        """That is judged for the whole case, where the user may accept it."""
+
     def _save_with_noise(self, seed: int) -> None:
         chance = random.Random(seed)
         noise = [(at, chance.randbytes(size).translate(_NEVER_BLANK)) for at, size in self._free()]

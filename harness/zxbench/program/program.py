@@ -184,6 +184,8 @@ class Program(LabelledMemory):
             spectrum.unset_registers = None
         if self.fault:
             raise self.failure(routine)
+        if spectrum.engine.ports.paging_writes:
+            self._refuse_ignored_paging()
         result = tuple.__new__(Result, run.registers)
         result.tstates = run.tstates
         return result
@@ -206,6 +208,7 @@ class Program(LabelledMemory):
         run = self._command(command, self.limit if limit is None else self._checked_limit(limit))
         if self.fault:
             raise self.failure(command)
+        self._refuse_ignored_paging()
         return run
 
     def start(self, launch: Launch) -> Run:
@@ -455,6 +458,11 @@ class Program(LabelledMemory):
                 run = spectrum.run(limit=min(stride, start + limit - engine.now), stop_at=stop_at)
         assert run
         return replace(run, tstates=engine.now - start)
+
+    def _refuse_ignored_paging(self) -> None:
+        if doubt := self.ignored_paging:
+            self.spectrum.engine.ports.paging_writes = 0
+            raise ProgramError(doubt)
 
     def _checked_limit(self, limit: int) -> int:
         limit = checked_whole("limit", limit, least=1)

@@ -1,6 +1,6 @@
 """Watches where a routine writes: how deep its stack goes, and what it must leave alone.
 
-A push belongs to the call's stack if it lies within _REACH bytes of the deepest push of that same
+A push belongs to the call's stack if it lies within reach of the deepest push of that same
 call. So a call's verdict never depends on the calls before it. They only make it quicker: the top
 of the stack, as far as they have used it, is left unwatched, since a push there is always sound.
 """
@@ -20,6 +20,9 @@ from zxbench.program.places import is_instruction, location_of
 from zxbench.program.watchpoints import Watchpoints
 
 _REACH = 256
+"""In bytes, beyond the largest stack frame that the program makes."""
+_MAKES_ROOM = re.compile(rb"([\xdd\xfd]?)\x21(.[\x80-\xff])\1\x39\1\xf9", re.DOTALL)
+"""LD HL,-n; ADD HL,SP; LD SP,HL, or the same with IX or IY, as C makes room for its locals."""
 _RETURN_ADDRESS = 2
 _CALCULATOR_SCRAP = range(5)
 """The addresses in the ROM that its own calculator writes to."""
@@ -57,7 +60,7 @@ class WriteGuard:
         is_by_bank = self._has_paging and guards.writable is not None
         self._always_watched = PAGED.start if is_by_bank else MEMORY_SIZE
         """Every write from this address up is watched."""
-        self._stack_bank = 0
+        self._stack_bank, self._reach = 0, _REACH + _largest_stack_frame(image)
         # Other writes to the stack are sound only as far as this very call has pushed.
         self._watches_every_push = guards.writable is not None
         self._placed_for: tuple[int, int, int] | None = None
@@ -77,7 +80,7 @@ class WriteGuard:
             self._place(*place)
         self._deepest = deepest = self._top - stacked - _RETURN_ADDRESS
         if is_repeatable and not self._watches_every_push:
-            deepest -= _REACH
+            deepest -= self._reach
         if self._unwatched < deepest:
             self._engine.mark_writes(range(self._unwatched, deepest), True)
             self._unwatched = deepest
@@ -89,7 +92,7 @@ class WriteGuard:
         self._mark_guarded()
 
     def follows_stack(self, sp: int) -> bool:
-        return self._deepest - _REACH <= (sp or MEMORY_SIZE) <= self._top
+        return self._deepest - self._reach <= (sp or MEMORY_SIZE) <= self._top
 
     def follow_stack(self, top: int) -> None:
         """A whole program has moved to another stack."""
@@ -136,14 +139,14 @@ class WriteGuard:
             return None
         is_listed = self._listed is not None and self._listed.holds(address, paging)
         # C moves SP down to make room for its local variables, and then writes just above it.
-        if (is_push or 0 <= address - sp < _REACH) and address < self._unwatched:
+        if (is_push or 0 <= address - sp < self._reach) and address < self._unwatched:
             # A push well below the last, in a range that the user listed, is to a stack of its own.
-            if address >= self._deepest - (2 if is_listed else _REACH):
+            if address >= self._deepest - (2 if is_listed else self._reach):
                 if address >= self._floor:
                     return _DEEPER
                 room = self._top - self._floor
                 return f"the stack overflows its {room:,} bytes at {address:#06x}"
-            if self._unwatched < self._deepest and address >= self._unwatched - _REACH:
+            if self._unwatched < self._deepest and address >= self._unwatched - self._reach:
                 return _UNSURE
         is_stack_unknown = is_push and not self._top
         if self._listed is None or is_listed or is_stack_unknown or self._is_roms_own(address, pc):
@@ -204,6 +207,11 @@ class WriteGuard:
 
     def _deepen(self, address: int) -> None:
         self._unmark(address, self._unwatched)
-        self._engine.mark_writes(range(max(address - _REACH, ROM_SIZE), address), True)
+        self._engine.mark_writes(range(max(address - self._reach, ROM_SIZE), address), True)
         self._deepest = self._unwatched = address
         self.stack_depth = max(self.stack_depth, self._top - address)
+
+
+def _largest_stack_frame(image: Image) -> int:
+    found = (match for one in image.segments for match in _MAKES_ROOM.finditer(one.data))
+    return max((-int.from_bytes(match[2], "little", signed=True) for match in found), default=0)

@@ -1,6 +1,10 @@
 import pytest
 
-ENGINES = {"48k": {}, "48k-uncontended": {"contended": False}, "128k": {"machine": "128k"}}
+ENGINES = {
+    "48k": {"machine": "48k"},
+    "48k-uncontended": {"machine": "48k", "contended": False},
+    "128k": {"machine": "128k"},
+}
 FLAGS = {"48k": "", "48k-uncontended": "--no-contended", "128k": "--machine 128k"}
 
 

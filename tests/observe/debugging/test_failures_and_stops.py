@@ -53,7 +53,7 @@ def test_a_failure_gives_the_registers_and_names_the_addresses(zx, engine):
     )
     assert main.split()[:5] == ["Registers:", "af=$AB00", "bc=$0001", "de=$9000", "hl=$800A"]
     assert "hl'=$" in others
-    assert others.endswith("bank 0") == ("machine" in engine)
+    assert others.endswith("bank 0") == (engine["machine"] == "128k")
     assert labels == "  Labels:    0x800a is table+2, de is buffer, hl is table+2, pc is fill+7"
     assert "ld (hl),a" in last
 

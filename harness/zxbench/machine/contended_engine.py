@@ -142,7 +142,7 @@ class ContendedEngine(Engine):
     def may_have_met_contention(self) -> bool:
         return self._scout.may_have_met_contention
 
-    # Python may have changed the machine since the last call, so each of these three scouts anew.
+    # Python may have changed the machine since the last call, so each of these scouts anew.
 
     def run(self, until: int, stops: frozenset[int]) -> bool:
         self._goal, self._clear_until = until, 0
@@ -151,6 +151,17 @@ class ContendedEngine(Engine):
     def run_instruction(self) -> None:
         self._clear_until = 0
         self._run_instruction()
+
+    def run_past_stop(self, until: int, stops: frozenset[int]) -> bool:
+        """One forecast serves for both, which matters where stops are close together."""
+        end = min(until, self.next_interrupt - LONGEST_INSTRUCTION)
+        if self.now < end and not self._is_in_nmi and self.memory[self._state[PC]] != HALT:
+            self._goal = until
+            self._look_ahead(stops, is_leaving=True)
+            if self.now < (end := min(end, self._clear_until)):
+                self._simulate(end, self._stop)
+                return Engine.run(self, until, stops)
+        return Engine.run_past_stop(self, until, stops)
 
     def run_unwatched(self, until: int) -> None:
         if self.now < until and self._state[HALTED]:
@@ -231,11 +242,12 @@ class ContendedEngine(Engine):
             self._run_instruction()
         return self.is_at(stops)
 
-    def _look_ahead(self, stops: frozenset[int]) -> None:
+    def _look_ahead(self, stops: frozenset[int], is_leaving: bool = False) -> None:
         scout = self._scout
-        self._clear_until, self._stop = scout.forecast(self, self._goal, stops)
+        forecast = scout.forecast(self, self._goal, stops, is_leaving)
         if scout.needs_floating_bus:
-            self._clear_until, self._stop = scout.forecast(self, self._goal, stops, self._trial())
+            forecast = scout.forecast(self, self._goal, stops, is_leaving, self._trial())
+        self._clear_until, self._stop = forecast
 
     def _trial(self) -> list[int]:
         """What the floating bus is about to give, which the scout cannot work out."""

@@ -140,6 +140,11 @@ class Engine(ABC):
         """One instruction, once `take_due_interrupt` has said no."""
         self._run_instruction()
 
+    def run_past_stop(self, until: int, stops: frozenset[int]) -> bool:
+        """`run_instruction`, and then `run`."""
+        self.run_instruction()
+        return self.run(until, stops)
+
     def run_unwatched(self, until: int) -> None:
         """Go over part of a frame again, with no stops and no interrupt."""
         while self.now < until:

@@ -88,17 +88,19 @@ class ObservedRun:
         driver: "Engine | _Stepper",
     ) -> None:
         engine = self._engine
-        while driver.run(end, self._all_stops(stops, observers)):
+        advance = driver.run
+        while advance(end, self._all_stops(stops, observers)):
             aliases = engine.aliases
             if not stops.isdisjoint(aliases) or engine.now >= end:
                 return
             interested = [(one, at) for one in observers for at in aliases if at in one.addresses]
             for one, address in interested:
                 one.reached(engine, address)
+            advance = driver.run
             if not driver.take_due_interrupt():
                 for one, address in interested:
                     one.before(engine, address)
-                driver.run_instruction()
+                advance = driver.run_past_stop
 
     def _all_stops(self, stops: frozenset[int], observers: Sequence[Observer]) -> frozenset[int]:
         """The same object for as long as it can be, since an engine takes long over a new one."""
@@ -135,7 +137,7 @@ class _Stepper:
                 self._take_one_step(partial(engine.run, until, stops))
                 break
             elif not self.take_due_interrupt():
-                self.run_instruction()
+                self._take_one_step(engine.run_instruction)
         return engine.is_at(stops)
 
     def take_due_interrupt(self) -> bool:
@@ -146,8 +148,9 @@ class _Stepper:
             one.interrupted(engine, address, engine.now - start)
         return is_taken
 
-    def run_instruction(self) -> None:
+    def run_past_stop(self, until: int, stops: frozenset[int]) -> bool:
         self._take_one_step(self._engine.run_instruction)
+        return self.run(until, stops)
 
     def _take_one_step(self, step: Callable[[], object]) -> None:
         engine = self._engine

@@ -145,10 +145,10 @@ class PagedEngine(ContendedEngine):
     def displayed_screen(self) -> memoryview:
         return self._banks.banks[displayed_bank(self.ports.paging)]
 
-    def _look_ahead(self, stops: frozenset[int]) -> None:
+    def _look_ahead(self, stops: frozenset[int], is_leaving: bool = False) -> None:
         if self.ports.paging & BANK_BITS in FIXED_BANKS:  # The scout reads the others from `flat`.
             self._banks.collect()
-        ContendedEngine._look_ahead(self, stops)
+        ContendedEngine._look_ahead(self, stops, is_leaving)
 
     def _read_port(self, state: object, port: int) -> int:
         value = super()._read_port(state, port)

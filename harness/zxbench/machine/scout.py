@@ -49,11 +49,17 @@ class Scout(Z80Engine):
     _is_one_instruction = False
 
     def forecast(
-        self, engine: Engine, until: int, stops: frozenset[int], bus_values: Sequence[int] = ()
+        self,
+        engine: Engine,
+        until: int,
+        stops: frozenset[int],
+        is_leaving: bool,
+        bus_values: Sequence[int] = (),
     ) -> tuple[int, int]:
         """A time and a location, before both of which the engine may run freely.
 
         That holds until it takes an interrupt. The watcher has been shown the writes on the way.
+        If the engine `is_leaving` a stop, its next instruction runs whatever the stops are.
         """
         self._copy(engine)
         self._bus_values, self.needs_floating_bus = iter(bus_values), False
@@ -64,6 +70,8 @@ class Scout(Z80Engine):
         may_pass = engine.may_pass
         passed: set[int] = set()
         try:
+            if is_leaving:
+                self._run_instruction()
             while self.now < end:
                 burst_end = self.now + _BURST
                 is_at_stop = self._run_undisturbed(end if end < burst_end else burst_end, stops)
@@ -83,9 +91,9 @@ class Scout(Z80Engine):
         except GuardError:
             return self.now - LONGEST_INSTRUCTION, NOWHERE
         except _PortAccessError as access:
-            location = access.location
+            location, is_leaving = access.location, False
             self.needs_floating_bus = access.is_floating and location == engine.location
-        if location != engine.location and location % MEMORY_SIZE not in passed:
+        if (is_leaving or location != engine.location) and location % MEMORY_SIZE not in passed:
             return _NEVER, location
         # This time through that instruction may not be the one that matters.
         return 0 if self.halted else self.now - LONGEST_INSTRUCTION, NOWHERE

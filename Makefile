@@ -15,7 +15,9 @@ demo: $(READY)
 	$(BIN)/zxbench build -o compte.tap
 	$(BIN)/zxbench solve $(GAME) --on all
 
+# The tests start many processes, which must not each compile the package.
 test: $(TEST_READY) pasmo
+	$(BIN)/python -m compileall -q harness reference
 	$(BIN)/python -m pytest -n auto --dist worksteal
 
 lint: $(DEV_READY)

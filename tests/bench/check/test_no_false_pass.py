@@ -106,10 +106,10 @@ def test_a_judged_program_has_no_notes(cli, project):
     assert (record["notes"], record["warnings"], record["lapses"]) == ([], [], {})
 
 
-FRAME_OR_PUSHES = """
+OWN_STACK_OR_PUSHES = """
         org 64950
         or a
-        jr nz,frame
+        jr nz,own
         ld b,100
 pushes: push hl
         djnz pushes
@@ -117,14 +117,11 @@ pushes: push hl
 pops:   pop hl
         djnz pops
         ret
-frame:  ld hl,-400
-        add hl,sp
-        ld sp,hl
+own:    ld (back+1),sp
+        ld sp,64942
         push hl
         pop hl
-        ld hl,400
-        add hl,sp
-        ld sp,hl
+back:   ld sp,0
         ret
         ds 40
 """
@@ -132,7 +129,7 @@ frame:  ld hl,-400
 
 @ENGINES
 def test_a_case_has_one_verdict_and_depth_whatever_ran_before(cli, routine, flag):
-    routine(FRAME_OR_PUSHES, "inputs = { a = [0, 1] }")
+    routine(OWN_STACK_OR_PUSHES, "inputs = { a = [0, 1] }")
 
     def outcome(*values):
         ran = cli(f"check --json {flag} " + " ".join(f"--case a={a}" for a in values))
@@ -143,7 +140,7 @@ def test_a_case_has_one_verdict_and_depth_whatever_ran_before(cli, routine, flag
 
 
 def test_the_depth_is_that_of_the_plan_alone(cli, routine):
-    routine(FRAME_OR_PUSHES, "cases = [{ in = {a=1} }]")
+    routine(OWN_STACK_OR_PUSHES, "cases = [{ in = {a=1} }]")
     variant = Variant(workload := load_project().workloads[0])
     variant.measure(workload.parse_case("a=0"))
     assert run_plan(variant, plan_cases(workload)).stack_depth == 2

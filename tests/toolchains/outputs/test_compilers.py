@@ -204,6 +204,7 @@ def test_statics_of_one_name_need_their_module(mapped):
         program.call("_f")
 
 
+@pytest.mark.filterwarnings("ignore:.*cannot find the source")
 def test_z88dks_banks_data_and_constants(mapped):
     image = mapped(
         "_f = $8000 ; addr, public, , a_c, code_compiler, a.c:1",

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any
 
 from zxbench.formats.image import Build, Image
-from zxbench.formats.locations import BANK_SIZE, MEMORY_SIZE, PAGED, located
+from zxbench.formats.locations import FIXED_BANKS, MEMORY_SIZE, PAGED, located
 from zxbench.machine.system import RAMTOP, STKEND, SYSTEM_VARIABLES, SYSTEM_VARIABLES_128, word
 from zxbench.program import Program
 
@@ -93,8 +93,8 @@ class CaseProgram(Program):
 
     def _taken(self, bank: int) -> Iterator[range]:
         for one in self.image.segments:
-            if one.bank in (2, 5) and one.address in PAGED:  # These have a lower address too.
-                low = one.address - PAGED.start + (2 if one.bank == 2 else 1) * BANK_SIZE
+            if one.bank in FIXED_BANKS and one.address in PAGED:  # These have a lower address too.
+                low = one.address - PAGED.start + FIXED_BANKS[one.bank]
                 yield range(low, low + len(one.data))
             elif one.address not in PAGED or (one.bank or 0) == bank:
                 yield range(one.address, one.end if bank == 0 or one.address in PAGED else 0)

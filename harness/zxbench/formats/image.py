@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from zxbench.errors import InputError, nearest_name
-from zxbench.formats.instructions import LONGEST_INSTRUCTION
+from zxbench.formats.instructions import LONGEST_ENCODING
 from zxbench.formats.locations import (
     BANKS,
     MEMORY_SIZE,
@@ -326,13 +326,13 @@ class Image:
 
     def _rival_banks(self, address: int) -> list[int]:
         """The banks that are paged out and have bytes of their own at this address."""
-        usual = self.bytes_at(address, LONGEST_INSTRUCTION).ljust(LONGEST_INSTRUCTION, b"\0")
+        usual = self.bytes_at(address, LONGEST_ENCODING).ljust(LONGEST_ENCODING, b"\0")
         paged_in = self.snapshot.paging % len(BANKS) if self.snapshot else 0
         return [
             one.bank
             for one in self.segments
             if one.bank is not None and one.bank != paged_in and one.address <= address < one.end
-            if any(code := one.data[address - one.address :][:LONGEST_INSTRUCTION])
+            if any(code := one.data[address - one.address :][:LONGEST_ENCODING])
             and not usual.startswith(code)
         ]
 

@@ -2,7 +2,8 @@
 
 from functools import cache
 
-LONGEST_INSTRUCTION = 4
+LONGEST_ENCODING = 4
+"""The most bytes in an instruction."""
 
 _NEXT_OPCODES = bytes.fromhex("23242728292a2b2c303132333435368a90919293949598a4a5acb4b7bc")
 """After ED, on the Spectrum Next's Z80N. A Z80 takes each for two NOPs."""
@@ -21,4 +22,4 @@ def is_for_the_next(code: bytes) -> bool:
 def _length(opcode: bytes) -> int:
     from skoolkit.traceutils import disassemble
 
-    return int(disassemble(opcode.ljust(LONGEST_INSTRUCTION, b"\0"), 0)[1])
+    return int(disassemble(opcode.ljust(LONGEST_ENCODING, b"\0"), 0)[1])

@@ -10,6 +10,8 @@ MEMORY_SIZE, BANK_SIZE = 0x10000, 0x4000
 PAGED = range(0xC000, MEMORY_SIZE)
 """Where a 128K can put any of its RAM banks."""
 BANKS = range(8)
+FIXED_BANKS = {5: 0x4000, 2: 0x8000}
+"""These stay at their addresses, and so are seen twice while they are also at 0xC000."""
 EDITOR_ROM = (len(BANKS) + 1) * MEMORY_SIZE
 """Added to an address in a 128K's ROM 0."""
 LOCATIONS = EDITOR_ROM + BANK_SIZE

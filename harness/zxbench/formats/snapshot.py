@@ -8,7 +8,7 @@ from typing import Any
 from zxbench.errors import InputError
 from zxbench.formats.files import read_bytes
 from zxbench.formats.image import Image, Segment, Snapshot
-from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, PAGED
+from zxbench.formats.locations import BANK_SIZE, BANKS, FIXED_BANKS, MEMORY_SIZE, PAGED
 from zxbench.formats.snapshot_hardware import is_16k, paged_add_on
 
 SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
@@ -18,7 +18,6 @@ WRITTEN_ENDINGS = (".szx", ".z80")
 _MAX_BYTES = 512 * 1024
 _MACHINES = {"48K": "48k", "128K": "128k", "+2": "128k"}
 _BANK_COUNTS = {"48k": 3, "128k": 8}
-_FIXED_BANKS = {5: 0x4000, 2: 0x8000}
 _Z80_FLAGS, _SZX_FLAGS = 12, 34
 """Offsets in a .z80 file's header, and in an SZX file's block of registers."""
 _FOLLOWS_EI, _HALTED, _SPEAKER = 1, 2, 0x10
@@ -78,9 +77,9 @@ def snapshot_image(saved: Any) -> Image:
         return Image(BANK_SIZE, bytes(ram), snapshot=state, entry=saved.pc)
     segments = [
         Segment(
-            _FIXED_BANKS.get(bank, PAGED.start), bytes(ram[bank * BANK_SIZE :][:BANK_SIZE]), bank
+            FIXED_BANKS.get(bank, PAGED.start), bytes(ram[bank * BANK_SIZE :][:BANK_SIZE]), bank
         )
-        for bank in dict.fromkeys([*_FIXED_BANKS, *BANKS])
+        for bank in dict.fromkeys([*FIXED_BANKS, *BANKS])
     ]
     return Image.of(segments, snapshot=state, entry=saved.pc)
 

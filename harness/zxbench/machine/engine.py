@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from zxbench.formats.locations import BANK_SIZE
+from zxbench.formats.locations import BANK_SIZE, FIXED_BANKS
 from zxbench.formats.locations import MEMORY_SIZE as MEMORY_SIZE
 from zxbench.machine import ula
 from zxbench.machine.hardware import Hardware
-from zxbench.machine.paging import FIXED_BANKS
 from zxbench.machine.ports import Ports, Ports128
 from zxbench.machine.registers import Registers
 

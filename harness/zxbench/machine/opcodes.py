@@ -2,6 +2,7 @@
 
 CALLS = frozenset([0xCD, *range(0xC4, 0x100, 8)])
 RESTARTS = frozenset(range(0xC7, 0x100, 8))
+CALLS_AND_RESTARTS = CALLS | RESTARTS
 INDEX_PREFIXES = frozenset([0xDD, 0xFD])
 JUMP_TO_HL = 0xE9
 RET = 0xC9

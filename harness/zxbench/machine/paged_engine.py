@@ -1,16 +1,10 @@
 """The 128K. SkoolKit's simulator pages its own banks, and Python sees one flat 64 KB."""
 
-from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, PAGED, bank_of
+from zxbench.formats.locations import BANK_SIZE, BANKS, FIXED_BANKS, MEMORY_SIZE, PAGED, bank_of
 from zxbench.machine.contended_engine import HALTED, PC, ContendedEngine
 from zxbench.machine.engine import ROM_SIZE
 from zxbench.machine.hardware import Hardware
-from zxbench.machine.paging import (
-    BANK_BITS,
-    BASIC_ROM,
-    FIXED_BANKS,
-    aliases_of,
-    displayed_bank,
-)
+from zxbench.machine.paging import BANK_BITS, BASIC_ROM, aliases_of, displayed_bank
 from zxbench.machine.ports import Ports128
 from zxbench.machine.scout import PagingScout, Scout
 

@@ -10,8 +10,6 @@ PAGING_LINES = 0x8002
 BANK_BITS, SECOND_SCREEN, BASIC_ROM, LOCK = 0x07, 0x08, 0x10, 0x20
 AS_48K = BASIC_ROM | LOCK
 """How a 128K is left by 48 BASIC."""
-FIXED_BANKS = {5: 0x4000, 2: 0x8000}
-"""These stay at their addresses, and so are seen twice while they are also at 0xC000."""
 
 
 def page_offsets(paging: int) -> tuple[int, int, int, int]:

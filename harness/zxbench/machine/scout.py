@@ -6,10 +6,9 @@ the engine back. No count or result comes from the scout.
 """
 
 import re
-import sys
 from collections.abc import Iterator, Sequence
 
-from zxbench.formats.locations import BANK_SIZE, PAGED, address_of
+from zxbench.formats.locations import BANK_SIZE, FIXED_BANKS, PAGED, address_of
 from zxbench.machine import ula
 from zxbench.machine.engine import (
     HALT,
@@ -20,12 +19,12 @@ from zxbench.machine.engine import (
     GuardError,
 )
 from zxbench.machine.hardware import Hardware
-from zxbench.machine.paging import BANK_BITS, BASIC_ROM, FIXED_BANKS, aliases_of
+from zxbench.machine.observers import NEVER
+from zxbench.machine.paging import BANK_BITS, BASIC_ROM, aliases_of
 from zxbench.machine.z80_engine import Z80Engine
 
 NOWHERE = -1
 
-_NEVER = sys.maxsize
 _PORT_INSTRUCTION_SIZE = 2
 _BURST = 10_000
 """A HALT does not end a burst, so they are kept short."""
@@ -94,14 +93,14 @@ class Scout(Z80Engine):
             location, is_leaving = access.location, False
             self.needs_floating_bus = access.is_floating and location == engine.location
         if (is_leaving or location != engine.location) and location % MEMORY_SIZE not in passed:
-            return _NEVER, location
+            return NEVER, location
         # This time through that instruction may not be the one that matters.
         return 0 if self.halted else self.now - LONGEST_INSTRUCTION, NOWHERE
 
     def show_writes(self, engine: Engine) -> None:
         """Show the watcher what the engine's next instruction is going to write."""
         self._copy(engine)
-        self._is_one_instruction, self._surely_before = True, _NEVER
+        self._is_one_instruction, self._surely_before = True, NEVER
         try:
             self._run_instruction()
         finally:

@@ -2,10 +2,10 @@
 
 from zxbench.errors import InputError
 from zxbench.formats.image import Image, Segment, Snapshot
-from zxbench.formats.locations import BANKS, PAGED, located
+from zxbench.formats.locations import BANKS, FIXED_BANKS, PAGED, located
 from zxbench.machine.engine import EI, HALT, MEMORY_SIZE, ROM_SIZE, Engine
 from zxbench.machine.model import Model, model_named
-from zxbench.machine.paging import AS_48K, FIXED_BANKS
+from zxbench.machine.paging import AS_48K
 from zxbench.machine.ports import SPEAKER
 from zxbench.machine.registers import Registers, assign
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import z80
 
+from zxbench.formats.instructions import LONGEST_ENCODING
 from zxbench.machine import ula
 from zxbench.machine.engine import (
     LONGEST_INSTRUCTION,
@@ -33,7 +34,6 @@ _TRACED = slice(8, 24)
 """From PC and SP to the tick counter."""
 _I, _IFF2, _HALTED, _PREFIX = 37, 39, 41, 43
 
-LONGEST_ENCODING = 4
 _CONTENDED = range(ROM_SIZE, 2 * ROM_SIZE)
 _OUT_SIZE = 2
 _BREAKPOINT_EVENT = 1

@@ -4,7 +4,7 @@ from functools import cache
 
 from zxbench.errors import InputError
 from zxbench.formats.image import Directive, Image
-from zxbench.formats.instructions import LONGEST_INSTRUCTION
+from zxbench.formats.instructions import LONGEST_ENCODING
 from zxbench.formats.locations import MEMORY_SIZE, address_of
 from zxbench.machine import Registers
 from zxbench.machine.labels import code_location
@@ -46,7 +46,7 @@ def _is_past_the_code(image: Image, location: int) -> bool:
     """Whether a return or a jump ends there, and what follows is data or nothing."""
     if is_instruction(image, location) or not is_instruction(image, location - 1):
         return False
-    return never_runs_on(image.bytes_at(instruction_before(image, location), LONGEST_INSTRUCTION))
+    return never_runs_on(image.bytes_at(instruction_before(image, location), LONGEST_ENCODING))
 
 
 def _place(directive: Directive) -> str:

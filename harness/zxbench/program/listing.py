@@ -5,11 +5,12 @@ from functools import cache
 from typing import NamedTuple
 
 from zxbench.formats.image import Image
+from zxbench.formats.instructions import LONGEST_ENCODING
 from zxbench.formats.locations import address_of, format_location, located
 from zxbench.machine import Registers, Spectrum
 from zxbench.machine.engine import ROM_SIZE, Engine
 from zxbench.machine.paging import BANK_BITS
-from zxbench.machine.z80_engine import LONGEST_ENCODING, disassemble
+from zxbench.machine.z80_engine import disassemble
 from zxbench.program.places import instruction_starts, location_of, name_of
 
 _MAIN_PAIRS = ("af", "bc", "de", "hl", "ix", "iy", "sp")

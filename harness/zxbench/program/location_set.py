@@ -4,9 +4,17 @@ from collections.abc import Mapping
 from functools import reduce
 from operator import or_
 
-from zxbench.formats.locations import BANK_SIZE, BANKS, LOCATIONS, MEMORY_SIZE, PAGED, located
+from zxbench.formats.locations import (
+    BANK_SIZE,
+    BANKS,
+    FIXED_BANKS,
+    LOCATIONS,
+    MEMORY_SIZE,
+    PAGED,
+    located,
+)
 from zxbench.machine.engine import Engine
-from zxbench.machine.paging import BANK_BITS, FIXED_BANKS
+from zxbench.machine.paging import BANK_BITS
 
 NamedRanges = Mapping[range, str]
 """Ranges of locations, each with what a fault calls it."""

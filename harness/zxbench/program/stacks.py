@@ -14,7 +14,6 @@ from zxbench.machine.observers import Observer
 from zxbench.machine.spectrum import SavedState
 from zxbench.program.writes import WriteGuard
 
-_CALLS = opcodes.CALLS | opcodes.RESTARTS
 _RETURN_ADDRESS = 2
 _NEAR = 256
 
@@ -82,7 +81,7 @@ class _StackFinder(Observer):
                 self._first_seen[sp or MEMORY_SIZE] = time - times[-1] + engine.now
         for step in reversed(range(len(pcs) - 1)):
             is_push = (sps[step] - sps[step + 1]) % MEMORY_SIZE == _RETURN_ADDRESS
-            if is_push and engine.memory[pcs[step]] in _CALLS:
+            if is_push and engine.memory[pcs[step]] in opcodes.CALLS_AND_RESTARTS:
                 self._latest_call = sps[step + 1]
                 break
 

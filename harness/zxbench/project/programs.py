@@ -9,6 +9,7 @@ from zxbench.bench.options import Option, settle
 from zxbench.bench.results import Played
 from zxbench.bench.workload import Budget, Workload, override
 from zxbench.formats.numbers import whole_number
+from zxbench.formats.snapshot import SNAPSHOT_ENDINGS
 from zxbench.formats.table import Table, shown, suggestion
 from zxbench.machine import Hardware
 from zxbench.machine.timing import Clock
@@ -20,8 +21,6 @@ from zxbench.project.original import Original
 from zxbench.project.python_workload import make_workload
 from zxbench.project.routine_workload import RoutineWorkload
 from zxbench.project.routines import read_routine
-
-_SNAPSHOT_ENDINGS = (".sna", ".z80", ".szx")
 
 
 def read_listed_program(name: str, listed: Table) -> Workload[Any, Any]:
@@ -151,7 +150,7 @@ def _clock(workload: Workload[Any, Any]) -> Clock:
     """A snapshot names its own machine, so one is opened to ask it."""
     hardware = Hardware(machine=workload.machine)
     source = Path(getattr(workload, "source", ""))
-    if hardware.machine is None and source.suffix.lower() in _SNAPSHOT_ENDINGS:
+    if hardware.machine is None and source.suffix.lower() in SNAPSHOT_ENDINGS:
         built = workload.build(settle(workload.options, {}))
         hardware = hardware.suited_to(built)
     return hardware.clock

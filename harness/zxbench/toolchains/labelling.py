@@ -9,7 +9,7 @@ from pathlib import Path
 from zxbench.errors import InputError
 from zxbench.formats.dezog import KEYWORDS, directives_in
 from zxbench.formats.image import Directive, Image, Label, NamingWarning, Span
-from zxbench.formats.instructions import LONGEST_INSTRUCTION, instruction_length
+from zxbench.formats.instructions import LONGEST_ENCODING, instruction_length
 from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, located
 from zxbench.formats.symbols import read_symbols
 from zxbench.formats.symbols.records import Kind, Line, Position, Symbol, Symbols
@@ -161,7 +161,7 @@ def _c_spans(image: Image, lines: Sequence[Line], sources: SourceFiles) -> Itera
                 offset = line.last - segment.address
                 end = line.last + instruction_length(segment.data[offset : offset + 2])
             elif line.last is not None:
-                end = line.last + LONGEST_INSTRUCTION
+                end = line.last + LONGEST_ENCODING
             size = min(end, MEMORY_SIZE) - line.address
             yield Span(line.address, size, True, sources.line(line.position), bank=line.bank)
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from zxbench.errors import InputError
 from zxbench.formats.image import Image, Segment, Span
-from zxbench.formats.instructions import LONGEST_INSTRUCTION, instruction_length, is_for_the_next
+from zxbench.formats.instructions import LONGEST_ENCODING, instruction_length, is_for_the_next
 from zxbench.formats.locations import BANK_SIZE, BANKS, MEMORY_SIZE, format_location, located
 from zxbench.formats.symbols.records import NEXT_REFUSAL, Statement, Symbol, Symbols
 from zxbench.toolchains.source_files import SourceFiles
@@ -72,12 +72,12 @@ class _Block:
 
     def read(self, segment: Segment | None, address: int) -> bytes:
         start = address - segment.address if segment else 0
-        size = self.last - self.start + LONGEST_INSTRUCTION
+        size = self.last - self.start + LONGEST_ENCODING
         return bytes(segment.data[start : start + size]) if segment else b""
 
     def code_of(self, statement: Statement) -> bytes:
         offset = statement.address - self.start
-        return self.code[offset : offset + LONGEST_INSTRUCTION]
+        return self.code[offset : offset + LONGEST_ENCODING]
 
     def agreement(self) -> list[bool]:
         """Whether each instruction that is in the program has a length that is possible."""
@@ -128,7 +128,7 @@ def _blocks(instructions: Sequence[Statement]) -> Iterator[_Block]:
     for index, one in enumerate(instructions):
         if not BANK_SIZE <= one.address < MEMORY_SIZE or (one.bank or 0) not in BANKS:
             continue
-        if block and block.bank == one.bank and 0 < one.address - block.last <= LONGEST_INSTRUCTION:
+        if block and block.bank == one.bank and 0 < one.address - block.last <= LONGEST_ENCODING:
             block.statements.append(one)
         else:
             block = _Block(index, [one])
@@ -276,7 +276,7 @@ def _spans(block: _Block, sources: SourceFiles) -> Iterator[Span]:
     for statement, most in zip(block.statements, limits, strict=True):
         code = block.code_of(statement)
         is_known = code and (is_found or len(block.statements) == 1)
-        size = min(most, instruction_length(code) if is_known else LONGEST_INSTRUCTION)
+        size = min(most, instruction_length(code) if is_known else LONGEST_ENCODING)
         opcode = code[: 2 if code[:1] in _PREFIXES else 1]
         place = sources.line_and_calls(statement)
         if place != previous:

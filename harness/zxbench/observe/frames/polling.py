@@ -7,10 +7,11 @@ rest of the border or of the picture needs no trace.
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from zxbench.formats.instructions import LONGEST_ENCODING
 from zxbench.machine import opcodes
 from zxbench.machine.engine import MEMORY_SIZE, Engine
 from zxbench.machine.ula import delay_period
-from zxbench.machine.z80_engine import LONGEST_ENCODING, instructions
+from zxbench.machine.z80_engine import instructions
 from zxbench.observe.frames.idle import Visit, in_any_bank
 
 _FIRST_REACH = 1_500

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 
 from zxbench.formats.image import SourceLine
+from zxbench.formats.instructions import LONGEST_ENCODING
 from zxbench.formats.locations import EDITOR_ROM, address_of, bank_of, format_location
 from zxbench.machine import Spectrum
 from zxbench.machine.engine import ROM_SIZE
 from zxbench.machine.opcodes import INDEX_PREFIXES
-from zxbench.machine.z80_engine import LONGEST_ENCODING, disassemble
+from zxbench.machine.z80_engine import disassemble
 from zxbench.observe.profile.results import Line, Profile
 from zxbench.observe.profile.tracer import Tracer
 

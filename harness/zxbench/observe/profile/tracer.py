@@ -20,10 +20,14 @@ def _table(members: Iterable[int]) -> NDArray[np.bool_]:
     return np.isin(np.arange(256), list(members))
 
 
-_CALLS = opcodes.CALLS | opcodes.RESTARTS
-_MAY_TRANSFER = _CALLS | opcodes.STACK_MOVERS | opcodes.INDEX_PREFIXES | {opcodes.JUMP_TO_HL}
+_MAY_TRANSFER = (
+    opcodes.CALLS_AND_RESTARTS
+    | opcodes.STACK_MOVERS
+    | opcodes.INDEX_PREFIXES
+    | {opcodes.JUMP_TO_HL}
+)
 _MAY_TRANSFER_TABLE = _table(_MAY_TRANSFER)
-_IS_CALL = _table(_CALLS)
+_IS_CALL = _table(opcodes.CALLS_AND_RESTARTS)
 _MOVES_STACK = _table(opcodes.STACK_MOVERS)
 _IS_PREFIX = _table(opcodes.INDEX_PREFIXES)
 
